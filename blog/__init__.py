@@ -1,0 +1,1 @@
+"""Kindred, a blog engine that organises itself."""

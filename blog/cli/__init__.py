@@ -1,0 +1,1 @@
+"""The `blog` command. Commands translate arguments and print; the rules live elsewhere."""

@@ -1,0 +1,1 @@
+"""The background process that keeps related posts and categories up to date."""

@@ -1,0 +1,1 @@
+"""The Starlette application: reader pages, the admin and the JSON API."""
