@@ -1,0 +1,59 @@
+"""How much a post may ask of the renderer. Past these, rendering would take minutes or gigabytes."""
+
+import re
+from collections import Counter
+
+from blog.errors import TooLarge
+
+MAX_CHARACTERS = 2_000_000  # three long novels
+MAX_CHARACTERS_WITH_IMAGES = 10_000_000  # room for a couple of photos pasted in as data: URIs
+MAX_TAGS = 400_000  # opening and closing; a table of ten columns and 15,000 rows fits
+MAX_DEPTH = 400  # parsing is quadratic in depth, and browsers flatten anything past 512
+MAX_REOPENED = 300_000  # a parser copies each unclosed <b> or <font> into every later paragraph
+
+_EMBEDDED_IMAGE = re.compile(r";base64,[A-Za-z0-9+/]+")
+_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)")
+_FORMATTING = frozenset("b big code em font i nobr s small strike strong tt u".split())
+_NEED_NO_END_TAG = frozenset(
+    "a area br col dd dt embed hr img input li link meta option p param source td th tr track wbr".split()
+)
+
+
+def check_length(source: str) -> None:
+    """Refuse a body that is too long to render quickly."""
+    if len(source) <= MAX_CHARACTERS:
+        return
+    if len(source) > MAX_CHARACTERS_WITH_IMAGES or (
+        len(_EMBEDDED_IMAGE.sub("", source)) > MAX_CHARACTERS
+    ):
+        raise TooLarge(
+            f"A post can hold {MAX_CHARACTERS:,} characters ({MAX_CHARACTERS_WITH_IMAGES:,} with "
+            "embedded images). Split it, or move its images to the media library.",
+            "body",
+        )
+
+
+def check_structure(html: str) -> None:
+    """Refuse HTML with too many elements, or too many open at once, without parsing it."""
+    tags = html.count("<")
+    if tags > MAX_TAGS:
+        raise TooLarge(f"A post can hold {MAX_TAGS:,} HTML tags. Split it into parts.", "body")
+    if tags <= MAX_DEPTH:
+        return
+    unclosed: Counter[str] = Counter()
+    depth = formatting = reopened = 0
+    for slash, name in _TAG.findall(html.lower()):
+        reopened += formatting
+        if name in _NEED_NO_END_TAG or (slash and not unclosed[name]):
+            continue
+        step = -1 if slash else 1
+        unclosed[name] += step
+        depth += step
+        if name in _FORMATTING:
+            formatting += step
+        if depth > MAX_DEPTH or reopened > MAX_REOPENED:
+            raise TooLarge(
+                f"A post can nest quotes, lists and HTML elements {MAX_DEPTH} deep at most. "
+                "Look for tags that are opened and never closed.",
+                "body",
+            )

@@ -1,0 +1,61 @@
+"""LaTeX formulas to MathML, which browsers draw without a script or a font download."""
+
+import re
+from html import escape, unescape
+
+from math_core import LatexError, LatexToMathML
+
+# A screenful of LaTeX. The converter recurses on braces, so longer ones are shown as typed.
+MAX_FORMULA = 4_000
+
+_CONVERTER = LatexToMathML(fancy_error=False)
+_FORMULA = re.compile(
+    r'<(?:span|code|pre><code class="language-math") data-math-style="(inline|display)">'
+    r"([^<]*)</(?:span|code></pre|code)>(?=(\w?))"
+)
+# "$HOME/$USER" and "US$5 (CA$" are not formulas: none ends in a joiner and runs into a word.
+_UNFINISHED = re.compile(r"[-/:=(,;.\"'_\[{]$|^\d.*\s\(?[A-Za-z]*$|^[A-Z_]{3,}$")
+
+# The content security policy forbids inline styles; static/markup.css has these as classes.
+_STYLE = re.compile(r' style="([^"]*)"')
+STYLE_CLASSES = {
+    "text-align:left": "math-left",
+    "text-align:right": "math-right",
+    "padding-left:0": "math-flush-left",
+    "padding-right:0": "math-flush-right",
+    "padding-left:1em": "math-indent",
+    "width:50%": "math-half",
+    "width:100%": "math-full",
+    "border-top:0.05emsolidcurrentcolor": "math-rule-top",
+    "border-bottom:0.05emsolidcurrentcolor": "math-rule-bottom",
+    "border-left:0.05emsolidcurrentcolor": "math-rule-left",
+    "border-right:0.05emsolidcurrentcolor": "math-rule-right",
+}
+
+
+def typeset(html: str) -> str:
+    """Replace the formulas that the Markdown parser marked. One that is not LaTeX stays as typed."""
+    return _FORMULA.sub(_formula, html) if "data-math-style" in html else html
+
+
+def _formula(found: re.Match[str]) -> str:
+    display, latex, runs_on = found[1] == "display", unescape(found[2]), found[3]
+    if len(latex) <= MAX_FORMULA and (display or not (runs_on and _UNFINISHED.search(latex))):
+        try:
+            mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
+        except LatexError:
+            pass
+        else:
+            return _STYLE.sub(_without_style, mathml)
+    if found[0].startswith("<pre>"):
+        return f"<pre><code>{found[2]}</code></pre>"
+    fence = "$$" if display else "$"
+    return fence + escape(latex) + fence
+
+
+def _without_style(found: re.Match[str]) -> str:
+    rules = found[1].replace(" ", "").split(";")
+    if rules[0].startswith("color:"):
+        return f' mathcolor="{rules[0].removeprefix("color:")}"'
+    classes = " ".join(STYLE_CLASSES[rule] for rule in rules if rule in STYLE_CLASSES)
+    return f' class="{classes}"' if classes else ""

@@ -1,0 +1,72 @@
+"""A post's words without its markup: for search, related posts, excerpts and reading time."""
+
+import re
+
+from blog.markup.highlight import CODE_BLOCK
+from blog.markup.tags import text_of
+
+EXCERPT_LENGTH = 200  # two or three lines in a list of posts
+MAX_CHOSEN_EXCERPT = 1_000  # where the author placed the cut, it is followed this far
+CJK_CHARACTERS_PER_WORD = 2  # they are read at about twice the rate of English words
+
+_MORE_COMMENT = re.compile(r"<!--\s*more\b[^<>]{0,200}-->", re.IGNORECASE)
+_MORE = '<wbr class="more">'
+_NOT_PROSE = re.compile(
+    r'<(?:sup class="footnote-ref"><a[^>]*>[^<]*</a|a [^>]*class="footnote-backref"[^>]*>.*?</a'
+    r'|a class="embed"[^>]*>[^<]*</a|annotation[^>]*>[^<]*</annotation|r[pt]>[^<]*</r[pt])>'
+)
+_BLOCK_EDGE = re.compile(
+    r"</?(?:p|li|h[1-6]|div|br|hr|tr|blockquote|[uod]l|d[dt]|fig\w+|summary|details|caption"
+    r"|section|aside|article|address|header|footer|center|pre)\b[^>]*>"
+)
+_PARAGRAPH = re.compile(r"<p\b[^>]*>((?:[^<]++|<(?!/?p\b))*+)</p>")
+_CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]+")
+_CJK_PUNCTUATION = re.compile("[\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]")
+_LONGEST_WORD = 30  # with no space this near the cut, the script has none, or it is an address
+
+
+def mark_more(html: str) -> str:
+    """Turn the first <!--more--> into an element, which the sanitiser will keep."""
+    return _MORE_COMMENT.sub(_MORE, html, count=1)
+
+
+def without_more(html: str) -> str:
+    """Take the mark out again."""
+    return html.replace(_MORE, "")
+
+
+def prose(html: str) -> str:
+    """The text of sanitised HTML outside its code blocks, a line for each block."""
+    html = _NOT_PROSE.sub("", CODE_BLOCK.sub("<br>", html)).replace("\n", " ")
+    html = html.replace("</td>", " ").replace("</th>", " ")
+    lines = (" ".join(line.split()) for line in text_of(_BLOCK_EDGE.sub("\n", html)).split("\n"))
+    return "\n".join(filter(None, lines))
+
+
+def excerpt(html: str, text: str) -> str:
+    """The opening of a post: its paragraphs, without headings, captions or tables if it can."""
+    opening, more, _ = html.partition(_MORE)
+    if more and (chosen := prose(opening)):
+        return _shorten(chosen, MAX_CHOSEN_EXCERPT)
+    paragraphs = ""
+    for paragraph in _PARAGRAPH.finditer(html):
+        paragraphs += prose(paragraph[1]) + " "
+        if len(paragraphs.strip()) > EXCERPT_LENGTH:
+            break
+    return _shorten(paragraphs.strip() or text, EXCERPT_LENGTH)
+
+
+def _shorten(text: str, length: int) -> str:
+    text = " ".join(text[: 2 * length].split())
+    if len(text) <= length:
+        return text
+    space = text.rfind(" ", length - _LONGEST_WORD, length + 1)
+    return text[: space if space > 0 else length].rstrip(" ,;:.-–—(，、。") + "…"
+
+
+def count_words(text: str) -> int:
+    """The length of a text in English words' worth of reading."""
+    if text.isascii() or not (runs := _CJK.findall(text)):
+        return len(text.split())
+    spaced = _CJK_PUNCTUATION.sub(" ", _CJK.sub(" ", text))
+    return len(spaced.split()) + -(-sum(map(len, runs)) // CJK_CHARACTERS_PER_WORD)

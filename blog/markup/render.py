@@ -1,0 +1,75 @@
+"""A post's source in, safe HTML and plain text out."""
+
+import re
+from dataclasses import dataclass
+from html import unescape
+from typing import Literal
+
+from blog.markup import embeds, limits, prose
+from blog.markup.anchors import Heading, anchor
+from blog.markup.characters import printable
+from blog.markup.elements import Picture, PictureLookup, finish_blocks, finish_images
+from blog.markup.highlight import highlight
+from blog.markup.markdown import markdown_to_html
+from blog.markup.maths import typeset
+from blog.markup.plain import text_to_html
+from blog.markup.sanitise import sanitise
+
+__all__ = ["RENDERER_VERSION", "Format", "Heading", "Picture", "Rendered", "render"]
+
+# Raise this when the same source would render differently: stored posts are then rendered again.
+RENDERER_VERSION = 1
+
+Format = Literal["markdown", "html", "text"]
+
+_LINK = re.compile(r'<a (?:[^>]* )?href="([^"#][^"]*)"')
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """Everything that is derived from a post's source."""
+
+    html: str  # safe, and without the site's prefix: see `links.rebase`
+    text: str  # the prose, a line for each block
+    code: str  # the text of the code blocks
+    excerpt: str
+    words: int  # of prose, for the reading time
+    headings: tuple[Heading, ...]
+    links: tuple[str, ...]  # each once, in order, without those within the post
+    image_urls: tuple[str, ...]  # each once, in order, without data: URIs
+    hidden: tuple[str, ...]  # what was removed, such as "script" or "iframe from example.com"
+
+
+def render(source: str, format: Format, images: PictureLookup | None = None) -> Rendered:
+    """Render a post, or raise TooLarge. `images` describes the image at a "/media/..." address."""
+    limits.check_length(source)
+    hidden: list[str] = []
+    code: list[str] = []
+    image_urls: list[str] = []
+
+    unsafe = _to_html(printable(source), format)
+    limits.check_structure(unsafe)
+    unsafe = prose.mark_more(embeds.mark_frames(unsafe, hidden))
+    safe = sanitise(unsafe, hidden, typed_by_hand=format == "markdown")
+
+    safe, headings = anchor(safe)
+    text = prose.prose(safe)
+    html = highlight(embeds.write_frames(prose.without_more(safe)), code)
+    html = finish_blocks(finish_images(html, images, image_urls))
+    return Rendered(
+        html=html,
+        text=text,
+        code="\n".join(code),
+        excerpt=prose.excerpt(safe, text),
+        words=prose.count_words(text),
+        headings=headings,
+        links=tuple(dict.fromkeys(map(unescape, _LINK.findall(safe)))),
+        image_urls=tuple(dict.fromkeys(image_urls)),
+        hidden=tuple(dict.fromkeys(hidden)),
+    )
+
+
+def _to_html(source: str, format: Format) -> str:
+    if format == "markdown":
+        return embeds.mark_bare_videos(typeset(markdown_to_html(source)))
+    return text_to_html(source) if format == "text" else source
