@@ -3,18 +3,18 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from html import escape, unescape
+from html import unescape
 from urllib.parse import unquote
 
-from blog.markup.tags import attributes, line_of, start_tag
+from blog.markup.prose import without_footnote_marks
+from blog.markup.tags import attributes, escaped, line_of, start_tag
 
 # Every id in a post starts with this, so templates must not use it.
 ID_PREFIX = "p-"
 
 _HEADING = re.compile(r"<h([1-6])([^>]*)>((?:[^<]++|<(?!/?h[1-6]))*+)</h\1>")
-_ID = re.compile(r' (?:id|name)="([^"]*)"(?=[^<>]*>)')
+_NAMED_TAG = re.compile(r'<(\w+)(?: [a-z-]+="[^"]*")*? (?:id|name)="[^>]*>')
 _CHOSEN_ID = re.compile(r"\{#([\w-]+)\}\s*$")
-_FOOTNOTE_MARK = re.compile(r'<sup class="footnote-ref">.*?</sup>')
 _LINK_TO_FRAGMENT = re.compile(r'(<a (?:[^>]* )?href=")(/(?!/|media/)[^"#]*)?#([^"]+)"')
 _PUNCTUATION = re.compile(r"[^\w -]")
 
@@ -30,50 +30,57 @@ class Heading:
 
 def anchor(html: str) -> tuple[str, tuple[Heading, ...]]:
     """Prefix the ids in sanitised HTML, give every heading one, and point links at the new ids."""
-    repeats: dict[str, int] = {}
-    headings: list[Heading] = []
+    ids = _Ids()
+    if ' id="' in html or ' name="' in html:
+        html = _NAMED_TAG.sub(ids.rename, html)
+    has_local_links = 'href="#' in html or 'href="/' in html
+    html = _HEADING.sub(ids.anchor_heading, html)
+    if has_local_links:
+        html = _LINK_TO_FRAGMENT.sub(ids.retarget, html)
+    return html, tuple(ids.headings)
 
-    def claim(name: str) -> str:
-        wanted = unique = _prefixed("-".join(name.split()))
-        while unique in repeats:
-            repeats[wanted] += 1
-            unique = f"{wanted}-{repeats[wanted]}"
-        repeats[unique] = 0
-        return unique
 
-    def rename(found: re.Match[str]) -> str:
-        tag = html[html.rfind("<", 0, found.start()) : html.find(">", found.end())]
-        if found[0].startswith(" name") and ' id="' in tag:
-            return ""
-        return f' id="{escape(claim(unescape(found[1])))}"'
+class _Ids:
+    """The ids given out so far in one post."""
 
-    def heading(found: re.Match[str]) -> str:
+    def __init__(self) -> None:
+        self.headings: list[Heading] = []
+        self._repeats: dict[str, int] = {}
+
+    def rename(self, found: re.Match[str]) -> str:
+        given = attributes(found[0])
+        old_style = given.pop("name", "")
+        return start_tag(found[1], given | {"id": self._claim(given.get("id") or old_style)})
+
+    def anchor_heading(self, found: re.Match[str]) -> str:
         level, given, content = found[1], attributes(found[2]), found[3]
         if chosen := _CHOSEN_ID.search(content):
             content = content[: chosen.start()].rstrip()
-        if not (text := line_of(_FOOTNOTE_MARK.sub("", content))):
+        if not (text := line_of(without_footnote_marks(content))):
             return found[0]
-        target = given.get("id") or claim(chosen[1] if chosen else _slug(text))
-        headings.append(Heading(int(level), target, text))
+        target = given.get("id") or self._claim(chosen[1] if chosen else _slug(text))
+        self.headings.append(Heading(int(level), target, text))
         # Hidden from screen readers, which would read it as part of the heading.
-        link = f'<a class="anchor" href="#{escape(target)}" aria-hidden="true" tabindex="-1"></a>'
+        link = f'<a class="anchor" href="#{escaped(target)}" aria-hidden="true" tabindex="-1"></a>'
         return f"{start_tag(f'h{level}', given | {'id': target})}{content}{link}</h{level}>"
 
-    def retarget(found: re.Match[str]) -> str:
+    def retarget(self, found: re.Match[str]) -> str:
+        """Links to the page's own parts, such as "#comments", are left alone."""
         start, page, fragment = found.groups("")
         if page:
             in_a_post = not fragment.startswith("comment")
         else:
-            in_a_post = _prefixed(unquote(unescape(fragment))) in repeats or (
-                _prefixed(unescape(fragment)) in repeats
-            )
+            name = _prefixed(unescape(fragment))
+            in_a_post = name in self._repeats or unquote(name) in self._repeats
         return f'{start}{page}#{_prefixed(fragment)}"' if in_a_post else found[0]
 
-    links_within = 'href="#' in html or 'href="/' in html
-    if ' id="' in html or ' name="' in html:
-        html = _ID.sub(rename, html)
-    anchored = _HEADING.sub(heading, html)
-    return _LINK_TO_FRAGMENT.sub(retarget, anchored) if links_within else anchored, tuple(headings)
+    def _claim(self, name: str) -> str:
+        wanted = unique = _prefixed("-".join(name.split()))
+        while unique in self._repeats:
+            self._repeats[wanted] += 1
+            unique = f"{wanted}-{self._repeats[wanted]}"
+        self._repeats[unique] = 0
+        return unique
 
 
 def _prefixed(name: str) -> str:

@@ -7,6 +7,7 @@ from html import escape
 from pygments.lexer import Lexer
 from pygments.token import Comment, Generic, Keyword, Literal, Name, Operator, String, _TokenType
 
+from blog.markup.lexers import lexer_for
 from blog.markup.tags import text_of
 
 # Colouring costs about a second a megabyte and some lexers are quadratic in a line's length, so
@@ -46,7 +47,8 @@ _CLASSES = {
     Generic.Prompt: "c",
     Generic.Subheading: "nf",
 }
-_OTHER_NAMES = {"yml": "yaml", "svg": "xml", "jsonc": "json", "shell-script": "bash"}
+# Stand-ins for the spans' brackets, so that a block is escaped in one call and not token by token.
+_LESS, _GREATER = "\x01", "\x02"
 
 
 def highlight(html: str, code: list[str]) -> str:
@@ -57,41 +59,25 @@ def highlight(html: str, code: list[str]) -> str:
         nonlocal allowance
         text = text_of(found[2].replace("<br>", "\n"))
         code.append(text.strip("\n"))
-        named = _LANGUAGE.search(found[1] + found[2].partition(">")[0]) if "<" in found[2] else None
-        named = named or _LANGUAGE.search(found[1])
-        if not named or not _worth_colouring(text, allowance) or not (lexer := _lexer(named[1])):
+        language = _language(found[1], found[2])
+        if not _worth_colouring(text, allowance) or not (lexer := lexer_for(language)):
             return found[0]
         allowance -= len(text)
-        return (
-            f'<pre{found[1]}><code class="language-{named[1]}">{_spans(lexer, text)}</code></pre>'
-        )
+        spans = _spans(lexer, text)
+        return f'<pre{found[1]}><code class="language-{language}">{spans}</code></pre>'
 
     return CODE_BLOCK.sub(block, html).replace("<pre", '<pre tabindex="0"')
 
 
+def _language(pre_attributes: str, content: str) -> str:
+    """The language named by a class of the <pre>, or of the <code> that opens it."""
+    code_tag = content.partition(">")[0] if content.startswith("<code") else ""
+    named = _LANGUAGE.search(code_tag + pre_attributes)
+    return named[1] if named else ""
+
+
 def _worth_colouring(text: str, allowance: int) -> bool:
     return len(text) <= min(MAX_BLOCK, allowance) and max(map(len, text.split("\n"))) <= MAX_LINE
-
-
-def _lexer(language: str) -> Lexer | None:
-    language = language.lower()
-    name = _lexer_names().get(_OTHER_NAMES.get(language, language))
-    return _load(name) if name else None
-
-
-@cache
-def _lexer_names() -> dict[str, str]:
-    """Asking Pygments for a name it lacks makes it search every installed package for plugins."""
-    from pygments.lexers import get_all_lexers
-
-    return {alias: aliases[0] for _, aliases, *_ in get_all_lexers(False) for alias in aliases}
-
-
-@cache
-def _load(name: str) -> Lexer:
-    from pygments.lexers import get_lexer_by_name
-
-    return get_lexer_by_name(name, startinline=True)  # PHP snippets seldom open with "<?php"
 
 
 @cache
@@ -100,19 +86,23 @@ def _css_class(kind: _TokenType) -> str:
 
 
 def _spans(lexer: Lexer, text: str) -> str:
-    """One span for each run of a colour. Text that the lexer would alter is left plain."""
+    """One span for each run of a colour; plain text if the lexer would drop some of the code."""
     ended = text if text.endswith("\n") else text + "\n"
-    runs: list[tuple[str, list[str]]] = []
-    current = None
+    parts: list[str] = []
+    current, length = "", 0
     for _, kind, value in lexer.get_tokens_unprocessed(ended):
         if (name := _css_class(kind)) != current:
-            current, values = name, []
-            runs.append((name, values))
-        values.append(value)
-    texts = ["".join(values) for _, values in runs]
-    if "".join(texts) != ended:
+            parts.append(_switch(current, name))
+            current = name
+        parts.append(value)
+        length += len(value)
+    if length != len(ended):
         return escape(text, quote=False)
-    return "".join(
-        f'<span class="{name}">{escape(run, False)}</span>' if name else escape(run, False)
-        for (name, _), run in zip(runs, texts, strict=True)
-    )
+    parts.append(_switch(current, ""))
+    return escape("".join(parts), quote=False).replace(_LESS, "<").replace(_GREATER, ">")
+
+
+@cache
+def _switch(old: str, new: str) -> str:
+    closing = f"{_LESS}/span{_GREATER}" if old else ""
+    return closing + (f'{_LESS}span class="{new}"{_GREATER}' if new else "")

@@ -1,9 +1,10 @@
-"""How much a post may ask of the renderer. Past these, rendering would take minutes or gigabytes."""
+"""How much a post may ask of the renderer. Past these it would take minutes or gigabytes."""
 
 import re
 from collections import Counter
 
 from blog.errors import TooLarge
+from blog.markup.tags import names
 
 MAX_CHARACTERS = 2_000_000  # three long novels
 MAX_CHARACTERS_WITH_IMAGES = 10_000_000  # room for a couple of photos pasted in as data: URIs
@@ -13,9 +14,9 @@ MAX_REOPENED = 300_000  # a parser copies each unclosed <b> or <font> into every
 
 _EMBEDDED_IMAGE = re.compile(r";base64,[A-Za-z0-9+/]+")
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)")
-_FORMATTING = frozenset("b big code em font i nobr s small strike strong tt u".split())
-_NEED_NO_END_TAG = frozenset(
-    "a area br col dd dt embed hr img input li link meta option p param source td th tr track wbr".split()
+_FORMATTING = names("b big code em font i nobr s small strike strong tt u")
+_NEED_NO_END_TAG = names(
+    "a area br col dd dt embed hr img input li link meta option p param source td th tr track wbr"
 )
 
 

@@ -34,7 +34,7 @@ STYLE_CLASSES = {
 
 
 def typeset(html: str) -> str:
-    """Replace the formulas that the Markdown parser marked. One that is not LaTeX stays as typed."""
+    """Replace the formulas that the Markdown parser marked. What is not LaTeX stays as typed."""
     return _FORMULA.sub(_formula, html) if "data-math-style" in html else html
 
 

@@ -11,10 +11,12 @@ CJK_CHARACTERS_PER_WORD = 2  # they are read at about twice the rate of English 
 
 _MORE_COMMENT = re.compile(r"<!--\s*more\b[^<>]{0,200}-->", re.IGNORECASE)
 _MORE = '<wbr class="more">'
+_FOOTNOTE_MARK = re.compile(r'<sup class="footnote-ref">(?:<a [^>]*>[^<]*</a>|[^<]*)</sup>')
 _NOT_PROSE = re.compile(
-    r'<(?:sup class="footnote-ref"><a[^>]*>[^<]*</a|a [^>]*class="footnote-backref"[^>]*>.*?</a'
-    r'|a class="embed"[^>]*>[^<]*</a|annotation[^>]*>[^<]*</annotation|r[pt]>[^<]*</r[pt])>'
+    r'<(?:a (?:href="[^"]*" )?class="(?:footnote-backref|embed)"|annotation|r[pt]\b)[^>]*>[^<]*'
 )
+_LINK = re.compile(r'<a (?!class="embed")(?:[^>]* )?href="[^"#][^>]*>((?:[^<]++|<(?!/?a\b))*+)</a>')
+_SPACES = re.compile("  +")
 _BLOCK_EDGE = re.compile(
     r"</?(?:p|li|h[1-6]|div|br|hr|tr|blockquote|[uod]l|d[dt]|fig\w+|summary|details|caption"
     r"|section|aside|article|address|header|footer|center|pre)\b[^>]*>"
@@ -35,12 +37,23 @@ def without_more(html: str) -> str:
     return html.replace(_MORE, "")
 
 
+def without_footnote_marks(html: str) -> str:
+    """Drop the raised numbers, which would join the word before them."""
+    return _FOOTNOTE_MARK.sub("", html) if "footnote-ref" in html else html
+
+
 def prose(html: str) -> str:
     """The text of sanitised HTML outside its code blocks, a line for each block."""
-    html = _NOT_PROSE.sub("", CODE_BLOCK.sub("<br>", html)).replace("\n", " ")
-    html = html.replace("</td>", " ").replace("</th>", " ")
-    lines = (" ".join(line.split()) for line in text_of(_BLOCK_EDGE.sub("\n", html)).split("\n"))
-    return "\n".join(filter(None, lines))
+    html = _NOT_PROSE.sub("", without_footnote_marks(CODE_BLOCK.sub("<br>", html)))
+    for space in ("\n", "\t", "&nbsp;", "</td>", "</th>"):
+        html = html.replace(space, " ")
+    lines = text_of(_BLOCK_EDGE.sub("\n", html)).split("\n")
+    return _SPACES.sub(" ", "\n".join(filter(None, map(str.strip, lines))))
+
+
+def linked_words(html: str) -> str:
+    """The text of each link that leads out of the post, a line for each."""
+    return prose("<br>".join(_LINK.findall(html)))
 
 
 def excerpt(html: str, text: str) -> str:
@@ -65,8 +78,8 @@ def _shorten(text: str, length: int) -> str:
 
 
 def count_words(text: str) -> int:
-    """The length of a text in English words' worth of reading."""
+    """The length of `prose` in English words' worth of reading."""
     if text.isascii() or not (runs := _CJK.findall(text)):
-        return len(text.split())
+        return text.count(" ") + text.count("\n") + bool(text)
     spaced = _CJK_PUNCTUATION.sub(" ", _CJK.sub(" ", text))
     return len(spaced.split()) + -(-sum(map(len, runs)) // CJK_CHARACTERS_PER_WORD)

@@ -32,6 +32,7 @@ class Rendered:
     html: str  # safe, and without the site's prefix: see `links.rebase`
     text: str  # the prose, a line for each block
     code: str  # the text of the code blocks
+    linked: str  # the text of the links, a line for each
     excerpt: str
     words: int  # of prose, for the reading time
     headings: tuple[Heading, ...]
@@ -60,6 +61,7 @@ def render(source: str, format: Format, images: PictureLookup | None = None) -> 
         html=html,
         text=text,
         code="\n".join(code),
+        linked=prose.linked_words(safe),
         excerpt=prose.excerpt(safe, text),
         words=prose.count_words(text),
         headings=headings,

@@ -6,30 +6,27 @@ import nh3
 
 from blog.markup.characters import printable
 from blog.markup.maths import STYLE_CLASSES
+from blog.markup.tags import names
 
-_MATHML = set(
+_MATHML = names(
     "math annotation menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom "
     "mprescripts mroot mrow ms mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder "
-    "munderover semantics".split()
+    "munderover semantics"
 )
-_MATHML_ATTRIBUTES = set(
+_MATHML_ATTRIBUTES = names(
     "accent accentunder columnspan depth display displaystyle encoding fence form height largeop "
     "linethickness lspace mathcolor mathvariant maxsize minsize movablelimits notation rowspan "
-    "rspace scriptlevel separator stretchy symmetric voffset width".split()
+    "rspace scriptlevel separator stretchy symmetric voffset width"
 )
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 # None of these holds raw text, as script or iframe would: `tags` depends on that.
-TAGS = (
-    _MATHML
-    | _HEADINGS
-    | set(
-        "a abbr aside audio b bdi bdo blockquote br caption center cite code col colgroup dd del "
-        "details dfn div dl dt em figcaption figure footer header hr i img input ins kbd li mark "
-        "ol p picture pre q rp rt ruby s samp section small source span strike strong sub summary "
-        "sup table tbody td tfoot th thead time tr track tt u ul var video wbr "
-        "address article".split()
-    )
+_HTML = names(
+    "a abbr address article aside audio b bdi bdo blockquote br caption center cite code col "
+    "colgroup dd del details dfn div dl dt em figcaption figure footer header hr i img input ins "
+    "kbd li mark ol p picture pre q rp rt ruby s samp section small source span strike strong sub "
+    "summary sup table tbody td tfoot th thead time tr track tt u ul var video wbr"
 )
+TAGS = _HTML | _HEADINGS | _MATHML
 _REMOVED_WITH_CONTENT = {"script", "style", "svg", "template", "iframe", "select", "title"}
 _ATTRIBUTES = {
     "*": {"id", "class", "title", "lang", "dir"},
@@ -51,7 +48,7 @@ _ATTRIBUTES = {
     **{tag: {"align"} for tag in (*_HEADINGS, "p", "div")},
     **dict.fromkeys(_MATHML, _MATHML_ATTRIBUTES),
 }
-_SCHEMES = set("http https mailto tel sms ftp geo magnet xmpp irc ircs gemini data".split())
+_SCHEMES = names("http https mailto tel sms ftp geo magnet xmpp irc ircs gemini data")
 _ADDRESS_ATTRIBUTES = {"href", "src", "poster"}
 _DATA_SCHEME = re.compile(r"[\x00- ]*" + r"\s*".join("data:"), re.IGNORECASE)
 _EMBEDDED_BITMAP = re.compile(r"data:image/(?:png|jpe?g|gif|webp|avif);base64,", re.IGNORECASE)

@@ -13,6 +13,11 @@ _ATTRIBUTE = re.compile(r' ([a-z-]+)="([^"]*)"')
 _TAG = re.compile(r"<[^>]*>")
 
 
+def names(listed: str) -> frozenset[str]:
+    """A set of tag or attribute names, from a list with spaces between them."""
+    return frozenset(listed.split())
+
+
 def attributes(tag: str) -> dict[str, str]:
     """The attributes of a start tag, unescaped."""
     return {name: unescape(value) for name, value in _ATTRIBUTE.findall(tag)}
@@ -20,12 +25,18 @@ def attributes(tag: str) -> dict[str, str]:
 
 def start_tag(name: str, values: Mapping[str, str]) -> str:
     """A start tag in the sanitiser's spelling."""
-    return f"<{name}" + "".join(f' {key}="{escape(value)}"' for key, value in values.items()) + ">"
+    return f"<{name}" + "".join(f' {k}="{escaped(v)}"' for k, v in values.items()) + ">"
+
+
+def escaped(value: str) -> str:
+    """An attribute's value in the sanitiser's spelling."""
+    return escape(value, quote=False).replace('"', "&quot;")
 
 
 def text_of(html: str) -> str:
     """The text of a fragment, without its tags."""
-    return unescape(_TAG.sub("", html))
+    text = _TAG.sub("", html).replace("&lt;", "<").replace("&gt;", ">").replace("&nbsp;", "\xa0")
+    return text.replace("&amp;", "&")  # the sanitiser writes no other entity in text
 
 
 def line_of(html: str) -> str:
