@@ -1,0 +1,103 @@
+"""Finding the subjects of a set of posts, and how many there are."""
+
+from dataclasses import dataclass
+from math import log, sqrt
+from typing import Literal
+
+import numpy as np
+from numpy.random import Generator
+
+from blog.analysis.kmeans import RUNS, best_run, refine, start_centroids
+from blog.analysis.partition import TINY, Floats, Indices, Partition, Rows, unit
+from blog.analysis.subspace import reduced
+
+# Numbers of categories to try. Neighbouring large ones differ too little to be worth a fit each.
+LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24)
+# Fewer posts than this are a coincidence rather than a subject.
+SMALLEST = 3
+# A category must add PRICE / sqrt(posts) to cohesion: 2% at a hundred posts. The price stops
+# falling at PRICED_POSTS and rises past the ladder's top, since readers want a short list.
+PRICE = 0.2
+PRICED_POSTS = 1000
+# Runs agree when K matches the blog's real structure. This is the worth of full agreement.
+AGREEMENT_WORTH = 0.2
+# Starts use two dimensions a cluster, and never fewer than this.
+MIN_DIMENSIONS = 16
+# Runs only vote, and their last few moves do not change the outcome.
+VOTER_ROUNDS = 25
+
+
+@dataclass(frozen=True)
+class Search:
+    """How to look: "auto" takes the consensus of the runs, the textbook starts the best run."""
+
+    seed: int = 0
+    runs: int = RUNS
+    start: Literal["auto", "kmeans++", "random"] = "auto"
+
+
+def discover(rows: Rows, k: int | None, search: Search) -> Partition:
+    """At most `k` clusters, or as many as the data suggests. Every row must have some term."""
+    rng = np.random.default_rng(search.seed)
+    posts = rows.shape[0]
+    choices = [min(k, posts)] if k else [k for k in LADDER if k * SMALLEST <= posts] or [1]
+    if search.start != "auto":
+        k = choices[0] if k else discover(rows, None, Search(search.seed)).k
+        return refine(best_run(rows, k, search.start, search.runs, search.seed).partition, rng)
+    space = reduced(rows, dimensions(choices[-1]), rng)
+    best = []
+    for k in choices:
+        labels, agreement = consensus(space, k, search.runs, rng)
+        worth = merit(Partition(rows, labels, k)) + AGREEMENT_WORTH * agreement
+        best.append((worth, -k, labels))
+    _, fewest, labels = max(best, key=lambda found: found[:2])
+    return refine(Partition(rows, labels, -fewest), rng)
+
+
+def dimensions(k: int) -> int:
+    return max(2 * k, MIN_DIMENSIONS)
+
+
+def consensus(space: Floats, k: int, runs: int, rng: Generator) -> tuple[Indices, float]:
+    """The grouping that several runs in a small space agree on, and how far they agree (0 to 1).
+
+    It is k-means once more, on rows that list the clusters each post fell in.
+    """
+    points = unit(space[:, : dimensions(k)])
+    votes = []
+    for _ in range(runs):
+        start = (points @ start_centroids(points, k, "kmeans++", rng).T).argmax(axis=1)
+        votes.append(refine(Partition(points, start, k), rng, VOTER_ROUNDS).labels)
+    ballots = unit(np.hstack([np.eye(k, dtype=np.float32)[vote] for vote in votes]))
+    starts = sorted((Partition(ballots, vote, k) for vote in votes), key=Partition.objective)
+    labels = refine(starts[-1], rng).labels
+    return labels, float(np.mean([adjusted_rand(labels, vote) for vote in votes]))
+
+
+def merit(partition: Partition) -> float:
+    """Log cohesion, less a price for each cluster. It compares partitions of different K."""
+    k = int(np.count_nonzero(partition.sizes()))
+    cost = price(len(partition.labels)) * k * max(1, k / LADDER[-1])
+    return log(partition.cohesion() + TINY) - cost
+
+
+def price(posts: int) -> float:
+    return PRICE / sqrt(min(posts, PRICED_POSTS))
+
+
+def overlaps(first: Indices, second: Indices) -> Indices:
+    """The number of posts with each pair of labels, which must not be negative."""
+    shape = first.max(initial=0) + 1, second.max(initial=0) + 1
+    return np.bincount(first * shape[1] + second, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def adjusted_rand(first: Indices, second: Indices) -> float:
+    """How far two groupings agree on which posts go together: 1 fully, 0 as if by chance."""
+    table = overlaps(first, second).astype(np.float64)
+    both, rows, columns, pairs = (
+        float(np.sum(counts * (counts - 1)))
+        for counts in (table, table.sum(axis=1), table.sum(axis=0), table.sum())
+    )
+    chance = rows * columns / max(pairs, 1)
+    room = (rows + columns) / 2 - chance
+    return (both - chance) / room if room else 1.0

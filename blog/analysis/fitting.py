@@ -1,0 +1,124 @@
+"""Filing a whole blog: afresh, or onward from the categories it has.
+
+Categories are worked out on a sample, so their cost stops growing with the blog.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+from scipy.sparse import csr_array
+
+from blog.analysis import growth
+from blog.analysis.discovery import Search, discover, merit
+from blog.analysis.partition import NOWHERE, Floats, Indices, Mask, Partition, has_terms
+from blog.analysis.pins import MARGIN, Pins, attract, settle, spread
+from blog.analysis.weights import BROAD, term_weights, weigh
+
+# Enough to see a subject that is one post in two hundred.
+SAMPLE = 2000
+# A centroid is dense, so only this many of the commonest terms are kept.
+MAX_TERMS = 50_000
+# Rounds of k-means on the whole blog once the sample has set the centroids.
+FULL_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Space:
+    """The columns of a blog's term counts that tell its categories apart, and their weights."""
+
+    columns: Indices
+    weights: Floats
+
+    @classmethod
+    def of(cls, counts: csr_array) -> "Space":
+        weights = term_weights(counts, BROAD)
+        columns = np.flatnonzero(weights)
+        if len(columns) > MAX_TERMS:
+            posts = np.bincount(counts.indices, minlength=len(weights))[columns]
+            columns = np.sort(columns[np.argsort(-posts, kind="stable")[:MAX_TERMS]])
+        return cls(columns, weights[columns])
+
+    def vectors(self, counts: csr_array) -> csr_array:
+        return weigh(counts[:, self.columns], self.weights)
+
+
+def fit(vectors: csr_array, pins: Pins, k: int | None, search: Search) -> Partition:
+    """A fresh fit. `k` counts the author's categories too; None leaves the number to the data."""
+    rng = np.random.default_rng(search.seed)
+    posts = _sample(vectors, pins, rng)
+    rows, held = _narrowed(vectors, posts), pins.of(posts)
+    if not held.free.any() or (k is not None and k <= pins.own):
+        found = spread(rows, held)
+    elif pins.own:
+        found = _beside_pins(discover(rows, k, search), held, k, rng)
+    else:
+        found = discover(rows, k, search)
+    labels = np.full(vectors.shape[0], NOWHERE)
+    labels[posts] = found.labels
+    whole = pins.partition(vectors, labels, found.k)
+    left_out = pins.free & (labels == NOWHERE) & has_terms(vectors)
+    return settle(whole, pins.free if _is_large(pins.free) else left_out, 0, FULL_ROUNDS)
+
+
+def review(partition: Partition, pins: Pins, k: int | None, steps: int, seed: int) -> Partition:
+    """Moves the posts that clearly belong elsewhere, then opens or closes a category a step."""
+    rng = np.random.default_rng(seed)
+    partition = settle(partition, pins.free, MARGIN)
+    posts = _sample(partition.rows, pins, rng)
+    if not pins.free[posts].any():
+        return partition
+    held = pins.of(posts)
+    before = held.partition(_narrowed(partition.rows, posts), partition.labels[posts], partition.k)
+    after = before
+    for _ in range(steps):
+        if not (stepped := growth.step(after, held, k, rng)):
+            break
+        after = stepped
+    if after is before:
+        return partition
+    changed = after.labels != before.labels
+    closed = pins.own + np.flatnonzero(after.sizes()[pins.own :] == 0)
+    partition = partition.moved(posts[changed], after.labels[changed])
+    orphans = np.isin(partition.labels, closed[closed < before.k])
+    partition = partition.moved(np.flatnonzero(orphans), NOWHERE)
+    unseen = pins.free.copy()
+    unseen[posts] = False
+    return settle(partition, unseen, MARGIN, FULL_ROUNDS)
+
+
+def _beside_pins(found: Partition, pins: Pins, k: int | None, rng: Generator) -> Partition:
+    """Sets the author's categories among discovered ones, and drops those they make needless."""
+    filed = np.bincount(found.labels, ~pins.free, found.k) * 2 > found.sizes()
+    labels = np.where(filed[found.labels], NOWHERE, found.labels + pins.own)
+    partition = pins.partition(found.rows, labels, found.k + pins.own)
+    partition = settle(partition, partition.labels == NOWHERE, 0, rounds=1)
+    for category in np.unique(pins.labels[pins.seeds]):
+        partition = attract(partition, pins, category)
+    partition = settle(partition, pins.free, 0)
+    while closed := growth.close_category(partition, pins):
+        if not (growth.count(partition, pins) > k if k else merit(closed) > merit(partition)):
+            break
+        partition = closed
+    for _ in range(k - growth.count(partition, pins) if k else 0):
+        partition = growth.open_category(partition, pins, rng) or partition
+    return partition
+
+
+def _is_large(posts: Mask) -> bool:
+    return bool(np.count_nonzero(posts) > SAMPLE)
+
+
+def _sample(vectors: csr_array, pins: Pins, rng: Generator) -> Indices:
+    """The posts that have terms: every seed, and up to SAMPLE each of free and filed ones."""
+    usable = has_terms(vectors)
+    drawn = [
+        rng.permutation(np.flatnonzero(usable & kind))[:SAMPLE] for kind in (pins.free, ~pins.free)
+    ]
+    return np.unique(np.concatenate([*drawn, np.flatnonzero(usable & pins.seeds)]))
+
+
+def _narrowed(vectors: csr_array, posts: Indices) -> csr_array:
+    """The rows of `posts` without the columns they do not use."""
+    rows = vectors[posts]
+    return rows[:, np.flatnonzero(np.bincount(rows.indices))]

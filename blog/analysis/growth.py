@@ -1,0 +1,83 @@
+"""Changing a blog's categories a step at a time: opening one, closing one, or both."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from blog.analysis.discovery import SMALLEST, consensus, dimensions, merit, price
+from blog.analysis.partition import NOWHERE, Indices, Partition
+from blog.analysis.pins import MARGIN, Pins, dissolve, own_cosines, settle
+from blog.analysis.subspace import reduced
+
+# A step must gain this share of a category's price, so that the next review does not undo it.
+RELUCTANCE = 0.25
+# A new subject shows first among the posts that fit worst: this share of the blog.
+STRAY_SHARE = 0.15
+# Candidates are judged roughly, and this many of the best are tried in full.
+FINALISTS = 3
+# Candidate groups come from the consensus of this many runs.
+SCOUTING_RUNS = 4
+
+
+def step(partition: Partition, pins: Pins, k: int | None, rng: Generator) -> Partition | None:
+    """The best change of one category, if any is worth making or brings their number nearer `k`."""
+    opened = open_category(partition, pins, rng)
+    options = [opened, close_category(partition, pins), opened and close_category(opened, pins)]
+
+    def worth(option: Partition) -> tuple[int, float]:
+        reluctance = 0 if option is partition else RELUCTANCE * price(len(option.labels))
+        wanted = k or max(count(option, pins), 2)
+        return -abs(count(option, pins) - wanted), merit(option) - reluctance
+
+    best = max([partition, *filter(None, options)], key=worth)
+    return None if best is partition else best
+
+
+def count(partition: Partition, pins: Pins) -> int:
+    """The author's categories, and those of the engine's that hold a post."""
+    return pins.own + int(np.count_nonzero(partition.sizes()[pins.own :]))
+
+
+def open_category(partition: Partition, pins: Pins, rng: Generator) -> Partition | None:
+    """The partition with the most cohesive new cluster that can be found."""
+    new = partition.k
+    groups = [group for group in _groups(partition, pins, rng) if len(group) >= SMALLEST]
+    groups.sort(key=lambda group: -partition.moved(group, new).cohesion())
+    finalists = []
+    for group in groups[:FINALISTS]:
+        opened = partition.moved(group, new)
+        touched = np.isin(partition.labels, partition.labels[group]) & pins.free
+        opened = settle(opened, touched & (opened.labels >= pins.own), 0)
+        finalists.append(settle(opened, pins.free, MARGIN))
+    viable = [opened for opened in finalists if opened.sizes()[new] >= SMALLEST]
+    return max(viable, key=Partition.cohesion, default=None)
+
+
+def close_category(partition: Partition, pins: Pins) -> Partition | None:
+    """The partition without the cluster of the engine's that is missed least."""
+    closable = pins.own + np.flatnonzero(partition.sizes()[pins.own :])
+    if not closable.size or np.count_nonzero(partition.sizes()) < 2:
+        return None
+    cosines, labels = partition.cosines(), partition.labels
+    own = own_cosines(cosines, labels)
+    cosines[np.arange(len(labels)), labels] = 0
+    losses = np.bincount(labels + 1, own - cosines.max(axis=1), partition.k + 1)[1:]
+    weakest = closable[np.argsort(losses[closable], kind="stable")[:FINALISTS]]
+    return max((dissolve(partition, cluster) for cluster in weakest), key=Partition.cohesion)
+
+
+def _groups(partition: Partition, pins: Pins, rng: Generator) -> Iterator[Indices]:
+    """Sets of posts that may be a subject. Of an author's category, only strays are among them."""
+    fits = own_cosines(partition.cosines(), partition.labels)
+    strays = pins.free & (fits <= np.quantile(fits, STRAY_SHARE))
+    loose = strays | (partition.labels >= pins.own) | (partition.labels == NOWHERE)
+    k = int(np.count_nonzero(partition.sizes()[pins.own :]))
+    for chosen, parts in (loose, (k + 1, 2 * k + 2)), (strays, (2, 4)):
+        posts = np.flatnonzero(chosen)
+        if len(posts) < SMALLEST:
+            continue
+        space = reduced(partition.rows[posts], dimensions(k + 1), rng)
+        for number in sorted({min(number, len(posts) // SMALLEST) for number in parts}):
+            labels, _ = consensus(space, number, SCOUTING_RUNS, rng)
+            yield from (posts[labels == label] for label in range(number))

@@ -1,0 +1,150 @@
+"""The author's placements, and how the other posts follow them."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from blog.analysis.partition import NOWHERE, TINY, Floats, Indices, Mask, Partition, Rows
+
+# A seed counts as this many ordinary posts, so that a category stays true to its examples.
+SEED_WEIGHT = 5
+# A filed post moves only for a cosine this much higher, or near ties would flip back and forth.
+MARGIN = 0.1
+# Nearly every move is made in the first two or three rounds.
+ROUNDS = 5
+# While labels spread, a post is shared among categories. Its share falls by a factor of e for
+# this many standard deviations of cosine.
+SOFTNESS = 0.5
+# Seeds in everyday words are near every post. This share of a category's mean cosine is taken
+# off; all of it would force the categories to be of one size.
+POPULARITY_DISCOUNT = 0.5
+# A centroid of a few posts is mostly their accidents, which lowers every cosine to it. This
+# share of its members' likeness to themselves is taken out of its length.
+NOISE_ALLOWANCE = 0.5
+# Taking a seed out of an automatic category is a vote against it, and weakens its hold by this.
+HOST_DISCOUNT = 0.15
+
+
+@dataclass(frozen=True)
+class Pins:
+    """`labels` is (posts,): where the author put each post, or NOWHERE. `seeds` marks examples.
+
+    Clusters 0..own-1 are the author's categories. Any others are the engine's.
+    """
+
+    labels: Indices
+    seeds: Mask
+    own: int
+
+    @classmethod
+    def none(cls, posts: int) -> Self:
+        return cls(np.full(posts, NOWHERE), np.zeros(posts, bool), 0)
+
+    @property
+    def free(self) -> Mask:
+        return np.asarray(self.labels == NOWHERE)
+
+    def of(self, posts: Indices) -> Self:
+        return type(self)(self.labels[posts], self.seeds[posts], self.own)
+
+    def partition(self, rows: Rows, labels: Indices, k: int) -> Partition:
+        """The free posts in `labels`, and the rest where the author put them."""
+        weights = np.where(self.seeds, np.float32(SEED_WEIGHT), np.float32(1))
+        return Partition(rows, np.where(self.free, labels, self.labels), k, weights)
+
+
+def settle(partition: Partition, movable: Mask, margin: float, rounds: int = ROUNDS) -> Partition:
+    """Moves each movable post to a centroid clearly nearer than its own.
+
+    A post in no cluster joins the nearest, unless it shares no word with any.
+    """
+    posts = np.flatnonzero(movable)
+    if not (posts.size and partition.k):
+        return partition
+    for _ in range(rounds):
+        cosines = partition.cosines(posts)
+        bar = own_cosines(cosines, partition.labels[posts]) * (1 + margin) + TINY
+        moving = cosines.max(axis=1) > bar
+        if not moving.any():
+            break
+        partition = partition.moved(posts[moving], cosines[moving].argmax(axis=1))
+    return partition
+
+
+def own_cosines(cosines: Floats, labels: Indices) -> Floats:
+    """(posts,) each post's cosine to its own cluster, or zero if it is in none."""
+    own = cosines[np.arange(len(labels)), labels]
+    return np.asarray(np.maximum(own, 0) * (labels != NOWHERE), np.float32)
+
+
+def spread(rows: Rows, pins: Pins) -> Partition:
+    """Files every free post under one of the author's categories.
+
+    Posts count towards categories in shares until the last round, so that an early mistake
+    does not harden.
+    """
+    pinned = pins.partition(rows, pins.labels, pins.own)
+    free = np.flatnonzero(pins.free)
+    present = np.flatnonzero(pinned.lengths() > TINY)
+    if not (free.size and present.size):
+        return pinned
+    others, anchors = rows[free], pinned.sums[:, present]
+    shares = np.zeros((len(free), len(present)), np.float32)
+    for _ in range(ROUNDS + 1):
+        sums = anchors + others.T @ shares
+        dots = others @ sums
+        without = np.sum(sums**2, axis=0) - 2 * shares * dots + shares**2
+        cosines = (dots - shares) / np.sqrt(np.maximum(without, TINY))
+        scores = cosines - POPULARITY_DISCOUNT * cosines.mean(axis=0)
+        scores -= scores.max(axis=1, keepdims=True)
+        spacing = (scores - scores.mean(axis=1, keepdims=True)).std()
+        shares = np.exp(scores / (SOFTNESS * spacing + TINY))
+        shares /= shares.sum(axis=1, keepdims=True)
+    best = np.where(cosines > TINY, scores, -np.inf).argmax(axis=1)
+    return pinned.moved(free, np.where(cosines.max(axis=1) > TINY, present[best], NOWHERE))
+
+
+def attract(partition: Partition, pins: Pins, category: int) -> Partition:
+    """Lets a category with new seeds draw posts. No post moves anywhere else, with one exception.
+
+    An automatic category that loses two seeds and half its posts was the same subject, and is
+    dissolved, unless it is the last.
+    """
+    seeds = np.flatnonzero(pins.seeds & (pins.labels == category))
+    members = np.count_nonzero(partition.labels == category) - len(seeds)
+    young = members == 0 or (len(seeds) > 1 and members <= SEED_WEIGHT * len(seeds))
+    cosines = partition.cosines()
+    own = own_cosines(cosines, partition.labels)
+    if not young:
+        drawn = pins.free & (cosines[:, category] > own * (1 + MARGIN) + TINY)
+        return partition.moved(np.flatnonzero(drawn), category)
+    cosines[seeds, category] = 0
+    hosts = np.bincount(cosines[seeds].argmax(axis=1), minlength=partition.k)
+    hosts[: pins.own] = 0
+    own[hosts[partition.labels] > 0] *= 1 - HOST_DISCOUNT
+    after = partition
+    for _ in range(ROUNDS):
+        drawn = pins.free & (_pull(after, category) > own + TINY)
+        after = partition.moved(np.flatnonzero(drawn), category)
+    host, sizes = int(hosts.argmax()), after.sizes()
+    hollow = hosts[host] > 1 and 2 * sizes[host] <= partition.sizes()[host]
+    if hollow and sizes[pins.own :].sum() > sizes[host]:
+        return dissolve(after, host)
+    return after
+
+
+def dissolve(partition: Partition, cluster: int) -> Partition:
+    """Empties a cluster of the engine's into the nearest others."""
+    members = partition.labels == cluster
+    return settle(partition.moved(np.flatnonzero(members), NOWHERE), members, 0, rounds=1)
+
+
+def _pull(partition: Partition, category: int) -> Floats:
+    """(posts,) cosines to a young category, raised to what they would be were it grown."""
+    weights = partition.weights * (partition.labels == category)
+    noise = NOISE_ALLOWANCE * np.sum(weights**2)
+    total = partition.sums[:, category]
+    dots = partition.rows @ total
+    without = total @ total - noise - 2 * weights * dots + (1 + NOISE_ALLOWANCE) * weights**2
+    return np.asarray((dots - weights) / np.sqrt(np.maximum(without, TINY)), np.float32)
