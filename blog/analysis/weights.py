@@ -6,39 +6,62 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from blog.analysis import sparse
+from blog.analysis.counts import TITLE_WEIGHT
+
 
 @dataclass(frozen=True)
 class Weighting:
-    """The formula's parameters. The defaults are neutral: textbook TF-IDF.
+    """The factors of a term's weight. The defaults are neutral, and give textbook TF-IDF.
 
-    A term's weight is (log(N / df) + idf_offset) x log(1 + occurrences / df) ** burstiness, and
-    zero if it is in fewer than `min_posts` posts or more than `max_share` of them.
+    log(N / df) ** idf_power
+    x log(1 + occurrences / df) ** burstiness: words that recur within a post are topical
+    x (1 + prominence x log(1 + posts that have it in the title, or as often))
+    x `rare_factor` if it is in fewer than `min_posts` posts
+    x 0 if it is in more than `max_share` of them, like a signature under every post
     """
 
-    idf_offset: float = 0.0
+    idf_power: float = 1.0
     burstiness: float = 0.0
+    prominence: float = 0.0
     min_posts: int = 1
+    rare_factor: float = 0.0
     max_share: float = 1.0
 
 
 TEXTBOOK = Weighting()
-# Related posts want sharp weights, where rare words decide.
-SHARP = Weighting(min_posts=2)
-# Categories want broad ones, and words that recur within a post are the topical ones. The offset
-# would give weight to a signature under every post, so terms that common are dropped.
-BROAD = Weighting(idf_offset=1.0, burstiness=0.7, min_posts=2, max_share=0.9)
+# Related posts want sharp weights, where rare words decide. A word that no other post has still
+# counts a little, so that a post on a subject of its own does not match others on a stray word.
+SHARP = Weighting(idf_power=0.75, burstiness=0.5, min_posts=2, rare_factor=0.5, max_share=0.9)
+# Most phrases are chance meetings of two words, so those found in one post only count for nothing.
+PHRASES = Weighting(idf_power=0.75, burstiness=0.5, min_posts=2, max_share=0.9)
+# Categories want broad weights.
+BROAD = Weighting(idf_power=0.5, burstiness=0.7, prominence=0.3, min_posts=2, max_share=0.9)
 
 
 def term_weights(counts: csr_array, weighting: Weighting = TEXTBOOK) -> NDArray[np.float32]:
     """(terms,) the factor that each column of the (posts, terms) `counts` is scaled by."""
-    posts, terms = counts.shape
-    df = np.bincount(counts.indices, minlength=terms)
-    kept = (df >= weighting.min_posts) & (df <= weighting.max_share * posts)
-    weights = np.zeros(terms, np.float32)
-    weights[kept] = np.log(posts / df[kept]) + weighting.idf_offset
-    if weighting.burstiness:
-        occurrences = np.bincount(counts.indices, counts.data, terms)
-        weights[kept] *= np.log1p(occurrences[kept] / df[kept]) ** weighting.burstiness
+    df = sparse.column_sizes(counts)
+    occurrences = sparse.column_sums(counts, counts.data)
+    weights = weights_from(counts.shape[0], df, occurrences, weighting)
+    if weighting.prominence:
+        titled = sparse.column_sums(counts, (counts.data >= TITLE_WEIGHT).astype(np.float32))
+        weights *= 1 + weighting.prominence * np.log1p(titled)
+    return weights
+
+
+def weights_from(
+    posts: int, df: NDArray[np.float32], occurrences: NDArray[np.float32], weighting: Weighting
+) -> NDArray[np.float32]:
+    """The weights, but for prominence, of terms in `df` posts with `occurrences` in all."""
+    fewest = 1 if weighting.rare_factor else weighting.min_posts
+    kept = np.flatnonzero((df >= fewest) & (df <= weighting.max_share * posts))
+    weights = np.zeros(len(df), np.float32)
+    weights[kept] = (
+        np.log(posts / df[kept]) ** weighting.idf_power
+        * np.log1p(occurrences[kept] / df[kept]) ** weighting.burstiness
+        * np.where(df[kept] < weighting.min_posts, weighting.rare_factor, 1)
+    )
     return weights
 
 
@@ -57,8 +80,6 @@ def tfidf(counts: csr_array, weighting: Weighting = TEXTBOOK) -> csr_array:
 
 def unit_rows(matrix: csr_array) -> csr_array:
     """Scales each row to length 1, in place."""
-    sizes = np.diff(matrix.indptr)
-    filled = sizes > 0
-    lengths = np.sqrt(np.add.reduceat(np.square(matrix.data), matrix.indptr[:-1][filled]))
-    matrix.data /= np.repeat(lengths, sizes[filled])
+    lengths = np.sqrt(sparse.row_sums(sparse.with_data(matrix, np.square(matrix.data))))
+    matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
     return matrix

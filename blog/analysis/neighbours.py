@@ -1,0 +1,134 @@
+"""Each post's nearest posts by cosine: for a whole blog, and as posts come and go."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from blog.analysis import sparse
+from blog.analysis.sparse import Rows
+
+# Kept for each post. The ranking chooses among them, and they outlast a few deletions.
+NEAREST = 20
+# Comparing every pair grows with the square of the blog, and takes about a second at this size.
+EXACT_UP_TO = 2500
+# Past that, a post's heaviest terms are looked up among each term's heaviest posts, and the best
+# matches found so are compared in full.
+QUERY_TERMS = 64
+POSTS_PER_TERM = 200
+CANDIDATES = 32
+BLOCK_ROWS = 512
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """Both are (posts, NEAREST), nearest first. Empty places hold -1 and 0."""
+
+    rows: NDArray[np.int32]
+    cosines: NDArray[np.float32]
+
+    @classmethod
+    def best_of(cls, rows: NDArray[np.integer], cosines: NDArray[np.float32]) -> Self:
+        """From (posts, any) candidates. Of two that are equally near, the later post wins."""
+        spare = (0, 0), (0, max(0, NEAREST - rows.shape[1]))
+        rows, cosines = np.pad(rows, spare), np.pad(cosines, spare)
+        order = np.lexsort((-rows, -cosines))[:, :NEAREST]
+        cosines = np.take_along_axis(cosines, order, axis=1)
+        rows = np.where(cosines > 0, np.take_along_axis(rows, order, axis=1), -1)
+        return cls(rows.astype(np.int32), cosines)
+
+    @classmethod
+    def among_all(cls, cosines: NDArray[np.float32]) -> Self:
+        """From (some posts, all posts) cosines."""
+        if cosines.shape[1] <= NEAREST:
+            return cls.best_of(np.indices(cosines.shape)[1], cosines)
+        rows = cosines.argpartition(-NEAREST)[:, -NEAREST:]
+        return cls.best_of(rows, np.take_along_axis(cosines, rows, axis=1))
+
+    @classmethod
+    def empty(cls, posts: int) -> Self:
+        shape = posts, NEAREST
+        return cls(np.full(shape, -1, np.int32), np.zeros(shape, np.float32))
+
+    def __getitem__(self, posts: Rows | slice) -> "Neighbours":
+        return Neighbours(self.rows[posts], self.cosines[posts])
+
+    def __setitem__(self, posts: Rows | slice, found: "Neighbours") -> None:
+        self.rows[posts], self.cosines[posts] = found.rows, found.cosines
+
+
+def nearest(
+    vectors: csr_array,
+    exact_up_to: int = EXACT_UP_TO,
+    progress: Callable[[float], None] = lambda fraction: None,
+) -> Neighbours:
+    """The neighbours of each of the (posts, terms) unit `vectors`."""
+    posts = vectors.shape[0]
+    search = _exact(vectors) if posts <= exact_up_to else _approximate(vectors)
+    found, done = Neighbours.empty(posts), 0
+    for block in sparse.in_blocks(search, posts, BLOCK_ROWS):
+        found[done : done + len(block.rows)] = block
+        done += len(block.rows)
+        progress(done / posts)
+    return found
+
+
+def revise(
+    before: Neighbours, origins: Rows, cosines_of: Callable[[Rows], NDArray[np.float32]]
+) -> tuple[Neighbours, Rows]:
+    """The neighbours after a few posts changed, and the rows whose neighbours are different.
+
+    `origins` gives each post's row in `before`, or one past them all for a new or edited post.
+    `cosines_of` gives the (rows, posts) cosines of some posts to all.
+    """
+    old_count = len(before.rows)
+    kept, fresh = np.flatnonzero(origins < old_count), np.flatnonzero(origins >= old_count)
+    moved = np.full(old_count + 1, -1, np.int32)  # the last place maps the padding to itself
+    moved[origins[kept]] = kept
+    after = Neighbours.empty(len(origins))
+    after[kept] = Neighbours(moved[before.rows[origins[kept]]], before.cosines[origins[kept]])
+    gone = (after.rows < 0) & (after.cosines > 0)
+    after.cosines[gone] = 0
+    bereft = gone.any(axis=1)
+    depleted = bereft & ((after.rows >= 0).sum(axis=1) < NEAREST // 2)
+
+    asked = np.concatenate([fresh, np.flatnonzero(depleted)])
+    cosines = cosines_of(asked)
+    cosines[np.arange(len(asked)), asked] = 0
+    offers = cosines[: len(fresh)].T
+    touched = np.flatnonzero(bereft | (offers.max(axis=1, initial=0) > after.cosines[:, -1]))
+    after[touched] = Neighbours.best_of(
+        np.hstack([after.rows[touched], np.tile(fresh, (len(touched), 1))]),
+        np.hstack([after.cosines[touched], offers[touched]]),
+    )
+    after[asked] = Neighbours.among_all(cosines)
+    return after, np.union1d(touched, asked)
+
+
+def _exact(vectors: csr_array) -> Callable[[slice], Neighbours]:
+    postings = vectors.T.tocsr()
+
+    def search(block: slice) -> Neighbours:
+        cosines = (vectors[block] @ postings).toarray()
+        np.fill_diagonal(cosines[:, block], 0)
+        return Neighbours.among_all(cosines)
+
+    return search
+
+
+def _approximate(vectors: csr_array) -> Callable[[slice], Neighbours]:
+    postings = sparse.heaviest(vectors.T.tocsr(), POSTS_PER_TERM)
+    shared = np.diff(postings.indptr) > 1
+
+    def search(block: slice) -> Neighbours:
+        sources = vectors[block]
+        sources.data *= shared[sources.indices]
+        rough = sparse.heaviest(sources, QUERY_TERMS) @ postings
+        candidates, _ = sparse.padded(sparse.heaviest(rough, CANDIDATES + 1), CANDIDATES + 1)
+        candidates[candidates == np.arange(block.start, block.stop)[:, None]] = -1
+        return Neighbours.best_of(candidates, sparse.pair_dots(sources, vectors, candidates))
+
+    return search

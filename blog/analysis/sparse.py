@@ -1,0 +1,155 @@
+"""Operations on the rows of sparse matrices that scipy lacks, or does with too much copying."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Rows = NDArray[np.intp]
+T = TypeVar("T")
+
+# numpy and scipy release the interpreter's lock, but past two threads the Python between their
+# calls is the limit.
+THREADS = 2
+# Rows laid out densely at a time: few enough for the table to stay in the processor's cache.
+PAIR_ROWS = 32
+
+
+def in_blocks(work: Callable[[slice], T], count: int, size: int) -> Iterator[T]:
+    """`work` done on each block of `count` rows, in threads. The results come in order."""
+    blocks = [slice(start, min(start + size, count)) for start in range(0, count, size)]
+    if len(blocks) <= 1:
+        yield from map(work, blocks)
+        return
+    with ThreadPoolExecutor(THREADS) as pool:
+        yield from pool.map(work, blocks)
+
+
+def from_rows(
+    data: NDArray[np.float32], columns: NDArray[np.int32], sizes: NDArray[np.integer], width: int
+) -> csr_array:
+    """A matrix whose rows hold `sizes` entries each."""
+    ends = np.zeros(len(sizes) + 1, np.int32)
+    np.cumsum(sizes, out=ends[1:])
+    return csr_array((data, columns, ends), (len(sizes), width))
+
+
+def stack(parts: Sequence[csr_array], width: int) -> csr_array:
+    """The matrices one above the other, each widened to `width`."""
+    return _join([(part, 0, part.shape[0]) for part in parts], width)
+
+
+def splice(old: csr_array, new: csr_array, origins: Rows) -> csr_array:
+    """The rows `origins` of `old` stacked on the wider `new`, copied once, a run at a time."""
+    split = old.shape[0]
+    starts = np.flatnonzero((np.diff(origins, prepend=-2) != 1) | (origins == split))
+    runs = []
+    for start, end in pairwise([*starts.tolist(), len(origins)]):
+        first = int(origins[start])
+        part, first = (old, first) if first < split else (new, first - split)
+        runs.append((part, first, first + end - start))
+    return _join(runs, new.shape[1])
+
+
+def column_sizes(matrix: csr_array) -> NDArray[np.float32]:
+    """(columns,) the number of entries in each."""
+    return column_sums(matrix, np.ones(matrix.nnz, np.float32))
+
+
+def column_sums(matrix: csr_array, data: NDArray[np.float32]) -> NDArray[np.float32]:
+    """(columns,) the sums that the matrix would have with `data` as its entries."""
+    return np.asarray(np.ones(matrix.shape[0], np.float32) @ with_data(matrix, data))
+
+
+def with_data(matrix: csr_array, data: NDArray[np.float32]) -> csr_array:
+    """Other entries in the same places. The two matrices share their index arrays."""
+    return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def heaviest(matrix: csr_array, limit: int) -> csr_array:
+    """Only the `limit` largest entries of each row, in no order."""
+    sizes = np.diff(matrix.indptr)
+    kept = np.minimum(sizes, limit)
+    starts = np.cumsum(kept) - kept
+    places = np.arange(kept.sum()) - np.repeat(starts, kept)
+    long = np.flatnonzero(sizes > limit)
+    data = matrix.data
+    for start, end, into in zip(
+        matrix.indptr[long].tolist(),
+        matrix.indptr[long + 1].tolist(),
+        starts[long].tolist(),
+        strict=True,
+    ):
+        places[into : into + limit] = data[start:end].argpartition(-limit)[-limit:]
+    places += np.repeat(matrix.indptr[:-1], kept)
+    return from_rows(data[places], matrix.indices[places], kept, matrix.shape[1])
+
+
+def padded(matrix: csr_array, width: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    """The columns and entries of rows no longer than `width`, padded with -1 and 0."""
+    filled = np.arange(width) < np.diff(matrix.indptr)[:, None]
+    columns, data = np.full(filled.shape, -1, np.int32), np.zeros(filled.shape, np.float32)
+    columns[filled], data[filled] = matrix.indices, matrix.data
+    return columns, data
+
+
+def pair_products(
+    sources: csr_array, targets: csr_array, partners: NDArray[np.int32]
+) -> Iterator[csr_array]:
+    """Each source row times each of its `partners` (sources, n) among the targets, entry by entry.
+
+    Yields a row for each partner that is not -1, in order, a few sources at a time. Each row has
+    all its target's columns, with zeros where the source has nothing.
+    """
+    slots = np.zeros(targets.shape[1], np.intp)
+    for start in range(0, len(partners), PAIR_ROWS):
+        block = partners[start : start + PAIR_ROWS]
+        ends = sources.indptr[start : start + len(block) + 1]
+        entries = slice(ends[0], ends[-1])
+        # The block becomes a dense table over only the columns it uses. Slot 0 is all the others.
+        columns = sources.indices[entries]
+        slots[columns] = np.arange(1, len(columns) + 1)
+        table = np.zeros((len(block), len(columns) + 1), np.float32)
+        owners = np.repeat(np.arange(len(block)), np.diff(ends))
+        table[owners, slots[columns]] = sources.data[entries]
+
+        real = block >= 0
+        products = targets[block[real]]
+        sizes = np.diff(products.indptr[np.cumsum(real.sum(axis=1))], prepend=0)
+        places = slots.take(products.indices, mode="wrap")
+        places += np.repeat(np.arange(len(block)) * table.shape[1], sizes)
+        products.data *= table.take(places, mode="wrap")
+        slots[columns] = 0
+        yield products
+
+
+def pair_dots(
+    sources: csr_array, targets: csr_array, partners: NDArray[np.int32]
+) -> NDArray[np.float32]:
+    """(sources, n) the dot product of each source with each of its partners, or 0 for -1."""
+    dots = np.zeros(partners.shape, np.float32)
+    if sums := [row_sums(block) for block in pair_products(sources, targets, partners)]:
+        dots[partners >= 0] = np.concatenate(sums)
+    return dots
+
+
+def row_sums(matrix: csr_array) -> NDArray[np.float32]:
+    filled = np.diff(matrix.indptr) > 0
+    sums = np.zeros(len(filled), np.float32)
+    sums[filled] = np.add.reduceat(matrix.data, matrix.indptr[:-1][filled])
+    return sums
+
+
+def _join(runs: list[tuple[csr_array, int, int]], width: int) -> csr_array:
+    data, columns, sizes = [np.empty(0, np.float32)], [np.empty(0, np.int32)], [np.empty(0, int)]
+    for part, start, end in runs:
+        ends = part.indptr[start : end + 1]
+        data.append(part.data[ends[0] : ends[-1]])
+        columns.append(part.indices[ends[0] : ends[-1]])
+        sizes.append(np.diff(ends))
+    joined = np.concatenate(columns, dtype=np.int32)
+    return from_rows(np.concatenate(data), joined, np.concatenate(sizes), width)
