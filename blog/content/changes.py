@@ -1,0 +1,21 @@
+"""The change table, which tells the indexer what to look at again."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from sqlalchemy import Connection, insert
+
+from blog.store.columns import now
+from blog.store.queue_tables import changes
+
+# post: its words or its visibility changed, or it is gone.
+# placement: the author pinned, moved or released it.
+# categories: one was made, renamed, merged or deleted, or all were replaced.
+# settings: a setting that the engine reads changed.
+Kind = Literal["post", "placement", "categories", "settings"]
+
+
+def record(conn: Connection, kind: Kind, post_ids: Iterable[int | None] = (None,)) -> None:
+    moment = now()
+    if rows := [{"kind": kind, "post_id": post_id, "made_at": moment} for post_id in post_ids]:
+        conn.execute(insert(changes), rows)

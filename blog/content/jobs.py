@@ -1,0 +1,66 @@
+"""Long work: anyone queues a job, and the indexer runs it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import Connection, delete, insert, select
+
+from blog.errors import NotFound
+from blog.store.columns import now
+from blog.store.queue_tables import jobs
+
+# Finished jobs of each kind that are kept for their results.
+HISTORY = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: int
+    kind: str
+    state: Literal["queued", "running", "done", "failed"]
+    progress: float
+    step: str
+    error: str | None
+    created_at: datetime
+    finished_at: datetime | None
+    params: dict[str, Any]
+    result: Any
+
+    @property
+    def finished(self) -> bool:
+        return self.state in ("done", "failed")
+
+
+def queue(conn: Connection, kind: str, params: dict[str, Any] | None = None) -> int:
+    """Add a job and return its id. Asking twice for the same waiting job gives the one job."""
+    params = params or {}
+    for job in unfinished(conn):
+        if (job.state, job.kind, job.params) == ("queued", kind, params):
+            return job.id
+    finished = select(jobs.c.id).where(jobs.c.kind == kind, jobs.c.finished_at.is_not(None))
+    conn.execute(
+        delete(jobs).where(jobs.c.id.in_(finished.order_by(jobs.c.id.desc()).offset(HISTORY)))
+    )
+    new = insert(jobs).values(
+        kind=kind, params=params, state="queued", progress=0, step="", created_at=now()
+    )
+    return int(conn.execute(new.returning(jobs.c.id)).scalar_one())
+
+
+def get(conn: Connection, job_id: int) -> Job:
+    if row := conn.execute(select(jobs).where(jobs.c.id == job_id)).first():
+        return Job(*row)
+    raise NotFound("There is no such job. Only the last few of each kind are kept.")
+
+
+def latest(conn: Connection, kind: str) -> Job | None:
+    newest = select(jobs).where(jobs.c.kind == kind).order_by(jobs.c.id.desc()).limit(1)
+    row = conn.execute(newest).first()
+    return Job(*row) if row else None
+
+
+def unfinished(conn: Connection) -> list[Job]:
+    """Oldest first."""
+    waiting = select(jobs).where(jobs.c.state.in_(["queued", "running"])).order_by(jobs.c.id)
+    return [Job(*row) for row in conn.execute(waiting)]

@@ -1,0 +1,122 @@
+"""Choosing posts by category, tag, status and date, newest first."""
+
+from dataclasses import dataclass, fields
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select, tuple_
+
+from blog.content import listing
+from blog.content.listing import Kind, Post
+from blog.content.placement import Placer
+from blog.content.visibility import KEPT, TRASHED, VISIBLE, WITH_STATUS, Status
+from blog.store.columns import Instant
+from blog.store.tables import LISTED_AT, post_tags, posts
+
+# A post's place in a list: its date, then its id. A list resumed from one never repeats or skips.
+Position = tuple[datetime, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Without `owner` it holds only visible posts, whatever else it asks for."""
+
+    owner: bool = False
+    trashed: bool = False
+    status: Status | None = None
+    kind: Kind | None = "post"
+    category_id: int | None = None
+    placed_by: Placer | None = None
+    tag_id: int | None = None
+    byline_slug: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None  # exclusive
+
+
+_FILTERS = tuple(field.name for field in fields(Selection))[3:]
+
+
+def position(post: Post) -> Position:
+    return post.published_at or post.updated_at, post.id
+
+
+def newest(
+    conn: Connection,
+    selection: Selection,
+    limit: int,
+    *,
+    offset: int = 0,
+    after: Position | None = None,
+) -> list[Post]:
+    chosen = ids(conn, selection, limit, offset=offset, after=after)
+    return listing.by_ids(conn, chosen, owner=selection.owner, trashed=selection.trashed)
+
+
+def ids(
+    conn: Connection,
+    selection: Selection,
+    limit: int = -1,
+    *,
+    offset: int = 0,
+    after: Position | None = None,
+) -> list[int]:
+    values = _values(selection)
+    if after:
+        values["after"], values["after_id"] = after
+    query = _ordered(selection.owner, selection.trashed, selection.status, frozenset(values))
+    return list(conn.scalars(query, values | {"limit": limit, "offset": offset}).all())
+
+
+def count(conn: Connection, selection: Selection) -> int:
+    return conn.scalar(select(func.count()).select_from(posts).where(*conditions(selection))) or 0
+
+
+def conditions(selection: Selection) -> list[ColumnElement[bool]]:
+    """The selection as conditions on `posts`, for a query that orders them some other way."""
+    values = _values(selection)
+    found = _conditions(selection.owner, selection.trashed, selection.status, frozenset(values))
+    return [condition.params(values) for condition in found]
+
+
+def _values(selection: Selection) -> dict[str, Any]:
+    values = {name: getattr(selection, name) for name in _FILTERS}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _date(owner: bool) -> ColumnElement[datetime]:
+    return LISTED_AT if owner else posts.c.public_from
+
+
+@cache  # building a statement costs more than running it
+def _ordered(
+    owner: bool, trashed: bool, status: Status | None, filters: frozenset[str]
+) -> Select[int]:
+    return (
+        select(posts.c.id)
+        .where(*_conditions(owner, trashed, status, filters))
+        .order_by(_date(owner).desc(), posts.c.id.desc())
+        .limit(bindparam("limit"))
+        .offset(bindparam("offset"))
+    )
+
+
+def _conditions(
+    owner: bool, trashed: bool, status: Status | None, filters: frozenset[str]
+) -> list[ColumnElement[bool]]:
+    date = _date(owner)
+    tagged = select(post_tags.c.post_id).where(post_tags.c.tag_id == bindparam("tag_id"))
+    resume = tuple_(bindparam("after", type_=Instant), bindparam("after_id"))
+    by_filter = {
+        "after": tuple_(date, posts.c.id) < resume,
+        "since": date >= bindparam("since", type_=Instant),
+        "until": date < bindparam("until", type_=Instant),
+        "tag_id": posts.c.id.in_(tagged),
+    } | {
+        name: posts.c[name] == bindparam(name)
+        for name in ("kind", "category_id", "placed_by", "byline_slug")
+    }
+    # SQLite bounds its index scan by the first limit on the date, so the tightest comes first.
+    found = [condition for name, condition in by_filter.items() if name in filters]
+    found.append((TRASHED if trashed else KEPT) if owner else VISIBLE)
+    return [*found, WITH_STATUS[status]] if status else found

@@ -1,0 +1,41 @@
+"""Tidying typed text, and holding it to a length."""
+
+import re
+import unicodedata
+
+from blog.errors import Invalid, TooLarge
+from blog.markup.characters import printable
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_BLANKS = re.compile("[ \t\r\n\x0b\x0c\x85\u2028\u2029]+")
+
+
+def line(value: str, field: str, limit: int, *, required: bool = False) -> str:
+    """One line of printable text, such as a title or a name."""
+    return paragraphs(_BLANKS.sub(" ", value), field, limit, required=required)
+
+
+def paragraphs(value: str, field: str, limit: int, *, required: bool = False) -> str:
+    """Printable text that keeps its line breaks."""
+    tidy = printable(verbatim(value, field, limit)).strip()
+    if required and not tidy:
+        raise Invalid(f"The {_spoken(field)} cannot be empty.", field)
+    return tidy
+
+
+def verbatim(value: str, field: str, limit: int) -> str:
+    """The text as given, but for lone surrogates, which UTF-8 cannot hold."""
+    if len(value) > limit:
+        raise TooLarge(
+            f"The {_spoken(field)} has {len(value):,} characters; the limit is {limit:,}.", field
+        )
+    return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+
+
+def name_key(name: str) -> str:
+    """What two names share when they differ only in letter case or Unicode form."""
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _spoken(field: str) -> str:
+    return field.replace("_", " ")

@@ -1,0 +1,44 @@
+"""The one rule for what readers may see. Pages, feeds, search, the API and the model all use it."""
+
+from datetime import datetime
+from typing import Literal
+
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
+
+from blog.store.columns import Instant, now
+from blog.store.tables import posts
+
+Status = Literal["published", "scheduled", "draft", "private"]
+
+_NOW = bindparam("now", callable_=now, type_=Instant)  # read each time a statement runs
+
+# `public_from` is null unless the post is published, out of the trash and fully imported.
+VISIBLE = posts.c.public_from <= _NOW
+# What lists, feeds, categories and the model hold: pages are left out.
+LISTED = VISIBLE & (posts.c.kind == "post")
+# What the owner sees outside the trash.
+KEPT = posts.c.trashed_at.is_(None) & posts.c.staged_by.is_(None)
+TRASHED = posts.c.trashed_at.is_not(None) & posts.c.staged_by.is_(None)
+
+WITH_STATUS: dict[Status, ColumnElement[bool]] = {
+    "published": posts.c.public_from <= _NOW,
+    "scheduled": posts.c.public_from > _NOW,
+    "draft": posts.c.status == "draft",
+    "private": posts.c.status == "private",
+}
+
+_NEXT_RELEASE = select(func.min(posts.c.public_from)).where(
+    posts.c.kind.in_(["post", "page"]), WITH_STATUS["scheduled"]
+)
+
+
+def status_of(stored: Status, published_at: datetime | None) -> Status:
+    """A published post whose time has not come is scheduled."""
+    if stored == "published" and published_at is not None and published_at > now():
+        return "scheduled"
+    return stored
+
+
+def next_release(conn: Connection) -> datetime | None:
+    """When the next scheduled post or page goes live."""
+    return conn.scalar(_NEXT_RELEASE)

@@ -1,0 +1,139 @@
+"""A blog's folder, and transactions on the database in it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self, cast
+
+from sqlalchemy import URL, Connection, Engine, create_engine
+from sqlalchemy.exc import StatementError
+
+from blog.errors import BlogError, Invalid, NotFound, Unavailable
+from blog.store import schema
+
+DATABASE_FILE = "blog.sqlite3"
+# Write transactions are short, so a writer that waits this long is behind a stuck process.
+BUSY_SECONDS = 60
+# The write-ahead log is cut back to this size after a large import has grown it.
+LOG_BYTES = 32 << 20
+
+
+class Database:
+    """Opens the blog in `folder`, creating or migrating it as needed. Safe to share by threads."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.absolute()
+        self.path = self.folder / DATABASE_FILE
+        self.media = self.folder / "media"
+        self.theme = self.folder / "theme"
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        schema.prepare(self.path)
+        self.media.mkdir(mode=0o700, exist_ok=True)
+        self._readers = self._engine("query_only = ON")
+        # FULL syncs the log at each commit, so an acknowledged write survives a power cut.
+        self._writers = self._engine(
+            "foreign_keys = ON", "synchronous = FULL", f"journal_size_limit = {LOG_BYTES}"
+        )
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """A snapshot. It never waits for a writer, and no writer waits for it."""
+        with _domain_errors(), self._readers.connect() as conn:
+            driver(conn).execute("BEGIN")
+            yield conn
+
+    @contextmanager
+    def write(self, *, public: bool = True) -> Iterator[Connection]:
+        """A transaction that holds the write lock from its start, so no update is lost.
+
+        Pass `public=False` when readers cannot see the change, to keep their cached pages.
+        """
+        with _domain_errors(), self._writers.begin() as conn:
+            raw = driver(conn)
+            raw.execute("BEGIN IMMEDIATE")
+            before = raw.total_changes
+            yield conn
+            if public and raw.total_changes != before:
+                raw.execute("UPDATE edition SET number = number + 1")
+
+    def connect(self, *pragmas: str) -> sqlite3.Connection:
+        """A driver connection outside the pools, which the caller closes."""
+        connection = sqlite3.connect(
+            self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    def close(self) -> None:
+        self._readers.dispose()
+        self._writers.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _engine(self, *pragmas: str) -> Engine:
+        return create_engine(
+            URL.create("sqlite", database=str(self.path)),
+            creator=lambda: self.connect(*pragmas),
+            max_overflow=-1,
+            pool_use_lifo=True,
+            hide_parameters=True,
+        )
+
+
+class Watch:
+    """Notices commits by any connection of any process, in about three microseconds."""
+
+    def __init__(self, db: Database) -> None:
+        self._connection = db.connect("query_only = ON")
+        self._seen = None
+
+    def changed(self) -> bool:
+        """Whether anything was committed since the last call. The first call says yes."""
+        before = self._seen
+        self._seen = self._connection.execute("PRAGMA data_version").fetchone()
+        return self._seen != before
+
+    def edition(self) -> int:
+        """A number that rises with every change that readers can see."""
+        return int(self._connection.execute("SELECT number FROM edition").fetchone()[0])
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+def driver(conn: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, conn.connection.dbapi_connection)
+
+
+@contextmanager
+def _domain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (StatementError, sqlite3.Error, OverflowError, UnicodeEncodeError) as error:
+        cause = error.orig if isinstance(error, StatementError) else error
+        if explained := _explain(cause):
+            raise explained from error
+        raise
+
+
+def _explain(cause: BaseException | None) -> BlogError | None:
+    if isinstance(cause, OverflowError):
+        return NotFound("There is nothing with so large a number.")
+    if isinstance(cause, UnicodeEncodeError):
+        return Invalid("The text is not valid Unicode.")
+    match getattr(cause, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_FULL:
+            return Unavailable("The disk is full, so nothing was saved. Free some space and retry.")
+        case sqlite3.SQLITE_IOERR | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
+            return Unavailable(f"The disk refused the database ({cause}). Is it full or read-only?")
+        case sqlite3.SQLITE_BUSY:
+            return Unavailable("Another process has held the database for a minute. Try again.")
+        case sqlite3.SQLITE_CORRUPT:
+            return Unavailable("The database is damaged. Run `blog check`, and restore a backup.")
+    return None
