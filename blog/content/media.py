@@ -91,7 +91,7 @@ class Added(NamedTuple):
     new: bool  # false if the library already held it
 
 
-def add(db: Database, data: bytes, name: str, alt: str = "") -> Added:
+def add(db: Database, data: bytes, name: str, alt: str = "", *, shown_as: str = "") -> Added:
     """Clean and store a file. This can take seconds, so call it outside any transaction."""
     name = text.line(PureWindowsPath(name).name[-MAX_NAME:], "file", MAX_NAME) or "file"
     alt = text.line(alt, "alt", MAX_ALT)
@@ -109,7 +109,7 @@ def add(db: Database, data: bytes, name: str, alt: str = "") -> Added:
         media_files.write(db, files)
         row = {
             "path": path,
-            "name": name,
+            "name": text.line(shown_as, "file", MAX_NAME) or name,
             "content_type": filetypes.CONTENT_TYPES[extension],
             "size": len(data),
             "digest": digest,

@@ -42,10 +42,10 @@ def is_reserved(slug: str, kind: str) -> bool:
 
 def first_free(slug: str, taken: Callable[[str], bool]) -> str:
     """The slug, or the first of slug-2, slug-3, ... that is not taken."""
-    return next(candidate for candidate in _numbered(slug) if not taken(candidate))
+    return next(candidate for candidate in numbered(slug) if not taken(candidate))
 
 
-def _numbered(slug: str) -> Iterator[str]:
+def numbered(slug: str) -> Iterator[str]:
     yield slug
     for number in itertools.count(2):
         suffix = f"-{number}"
