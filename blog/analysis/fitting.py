@@ -4,6 +4,7 @@ Categories are worked out on a sample, so their cost stops growing with the blog
 """
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.random import Generator
@@ -24,14 +25,14 @@ FULL_ROUNDS = 3
 
 
 @dataclass(frozen=True)
-class Space:
+class CategorySpace:
     """The columns of a blog's term counts that tell its categories apart, and their weights."""
 
     columns: Indices
     weights: Floats
 
     @classmethod
-    def of(cls, counts: csr_array) -> "Space":
+    def of(cls, counts: csr_array) -> Self:
         weights = term_weights(counts, BROAD)
         columns = np.flatnonzero(weights)
         if len(columns) > MAX_TERMS:
@@ -46,8 +47,8 @@ class Space:
 def fit(vectors: csr_array, pins: Pins, k: int | None, search: Search) -> Partition:
     """A fresh fit. `k` counts the author's categories too; None leaves the number to the data."""
     rng = np.random.default_rng(search.seed)
-    posts = _sample(vectors, pins, rng)
-    rows, held = _narrowed(vectors, posts), pins.of(posts)
+    posts = sample(vectors, pins, rng)
+    rows, held = narrowed(vectors, posts), pins.of(posts)
     if not held.free.any() or (k is not None and k <= pins.own):
         found = spread(rows, held)
     elif pins.own:
@@ -65,11 +66,11 @@ def review(partition: Partition, pins: Pins, k: int | None, steps: int, seed: in
     """Moves the posts that clearly belong elsewhere, then opens or closes a category a step."""
     rng = np.random.default_rng(seed)
     partition = settle(partition, pins.free, MARGIN)
-    posts = _sample(partition.rows, pins, rng)
+    posts = sample(partition.rows, pins, rng)
     if not pins.free[posts].any():
         return partition
     held = pins.of(posts)
-    before = held.partition(_narrowed(partition.rows, posts), partition.labels[posts], partition.k)
+    before = held.partition(narrowed(partition.rows, posts), partition.labels[posts], partition.k)
     after = before
     for _ in range(steps):
         if not (stepped := growth.step(after, held, k, rng)):
@@ -109,7 +110,7 @@ def _is_large(posts: Mask) -> bool:
     return bool(np.count_nonzero(posts) > SAMPLE)
 
 
-def _sample(vectors: csr_array, pins: Pins, rng: Generator) -> Indices:
+def sample(vectors: csr_array, pins: Pins, rng: Generator) -> Indices:
     """The posts that have terms: every seed, and up to SAMPLE each of free and filed ones."""
     usable = has_terms(vectors)
     drawn = [
@@ -118,7 +119,7 @@ def _sample(vectors: csr_array, pins: Pins, rng: Generator) -> Indices:
     return np.unique(np.concatenate([*drawn, np.flatnonzero(usable & pins.seeds)]))
 
 
-def _narrowed(vectors: csr_array, posts: Indices) -> csr_array:
+def narrowed(vectors: csr_array, posts: Indices) -> csr_array:
     """The rows of `posts` without the columns they do not use."""
     rows = vectors[posts]
     return rows[:, np.flatnonzero(np.bincount(rows.indices))]

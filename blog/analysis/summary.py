@@ -1,0 +1,141 @@
+"""Reading a partition: what each cluster is about, and why each post is where it is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from blog.analysis import sparse
+from blog.analysis.discovery import SMALLEST, Search, discover, price
+from blog.analysis.partition import NOWHERE, TINY, Floats, Indices, Mask, Partition
+from blog.analysis.phrases import PARTICLES, is_unspaced
+from blog.analysis.pins import own_cosines
+
+KEY_WORDS = 5
+TYPICAL_POSTS = 8
+DOUBTFUL_POSTS = 8
+NEIGHBOURS = 3
+REASONS = 4
+# A post is doubtful if its second choice comes this close, or its fit is this far below the median.
+CLOSE_SECOND = 0.85
+POOR_FIT = 0.5
+# A cluster is large if it holds a third of the blog, or three times its share.
+LARGE = 3
+# Whether a large cluster is mixed is judged on this many of its posts at most.
+TRIAL_POSTS = 400
+# Two overlapping pairs of characters whose weights are this close are parts of one word.
+SAME_WORD = 0.75
+BLOCK_ROWS = 8192
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`spellings` has each column of the partition's sparse rows as it is written."""
+
+    partition: Partition
+    spellings: Sequence[str]
+
+    @cached_property
+    def fits(self) -> Floats:
+        """(posts,) the cosine to the rest of the post's cluster."""
+        return own_cosines(self._cosines, self.partition.labels)
+
+    @cached_property
+    def runners_up(self) -> tuple[Indices, Floats]:
+        """(posts,) the nearest other cluster, or NOWHERE, and the cosine to it."""
+        others = self._cosines * (np.arange(self.partition.k) != self.partition.labels[:, None])
+        best = others.max(axis=1)
+        return np.where(best > TINY, others.argmax(axis=1), NOWHERE), best
+
+    def members(self, cluster: int) -> Indices:
+        """Its posts, the most typical first."""
+        posts = np.flatnonzero(self.partition.labels == cluster)
+        return posts[np.argsort(-self.fits[posts], kind="stable")]
+
+    def doubtful(self, cluster: int, free: Mask) -> Indices:
+        """Of the posts that the engine put there, those it is least sure of."""
+        posts = self.members(cluster)
+        if not posts.size:
+            return posts
+        fits, seconds = self.fits[posts], self.runners_up[1][posts]
+        unsure = (seconds > CLOSE_SECOND * fits) | (fits < POOR_FIT * np.median(fits))
+        order = np.argsort(fits - seconds, kind="stable")
+        return posts[order[(unsure & free[posts])[order]]][:DOUBTFUL_POSTS]
+
+    def key_words(self, cluster: int) -> list[str]:
+        """The heaviest terms of its centroid."""
+        return self.words(self.partition.sums[:, cluster], KEY_WORDS)
+
+    def words(self, weights: Floats, limit: int) -> list[str]:
+        """The heaviest terms by the (terms,) `weights`, with pairs of characters rejoined."""
+        weights = weights * self._readable
+        found: list[tuple[str, float]] = []
+        for column in strongest(weights, 3 * limit):
+            word, weight = self.spellings[column], float(weights[column])
+            for place, (other, heavier) in enumerate(found):
+                if weight > SAME_WORD * heavier and (joined := _rejoined(other, word)):
+                    found[place] = joined, heavier
+                    break
+            else:
+                found.append((word, weight))
+        return [word for word, _ in found[:limit]]
+
+    def neighbours(self, cluster: int) -> Indices:
+        return strongest(self._likeness[cluster], NEIGHBOURS)
+
+    def is_mixed(self, cluster: int) -> bool:
+        """Whether it is large, and splitting it would be worth the price of a category."""
+        sizes, posts = self.partition.sizes(), self.members(cluster)
+        posts = posts[self.partition.weights[posts] > 0]
+        bar = sizes.sum() * min(1 / LARGE, LARGE / max(np.count_nonzero(sizes), 1))
+        if len(posts) < max(bar, 4 * SMALLEST):
+            return False
+        rows = self.partition.rows[posts[:: -(-len(posts) // TRIAL_POSTS)]]
+        whole = Partition(rows, np.zeros(rows.shape[0], np.intp), 1).cohesion()
+        gain = discover(rows, 2, Search(runs=2)).cohesion() / (whole + TINY) - 1
+        return bool(gain * len(posts) / sizes.sum() > price(sizes.sum()))
+
+    def reasons(self) -> Iterator[list[str]]:
+        """For each post, the words that add most to the cosine to its centroid."""
+        pulls = self.partition.sums * self._readable[:, None]
+
+        def block(part: slice) -> list[list[int]]:
+            rows = csr_array(self.partition.rows[part])
+            labels = np.repeat(self.partition.labels[part], np.diff(rows.indptr))
+            products = sparse.with_data(rows, rows.data * pulls[rows.indices, labels])
+            columns, weights = sparse.padded(sparse.heaviest(products, REASONS), REASONS)
+            columns[weights <= 0] = -1
+            return list(np.take_along_axis(columns, np.argsort(-weights), axis=1).tolist())
+
+        for rows in sparse.in_blocks(block, len(self.partition.labels), BLOCK_ROWS):
+            yield from ([self.spellings[column] for column in row if column >= 0] for row in rows)
+
+    @cached_property
+    def _cosines(self) -> Floats:
+        return self.partition.cosines()
+
+    @cached_property
+    def _likeness(self) -> Floats:
+        centroids = self.partition.centroids()
+        return centroids @ centroids.T * (1 - np.eye(len(centroids), dtype=np.float32))
+
+    @cached_property
+    def _readable(self) -> Mask:
+        return np.array([PARTICLES.isdisjoint(word) for word in self.spellings], bool)
+
+
+def strongest(weights: Floats, limit: int) -> Indices:
+    """The places of the largest weights above zero, largest first."""
+    bar = np.partition(weights, -limit)[-limit] if len(weights) > limit else 0
+    places = np.flatnonzero((weights >= bar) & (weights > TINY))
+    return places[np.argsort(-weights[places], kind="stable")][:limit]
+
+
+def _rejoined(word: str, pair: str) -> str | None:
+    if not (is_unspaced(word) and is_unspaced(pair)):
+        return None
+    if word[-1] == pair[0]:
+        return word + pair[1:]
+    return pair[:-1] + word if pair[-1] == word[0] else None

@@ -1,0 +1,68 @@
+"""Which categories need a name from the engine, and the stored text to take it from."""
+
+import numpy as np
+from sqlalchemy import Connection, func, select
+
+from blog.analysis.counts import Document
+from blog.analysis.names import Namer, still_fits
+from blog.analysis.partition import Indices
+from blog.analysis.summary import Summary
+from blog.content.visibility import LISTED
+from blog.indexer.filing import Filing
+from blog.store.columns import among
+from blog.store.tables import post_texts, posts
+
+# Word rates are taken from about this many posts of each category.
+POSTS_COUNTED = 100
+# Spelling and grammar are taken from the openings of this many typical posts.
+POSTS_READ = 12
+CHARACTERS_READ = 2000
+
+
+def choose(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]:
+    """By label, names for new clusters, and for the engine's categories that outgrew theirs."""
+    labels, known = summary.partition.labels, filing.categories
+    members = {int(label): summary.members(label) for label in np.unique(labels[labels >= 0])}
+    wanted = _unnamed(filing, members)
+    if not wanted:
+        return {}
+    rows = np.concatenate([found[:: -(-len(found) // POSTS_COUNTED)] for found in members.values()])
+    ids = filing.ids(rows)
+    titles = dict(conn.execute(select(*posts.c["id", "title"]).where(among(posts.c.id, ids))).all())
+    namer = Namer(
+        filing.snapshot.counts[rows][:, filing.space.columns],
+        [filing.snapshot.terms[column] for column in filing.space.columns.tolist()],
+        labels[rows],
+        {row: titles.get(post_id, "") for row, post_id in enumerate(ids)},
+        filing.site.language,
+        filing.site.ignored_words,
+    )
+    typical = {label: filing.ids(members[label][:POSTS_READ]) for label in wanted}
+    texts = _openings(conn, [post_id for found in typical.values() for post_id in found])
+    samples = {label: [texts[i] for i in found if i in texts] for label, found in typical.items()}
+    staying = [c for label, c in enumerate(known) if label in members or label < filing.pins.own]
+    taken = [category.name for category in staying if known.index(category) not in wanted]
+    return namer.name(samples, taken)
+
+
+def _unnamed(filing: Filing, members: dict[int, Indices]) -> list[int]:
+    snapshot, known = filing.snapshot, filing.categories
+    columns = {term: column for column, term in enumerate(snapshot.terms)}
+    return [
+        label
+        for label, rows in members.items()
+        if label >= len(known)
+        or (
+            known[label].named_by == "engine"
+            and not still_fits(
+                known[label].name, snapshot.counts[rows], columns, filing.site.language
+            )
+        )
+    ]
+
+
+def _openings(conn: Connection, post_ids: list[int]) -> dict[int, Document]:
+    opening = func.substr(post_texts.c.text, 1, CHARACTERS_READ)
+    found = select(posts.c.id, posts.c.title, opening, posts.c.lang).join_from(posts, post_texts)
+    rows = conn.execute(found.where(among(posts.c.id, post_ids), LISTED))
+    return {post_id: Document(title, text, lang=lang) for post_id, title, text, lang in rows}

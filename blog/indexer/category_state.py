@@ -1,0 +1,39 @@
+"""What the category engine remembers from one piece of work to the next."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+from sqlalchemy import Connection, select, text
+from sqlalchemy.dialects.sqlite import insert
+
+from blog.analysis.model import Snapshot
+from blog.store.index_tables import index_state
+
+KEY = "categories"
+
+
+@dataclass(frozen=True)
+class State:
+    mark: list[float]  # of the blog that the stored results describe
+    reviewed_at: int  # the number of posts at the last fit or review
+    seeds: list[list[int]]  # [post id, category id] of the seeds that have drawn their posts
+    category_count: int | None
+    only_my_categories: bool
+
+
+def load(conn: Connection) -> State | None:
+    stored = conn.scalar(select(index_state.c.value).where(index_state.c.key == KEY))
+    return State(**stored) if stored else None
+
+
+def save(conn: Connection, state: State) -> None:
+    conn.execute(
+        insert(index_state).prefix_with("OR REPLACE"), {"key": KEY, "value": asdict(state)}
+    )
+
+
+def mark(conn: Connection, snapshot: Snapshot) -> list[float]:
+    """Differs after any change. The snapshot is part of it, since it may lag behind the database."""
+    changes = conn.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = 'changes'")) or 0
+    counts = snapshot.counts
+    return [changes, len(snapshot.ids), counts.nnz, float(counts.data.sum(dtype=np.float64))]
