@@ -1,9 +1,16 @@
 import pytest
+from argon2 import PasswordHasher
+from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+from starlette.testclient import TestClient
 
-from blog.content import posts
+from blog.cli.main import main
+from blog.content import accounts, posts
 from blog.content.manuscript import Manuscript
 from blog.store.database import Database
+from blog.web.admin.access import SESSION_COOKIE
+from blog.web.app import create_app
+from tests.support import Server, log_in
 
 settings.register_profile(
     "seeded",
@@ -30,3 +37,43 @@ def publish(db):
         return posts.create(db, Manuscript(title, body, **{"status": "published"} | fields))
 
     return save
+
+
+@pytest.fixture
+def client(db):
+    """An anonymous reader."""
+    with TestClient(create_app(db), follow_redirects=False) as reader:
+        yield reader
+
+
+@pytest.fixture
+def admin(db, client):
+    """The owner, logged in to the same application as `client`."""
+    owner = TestClient(client.app, follow_redirects=False)
+    owner.cookies.set(SESSION_COOKIE, log_in(db))
+    return owner
+
+
+@pytest.fixture
+def command(db):
+    """Run `blog ...` on the test's blog, in this process."""
+
+    def run(*arguments, typed=None):
+        arguments = ["--data", str(db.folder), *map(str, arguments)]
+        return CliRunner().invoke(main, arguments, input=typed, catch_exceptions=False)
+
+    return run
+
+
+@pytest.fixture
+def server(db):
+    """A real `blog serve` on the test's blog, with its indexer."""
+    with Server(db.folder) as running:
+        yield running
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _quick_password_hashes():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(accounts, "_hasher", lambda: PasswordHasher(1, 8, 1))
+        yield

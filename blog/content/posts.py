@@ -87,7 +87,7 @@ def add(conn: Connection, arrivals: Sequence[Arrival], staged_by: str | None = N
         for new in arrivals
     ]
     stored = conn.execute(insert(posts).returning(posts.c.slug, posts.c.id), rows)
-    id_of = dict(stored.all())
+    id_of: dict[str, int] = dict(stored.all())
     prepared = {id_of[new.slug]: new.prepared for new in arrivals}
     _store_parts(conn, prepared)
     if staged_by is None:
@@ -155,6 +155,11 @@ def erase(conn: Connection, post_ids: Sequence[int]) -> None:
     bodies.forget(conn, post_ids)
     tags.drop_unused(conn, tag_ids)
     changes.record(conn, "post", post_ids)
+
+
+def ever_written(conn: Connection) -> bool:
+    """Whether the blog has, or has had, any post: SQLite keeps the highest id it has given."""
+    return bool(conn.exec_driver_sql("SELECT 1 FROM sqlite_sequence WHERE name = 'posts'").first())
 
 
 def _current(conn: Connection, post_id: int, version: int | None) -> Post:

@@ -49,7 +49,7 @@ def keep(
 
 def of_post(conn: Connection, post_id: int) -> list[Revision]:
     """Newest first."""
-    listed = select(revisions.c["id", "saved_at", "reason", "title", "format"])
+    listed = select(*revisions.c["id", "saved_at", "reason", "title", "format"])
     newest = listed.where(revisions.c.post_id == post_id).order_by(revisions.c.saved_at.desc())
     return [Revision(*row) for row in conn.execute(newest)]
 

@@ -1,0 +1,103 @@
+"""Routes for the owner alone. Every admin route but setup and login is made here."""
+
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import quote, unquote
+
+from sqlalchemy import Connection
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from blog.content import accounts, comments
+from blog.indexer.status import status
+from blog.web.failures import wants_json
+from blog.web.guards import MEGABYTE, check_same_origin, read_form
+from blog.web.visit import Visit
+
+SESSION_COOKIE = "kindred_session"
+NOTICE_COOKIE = "kindred_notice"
+# Room for the longest post in Chinese, where the form spends nine bytes on a character.
+MAX_FORM_BYTES = 32 * MEGABYTE
+MAX_NOTICE_LENGTH = 300  # a cookie holds 4 KB
+
+
+class AdminVisit(Visit):
+    def render(self, template: str, status_code: int = 200, **context: Any) -> HTMLResponse:
+        """With what the admin's frame shows: the last notice, waiting comments and the index."""
+        notice = unquote(self.request.cookies.get(NOTICE_COOKIE, ""))
+        with self.db.read() as conn:
+            frame = {"notice": notice, "waiting": comments.count(conn, "held")}
+        response = super().render(template, status_code, index=status(self.db), **frame | context)
+        if notice:
+            self.set_cookie(response, NOTICE_COOKIE, "", 0)
+        return response
+
+    def done(self, path: str, notice: str = "") -> Response:
+        """Go to a page after a change, and say there what was done."""
+        response = self.redirect(path)
+        if notice:
+            self.set_cookie(response, NOTICE_COOKIE, quote(notice[:MAX_NOTICE_LENGTH]), 60)
+        return response
+
+    def set_cookie(self, response: Response, name: str, value: str, seconds: int) -> None:
+        """Sent to the admin alone, so readers' pages never see a cookie."""
+        secure = self.origin.startswith("https:") or self.request.scope["scheme"] == "https"
+        response.set_cookie(
+            name, value, max_age=seconds, path=self.url("/admin"), secure=secure, httponly=True
+        )
+
+    def logged_in(self) -> bool:
+        key = self.request.cookies.get(SESSION_COOKIE)
+        with self.db.read() as conn:
+            return key is not None and accounts.session_owner(conn, key) is not None
+
+
+def page(path: str, handler: Callable[[AdminVisit, Connection], Response]) -> Route:
+    """A GET, under /admin. The handler runs in a thread, on a snapshot."""
+
+    def endpoint(request: Request) -> Response:
+        visit = AdminVisit(request)
+        if not visit.logged_in():
+            return _ask_to_log_in(visit)
+        with visit.db.read() as conn:
+            return handler(visit, conn)
+
+    return Route(path, endpoint, methods=["GET"], name=handler.__name__)
+
+
+def action(
+    path: str,
+    handler: Callable[[AdminVisit], Response],
+    *,
+    max_bytes: int = MAX_FORM_BYTES,
+    max_files: int = 0,
+) -> Route:
+    """A POST of a form, under /admin. The handler runs in a thread, and opens its own write."""
+
+    async def endpoint(request: Request) -> Response:
+        visit = AdminVisit(request)
+        check_same_origin(request, visit.origin)
+        if not visit.logged_in():
+            if max_files or wants_json(request):
+                raise HTTPException(401, "You are logged out. Log in, then try again.")
+            # The login ran out while the owner was typing: hand the form back to be sent again.
+            visit.form = await read_form(request, max_bytes)
+            return Visit.render(visit, "admin/resend.html", 401)
+        visit.form = await read_form(request, max_bytes, max_files)
+        try:
+            return await run_in_threadpool(handler, visit)
+        finally:
+            await visit.form.close()
+
+    return Route(path, endpoint, methods=["POST"], name=handler.__name__)
+
+
+def _ask_to_log_in(visit: AdminVisit) -> Response:
+    if wants_json(visit.request):
+        raise HTTPException(401, "You are logged out. Log in, then try again.")
+    query = visit.request.scope["query_string"].decode("latin-1")
+    wanted = f"{quote(visit.path)}?{query}".removesuffix("?")
+    return visit.redirect(f"/admin/login?next={quote(wanted, safe='/')}")

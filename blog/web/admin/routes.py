@@ -1,0 +1,16 @@
+"""Every address under /admin."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from blog.web.admin import entrance, progress
+from blog.web.visit import Visit
+
+ROUTES = [
+    *entrance.ROUTES,
+    *progress.ROUTES,
+]
+
+
+def home(request: Request) -> Response:
+    return Visit(request).redirect("/admin/posts")

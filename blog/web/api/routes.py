@@ -1,0 +1,5 @@
+"""Every address of the API."""
+
+from starlette.routing import BaseRoute
+
+ROUTES: list[BaseRoute] = []

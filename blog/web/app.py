@@ -1,0 +1,55 @@
+"""Puts the application together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import Mount, Route, Router
+
+from blog.store.database import Database
+from blog.web import failures
+from blog.web.admin import routes as admin
+from blog.web.api import routes as api
+from blog.web.cache import GZIP_LEVEL
+from blog.web.edition import Editions
+from blog.web.files import Files
+from blog.web.front import Front
+from blog.web.guards import MEGABYTE, Throttle
+from blog.web.health import health
+from blog.web.reader import routes as reader
+from blog.web.theme import Theme
+from blog.web.visit import Services
+
+CACHE_BYTES = 64 * MEGABYTE
+
+
+def create_app(db: Database, cache_bytes: int = CACHE_BYTES) -> Front:
+    """The blog as an ASGI application. It reads what the indexer stores, but does not start it."""
+    theme = Theme(db.theme)
+    editions = Editions(db, cache_bytes)
+    gzip = [Middleware(GZipMiddleware, compresslevel=GZIP_LEVEL)]
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        yield
+        editions.close()
+
+    app = Starlette(
+        routes=[
+            *reader.ROUTES,
+            *api.ROUTES,
+            Route("/admin", admin.home),
+            Mount("/admin", Router(admin.ROUTES, redirect_slashes=False), middleware=gzip),
+            Mount("/static", Files(theme.static_folders), middleware=gzip),
+            Mount("/media", Files([db.media])),
+            Route("/healthz", health),
+            reader.PAGE_ROUTE,
+        ],
+        exception_handlers=dict.fromkeys(failures.HANDLED, failures.respond),
+        lifespan=lifespan,
+    )
+    app.router.redirect_slashes = False  # Starlette would build the address from the Host header
+    app.state.services = Services(db, theme, Throttle())
+    return Front(app, editions)

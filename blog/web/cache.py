@@ -1,0 +1,86 @@
+"""Anonymous responses, kept as ready bytes."""
+
+import hashlib
+import zlib
+from collections import OrderedDict
+
+from starlette.responses import Response
+from starlette.types import Scope, Send
+
+Headers = list[tuple[bytes, bytes]]
+Key = tuple[str, bytes]  # the path and the query string
+
+# Browsers and CDNs may keep a page but ask again each time, so a withdrawn post is gone at once.
+REVALIDATE = b"public, max-age=0, must-revalidate"
+GZIP_LEVEL = 4  # within 4% of the smallest output, in a third of the time
+GZIP_FROM_BYTES = 500
+ENTRY_OVERHEAD_BYTES = 2000  # the key, the header lists and the objects that hold them
+
+
+class Page:
+    """One 200 response, which answers conditional and gzip requests without further work."""
+
+    __slots__ = ("_body", "_etag", "_gzipped", "_headers", "_plain")
+
+    def __init__(self, response: Response, common: Headers) -> None:
+        self._body = bytes(response.body)
+        headers = dict([*common, (b"cache-control", REVALIDATE), *response.raw_headers])
+        del headers[b"content-length"]
+        headers[b"vary"] = b"Accept-Encoding"
+        if b"etag" not in headers:
+            headers[b"etag"] = b'W/"%s"' % hashlib.sha256(self._body).hexdigest()[:20].encode()
+        self._etag = headers[b"etag"].removeprefix(b"W/")
+        self._headers = list(headers.items())
+        self._plain = self._variant(self._body)
+        self._gzipped = self._plain if len(self._body) < GZIP_FROM_BYTES else None
+
+    @property
+    def size(self) -> int:
+        """The most memory it can come to hold: a gzipped copy is never much larger."""
+        return 2 * len(self._body) + ENTRY_OVERHEAD_BYTES
+
+    async def send(self, scope: Scope, send: Send) -> None:
+        status, (headers, body) = 200, self._plain
+        for name, value in scope["headers"]:
+            if name == b"if-none-match" and self._etag in value:
+                status, headers, body = 304, self._headers, b""
+                break
+            if name == b"accept-encoding" and b"gzip" in value:
+                headers, body = self._gzipped or self._compress()
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await send({"type": "http.response.body", "body": body})
+
+    def _compress(self) -> tuple[Headers, bytes]:
+        packed = zlib.compress(self._body, GZIP_LEVEL, wbits=31)
+        self._gzipped = self._variant(packed, (b"content-encoding", b"gzip"))
+        return self._gzipped
+
+    def _variant(self, body: bytes, *more: tuple[bytes, bytes]) -> tuple[Headers, bytes]:
+        return [*self._headers, *more, (b"content-length", b"%d" % len(body))], body
+
+
+class PageCache:
+    """Holds at most `limit` bytes, dropping what was used longest ago. For the event loop only."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.size = 0
+        self._pages: OrderedDict[Key, Page] = OrderedDict()
+
+    def get(self, key: Key) -> Page | None:
+        page = self._pages.get(key)
+        if page is not None:
+            self._pages.move_to_end(key)
+        return page
+
+    def put(self, key: Key, page: Page) -> None:
+        if key in self._pages or _cost(key, page) > self.limit:
+            return
+        self._pages[key] = page
+        self.size += _cost(key, page)
+        while self.size > self.limit:
+            self.size -= _cost(*self._pages.popitem(last=False))
+
+
+def _cost(key: Key, page: Page) -> int:
+    return len(key[0]) + len(key[1]) + page.size

@@ -1,0 +1,25 @@
+"""Serving the theme's static files and the media library from disk."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+FOR_GOOD = "public, max-age=31536000, immutable"
+FOR_A_DAY = "public, max-age=86400"
+
+
+class Files(StaticFiles):
+    """Files from the first of `folders` that has them, with headers that let them be kept."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        super().__init__()
+        self.all_directories = list(folders)
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        fingerprinted = scope["query_string"].startswith(b"v=")
+        response.headers["cache-control"] = FOR_GOOD if fingerprinted else FOR_A_DAY
+        return response

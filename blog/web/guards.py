@@ -1,0 +1,94 @@
+"""What stands between a request and its handler: forgery checks, size limits and rate limits."""
+
+import ipaddress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.types import Message
+
+from blog.errors import Throttled, TooLarge
+
+if TYPE_CHECKING:
+    from limits.strategies import RateLimiter
+
+MEGABYTE = 1_000_000
+MAX_FORM_FIELDS = 2000
+
+
+def check_same_origin(request: Request, site_origin: str) -> None:
+    """Refuse a write that another site made the browser send.
+
+    The method is Fetch Metadata, then Origin for browsers too old to send it, or on plain HTTP.
+    A request with neither header is let through: it is not from a browser, so it can carry no
+    cookie but its sender's own. Host is safe to compare here, because a page cannot forge it.
+    """
+    headers = request.headers
+    if "sec-fetch-site" in headers:
+        allowed = headers["sec-fetch-site"] in ("same-origin", "none")
+    elif origin := headers.get("origin"):
+        allowed = origin == site_origin or origin.partition("://")[2] == headers.get("host")
+    else:
+        allowed = True
+    if not allowed:
+        raise HTTPException(403, "This form was sent from another site, so it was refused.")
+
+
+def limited(request: Request, limit: int) -> Request:
+    """The same request, but reading more than `limit` bytes of its body raises TooLarge."""
+    size = f"{limit // MEGABYTE:,} MB" if limit >= MEGABYTE else f"{limit // 1000} KB"
+    refusal = TooLarge(f"That is too much to send at once: the limit is {size}.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise refusal
+    received = 0
+
+    async def receive() -> Message:
+        nonlocal received
+        message = await request.receive()
+        received += len(message.get("body", b""))
+        if received > limit:
+            raise refusal
+        return message
+
+    return Request(request.scope, receive)
+
+
+async def read_form(request: Request, limit: int, max_files: int = 0) -> FormData:
+    """The caller closes it, if it allowed files."""
+    return await limited(request, limit).form(
+        max_files=max_files, max_fields=MAX_FORM_FIELDS, max_part_size=limit
+    )
+
+
+class Throttle:
+    """Counts each client's recent attempts, in memory."""
+
+    def hit(self, request: Request, action: str, rate: str) -> None:
+        """Count one attempt, or refuse it. `rate` reads like "10 per 15 minutes"."""
+        from limits import parse
+
+        if not self._limiter.hit(parse(rate), action, _client(request)):
+            raise Throttled(f"Too many attempts: the limit is {rate}. Please try again later.")
+
+    def forgive(self, request: Request, action: str, rate: str) -> None:
+        from limits import parse
+
+        self._limiter.clear(parse(rate), action, _client(request))
+
+    @cached_property
+    def _limiter(self) -> "RateLimiter":
+        from limits import storage, strategies  # slow to import, and readers never need it
+
+        return strategies.MovingWindowRateLimiter(storage.MemoryStorage())
+
+
+def _client(request: Request) -> str:
+    """One subscriber has a whole IPv6 /64, so that counts as one client."""
+    host = request.client.host if request.client else ""
+    try:
+        address = ipaddress.IPv6Address(host)
+    except ValueError:
+        return host
+    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))

@@ -1,0 +1,54 @@
+"""Templates and static files. Those in the blog's theme folder come before the built-in ones."""
+
+import hashlib
+from datetime import datetime
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from blog.resources import STATIC, TEMPLATES
+
+
+class Theme:
+    """Reads each file once, so a change to the theme folder shows after a restart."""
+
+    def __init__(self, folder: Path) -> None:
+        self.static_folders = [folder / "static", STATIC]
+        self.templates = Environment(
+            loader=FileSystemLoader([folder / "templates", TEMPLATES]),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self.templates.filters |= {"day": day, "minute": minute, "counted": counted}
+        self._paths: dict[str, str] = {}
+
+    def read(self, name: str) -> bytes:
+        candidates = (folder / name for folder in self.static_folders)
+        return next(filter(Path.is_file, candidates), STATIC / name).read_bytes()
+
+    def path(self, name: str) -> str:
+        """The file's address, which changes with its content so that browsers may keep it."""
+        if name not in self._paths:
+            self._paths[name] = f"/static/{name}?v={fingerprint(self.read(name))}"
+        return self._paths[name]
+
+
+def fingerprint(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:10]
+
+
+def day(moment: datetime) -> str:
+    """2 January 2027. Pass it through `local` first."""
+    return f"{moment.day} {moment:%B} {moment.year}"
+
+
+def minute(moment: datetime) -> str:
+    return f"{moment.day} {moment:%b} {moment.year}, {moment:%H:%M}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """1 post, 1,200 posts."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

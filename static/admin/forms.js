@@ -1,0 +1,41 @@
+// Small comforts for any admin form, switched on by data attributes.
+
+// data-confirm on a button: ask before submitting.
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// data-check-all="name" on a check box: tick or clear every box of that name in its form.
+for (const master of document.querySelectorAll("[data-check-all]")) {
+  master.addEventListener("change", () => {
+    for (const box of master.form.elements) {
+      if (box.name === master.dataset.checkAll) box.checked = master.checked;
+    }
+  });
+}
+
+for (const button of document.querySelectorAll("[data-back]")) {
+  button.hidden = history.length < 2;
+  button.addEventListener("click", () => history.back());
+}
+
+for (const field of document.querySelectorAll("[data-browser-timezone]")) {
+  field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+// data-job="address" on a progress bar: follow that job, and reload the page when it ends.
+const POLL_MILLISECONDS = 500;
+for (const bar of document.querySelectorAll("progress[data-job]")) {
+  const timer = setInterval(async () => {
+    const response = await fetch(bar.dataset.job, { headers: { accept: "application/json" } });
+    const job = await response.json();
+    if (!response.ok || job.finished) {
+      clearInterval(timer);
+      location.reload();
+    } else if (job.progress) {
+      bar.value = job.progress;
+      bar.labels[0].querySelector("span").textContent = job.step;
+    }
+  }, POLL_MILLISECONDS);
+}
