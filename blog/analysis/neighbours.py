@@ -14,12 +14,12 @@ from blog.analysis.sparse import Rows
 # Kept for each post. The ranking chooses among them, and they outlast a few deletions.
 NEAREST = 20
 # Comparing every pair grows with the square of the blog, and takes about a second at this size.
-EXACT_UP_TO = 2500
+EXACT_UP_TO = 3000
 # Past that, a post's heaviest terms are looked up among each term's heaviest posts, and the best
 # matches found so are compared in full.
-QUERY_TERMS = 64
+QUERY_TERMS = 80
 POSTS_PER_TERM = 200
-CANDIDATES = 32
+CANDIDATES = 40
 BLOCK_ROWS = 512
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from blog.cli import accounts, browse, config, serve, steer
+from blog.cli import accounts, browse, config, exchange, index, serve, steer
 from blog.cli.folder import data_option
 from blog.cli.terminal import inert
 from blog.errors import BlogError
@@ -30,6 +30,9 @@ class Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         serve.serve,
+        index.index,
+        exchange.import_,
+        exchange.export,
         browse.posts,
         browse.categories,
         browse.related,

@@ -1,0 +1,37 @@
+"""The indexer's process, as `Supervisor` starts it: python -m blog.indexer FOLDER."""
+
+import logging
+import os
+import sys
+import threading
+from pathlib import Path
+
+# Readers come first on a busy machine.
+NICENESS = 5
+# A new post is taken in by hundreds of short numpy calls. Each would wait this long for a job
+# in another thread to hand back the interpreter, and the default is 5 ms.
+SWITCH_SECONDS = 0.0002
+
+
+def main(folder: Path) -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    logging.basicConfig(format="%(asctime)s %(levelname)s indexer: %(message)s")
+    os.nice(NICENESS)
+    sys.setswitchinterval(SWITCH_SECONDS)
+
+    from blog.indexer import state
+    from blog.indexer.loop import Service
+    from blog.store.database import Database
+
+    with Database(folder) as db, state.lock(db):
+        Service(db).run(threading.Event())
+
+
+def _end_with_parent() -> None:
+    """Standard input closes however the server ends. Stopping at any moment is safe."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

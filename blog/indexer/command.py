@@ -1,0 +1,97 @@
+"""Indexing on behalf of a command: done here if the lock is free, else by whoever holds it.
+
+numpy is loaded only when the work is done here.
+"""
+
+import time
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from filelock import Timeout
+from sqlalchemy import Connection, func, select
+
+from blog.content import changes as change_log
+from blog.content import jobs
+from blog.errors import BlogError
+from blog.indexer import state
+from blog.indexer.state import Progress, quiet
+from blog.store.columns import now
+from blog.store.database import Database
+from blog.store.queue_tables import changes
+
+POLL_SECONDS = 0.03
+
+
+def catch_up(db: Database, progress: Progress | None = None) -> None:
+    """Return once related posts and categories reflect every change made so far."""
+    started = now()
+    with db.write(public=False) as conn:
+        change_log.record(conn, "categories")  # a running indexer has then something to answer
+        last = conn.scalar(select(func.max(changes.c.id)))
+    following: set[int] | None = None
+
+    def finished(conn: Connection) -> bool:
+        nonlocal following
+        if following is None:
+            if conn.scalar(select(changes.c.id).where(changes.c.id <= last).limit(1)):
+                return False
+            following = {job.id for job in jobs.unfinished(conn)}
+        return not any(job.id in following for job in jobs.unfinished(conn))
+
+    _work_or_wait(db, finished, started, progress or quiet)
+
+
+def run_job(
+    db: Database, kind: str, params: dict[str, Any] | None = None, progress: Progress | None = None
+) -> Any:
+    """Run a job and return its result, or raise its error."""
+    started = now()
+    with db.write(public=False) as conn:
+        job_id = jobs.queue(conn, kind, params)
+    _work_or_wait(db, lambda conn: jobs.get(conn, job_id).finished, started, progress or quiet)
+    with db.read() as conn:
+        job = jobs.get(conn, job_id)
+    if job.error is not None:
+        raise BlogError(job.error)
+    return job.result
+
+
+def _work_or_wait(
+    db: Database, finished: Callable[[Connection], bool], started: datetime, progress: Progress
+) -> None:
+    """The lock is tried on every round, because its holder may end before our turn comes."""
+    while not _work(db, progress):
+        with db.read() as conn:
+            _raise_failure(conn, started)
+            if finished(conn):
+                return
+            running = next((job for job in jobs.unfinished(conn) if job.step), None)
+        if running:
+            progress(running.step, running.progress)
+        else:
+            progress("Waiting for the indexer", 0)
+        time.sleep(POLL_SECONDS)
+    with db.read() as conn:
+        _raise_failure(conn, started)
+
+
+def _work(db: Database, progress: Progress) -> bool:
+    lock = state.lock(db)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    try:
+        from blog.indexer.loop import drain
+
+        drain(db, progress)
+    finally:
+        lock.release()
+    return True
+
+
+def _raise_failure(conn: Connection, since: datetime) -> None:
+    error = state.get(conn, "error")
+    if error and error["work"] != state.PROCESS and datetime.fromisoformat(error["at"]) >= since:
+        raise BlogError(f"Indexing failed. {error['message']}")

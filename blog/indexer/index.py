@@ -1,0 +1,225 @@
+"""The model, kept in step with the posts and with its stored copy."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from sqlalchemy import ColumnElement, Connection, Select, delete, func, select
+
+from blog.analysis.corpus import Corpus
+from blog.analysis.counts import ANALYSER_VERSION
+from blog.analysis.model import Model, Snapshot
+from blog.analysis.vocabulary import Vocabulary
+from blog.content import changes as change_log
+from blog.content import jobs, settings
+from blog.indexer import organiser, sources, state, storage
+from blog.indexer.state import Progress, quiet
+from blog.store.database import Database
+from blog.store.queue_tables import changes
+
+log = logging.getLogger(__name__)
+
+# Changed posts taken into the model at once.
+BATCH = 64
+# Past this share of the blog, starting again is quicker than taking posts in batch by batch.
+FLOOD = 0.01
+# Stored lists keep the weights that they were made with until this share of the blog has changed.
+DRIFT = 0.05
+# Rows written in one transaction, so that no other writer waits more than a moment.
+WRITE_AT_ONCE = 2000
+
+
+class Index:
+    """Only the holder of the indexer's file lock may make one.
+
+    One thread calls `step`. Another may call `rebuild`, and any may read `model`.
+    """
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        self.model = Model.build(Corpus.count([], Vocabulary()))
+        self.ready = False
+        self._analyser: list[Any] | None = None  # how the model was counted, while it is sound
+        self._cursor = 0  # the last change that the model holds
+        self._drift = 0
+        self._saved_words = 0, 0, 0
+        self._taken_in: set[int] = set()  # since the last rebuild read the posts
+        self._changing = threading.Lock()
+        self._rebuilding = threading.Lock()
+
+    def open(self, progress: Progress = quiet) -> None:
+        """Load the stored model, or make one, and leave a change for `step` to begin with."""
+        if not self.ready and not self._load():
+            self.rebuild(progress)
+        self.notice_releases()
+        with self.db.write(public=False) as conn:
+            change_log.record(conn, "categories")
+
+    def notice_releases(self, since: datetime | None = None) -> None:
+        """Record a change for each post that the clock alone has shown, or hidden."""
+        with self._changing, self.db.read() as conn:
+            ids = self.model.corpus.ids
+            compare = np.setdiff1d if since else np.setxor1d
+            visible = np.array(sources.visible_ids(conn, since=since), np.int64)
+            differing = set(compare(visible, ids, assume_unique=True).tolist())
+            if differing:
+                differing -= set(conn.scalars(self._edits(changes.c.post_id)))
+        if differing:
+            with self.db.write(public=False) as conn:
+                change_log.record(conn, "post", sorted(differing))
+
+    def step(self, progress: Progress = quiet) -> bool:
+        """Take in one batch of changes. Returns whether there was any."""
+        with self._changing:
+            with self.db.read() as conn:
+                if conn.scalar(select(changes.c.id).limit(1)) is None:
+                    return False
+                edits = conn.execute(self._edits(func.count())).scalar_one()
+                flooded = edits > max(BATCH, FLOOD * len(self.model.corpus.ids))
+                afresh = flooded or _analyser(conn) != self._analyser
+            if not afresh:
+                self._take_in()
+        if afresh:
+            self.rebuild(progress)
+        self._categorise()
+        return True
+
+    def rebuild(
+        self, progress: Progress = quiet, refit: Callable[[Snapshot], Any] | None = None
+    ) -> Any:
+        """Count and compare every post afresh. Changes go on being taken in until the last stage.
+
+        `refit` runs beside the search for neighbours, and its result is returned.
+        """
+        with self._rebuilding, ThreadPoolExecutor(1) as beside:
+            with self._changing:
+                self._taken_in.clear()
+            with self.db.read() as conn:
+                analyser = _analyser(conn)
+                cursor = conn.scalar(select(func.max(changes.c.id))) or 0
+                posts = sources.visible_posts(conn, progress=progress)
+                corpus = Corpus.count(posts, Vocabulary(*analyser[1:]))
+            fitted = beside.submit(refit, Snapshot.of(corpus)) if refit else None
+            model = Model.build(corpus, progress=lambda done: progress("Comparing posts", done))
+            with self._changing:
+                self._replace(model, analyser, cursor, progress)
+            if fitted is None:
+                return None
+            progress("Sorting posts into categories", 0)
+            result = fitted.result()
+        with self.db.write(public=False) as conn:
+            conn.execute(delete(changes).where(changes.c.id <= cursor))
+        return result
+
+    def _edits(self, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+        """The changes to posts that the model does not hold yet."""
+        return select(*columns).where(changes.c.id > self._cursor, changes.c.kind == "post")
+
+    def _load(self) -> bool:
+        with self.db.read() as conn:
+            stored, analyser = state.get(conn, "model"), _analyser(conn)
+            if not stored or stored["analyser"] != analyser:
+                return False
+            try:
+                model = storage.load(conn, Vocabulary(*analyser[1:]))
+            except (ValueError, IndexError):
+                log.exception("The stored index is damaged, and will be made again")
+                return False
+        self._adopt(model, stored)
+        return True
+
+    def _take_in(self) -> None:
+        """The results and the cursor commit together, so a crash repeats or loses nothing."""
+        with self.db.read() as conn:
+            waiting = self._edits(changes.c.id, changes.c.post_id)
+            edits = conn.execute(waiting.order_by(changes.c.id).limit(BATCH)).all()
+            last = conn.scalar(select(func.max(changes.c.id))) or 0
+            changed = {post_id for _, post_id in edits}
+            visible = list(sources.visible_posts(conn, changed))
+        shown = {post[0] for post in visible}
+        corpus = self.model.corpus
+        withdrawn = set(corpus.ids[corpus.rows_of(changed - shown)].tolist())
+        self._taken_in |= changed
+        cursor = edits[-1].id if len(edits) == BATCH else last
+        if not (shown or withdrawn):
+            self._cursor = max(self._cursor, cursor)
+            return
+
+        model, touched = self.model.update(changed, visible)
+        lists = storage.related_rows(model.related(touched))
+        drift = self._drift + len(shown) + len(withdrawn)
+        mark = _mark(model, self._analyser, cursor, drift)
+        with self.db.write() as conn:
+            storage.save_page(conn, corpus.vocabulary.page(self._saved_words), first=False)
+            storage.save_entries(conn, storage.entry_rows(model, touched))
+            storage.save_related(conn, lists)
+            storage.remove(conn, withdrawn)
+            state.put(conn, "model", mark)
+        self._adopt(model, mark)
+
+    def _replace(self, model: Model, analyser: list[Any], cursor: int, progress: Progress) -> None:
+        """Too much for one transaction, so the stored model is marked unsound until the last."""
+        self._analyser = None
+        with self.db.write(public=False) as conn:
+            state.put(conn, "model", None)
+        rows = np.arange(len(model.corpus.ids))
+        lists = model.related(rows)
+        for start in range(0, len(rows), WRITE_AT_ONCE):
+            progress("Saving related posts", start / len(rows))
+            related = storage.related_rows(islice(lists, WRITE_AT_ONCE))
+            entries = storage.entry_rows(model, rows[start : start + WRITE_AT_ONCE])
+            with self.db.write() as conn:
+                storage.save_related(conn, related)
+                storage.save_entries(conn, entries)
+        mark = _mark(model, analyser, cursor, drift=0)
+        with self.db.write() as conn:
+            storage.save_page(conn, model.corpus.vocabulary.page(), first=True)
+            storage.remove(conn, model.corpus.ids.tolist(), all_but=True)
+            change_log.record(conn, "post", sorted(self._taken_in))
+            state.put(conn, "model", mark)
+        self._adopt(model, mark)
+
+    def _adopt(self, model: Model, mark: dict[str, Any]) -> None:
+        self.model, self.ready = model, True
+        self._analyser, self._cursor, self._drift = mark["analyser"], mark["cursor"], mark["drift"]
+        self._saved_words = model.corpus.vocabulary.size
+
+    def _categorise(self) -> None:
+        """File the posts that the model has taken in, and only then drop their changes."""
+        with self._changing:
+            model, done = self.model, changes.c.id <= self._cursor
+        with self.db.read() as conn:
+            named = select(changes.c.post_id).where(done, changes.c.post_id.is_not(None))
+            post_ids = conn.scalars(named.distinct()).all()
+        failure = follow_up = None
+        try:
+            follow_up = organiser.catch_up(self.db, model.snapshot, post_ids)
+        except Exception as error:  # related posts must go on even if categories cannot
+            log.exception("Posts could not be filed")
+            failure = f"Posts could not be filed in categories. {state.describe(error)}"
+        with self.db.write(public=False) as conn:
+            conn.execute(delete(changes).where(done))
+            if follow_up:
+                jobs.queue(conn, follow_up)
+            if self._drift > DRIFT * len(model.corpus.ids) and not self._rebuilding.locked():
+                jobs.queue(conn, "reindex")
+            if failure:
+                state.note_failure(conn, "changes", failure)
+            else:
+                state.note_success(conn, "changes")
+
+
+def _analyser(conn: Connection) -> list[Any]:
+    """Everything but the posts themselves that decides how they are counted."""
+    current = settings.load(conn)
+    return [ANALYSER_VERSION, current.language, list(current.ignored_words)]
+
+
+def _mark(model: Model, analyser: list[Any] | None, cursor: int, drift: int) -> dict[str, Any]:
+    """What is stored beside a sound model."""
+    return {"analyser": analyser, "cursor": cursor, "drift": drift, "posts": len(model.corpus.ids)}

@@ -1,0 +1,131 @@
+"""The indexer's two ways of working: until it is up to date, and for as long as the server runs."""
+
+import logging
+import threading
+import time
+from contextlib import closing, suppress
+from datetime import datetime
+
+from blog.content import bodies, visibility
+from blog.content.jobs import Job
+from blog.errors import BlogError
+from blog.indexer import questions, runner, state
+from blog.indexer.index import Index
+from blog.indexer.state import Progress
+from blog.indexer.tasks import CHORES
+from blog.store.columns import now
+from blog.store.database import Database, Watch
+
+log = logging.getLogger(__name__)
+
+# Looking for a commit takes microseconds, so an idle indexer costs nothing at this pace.
+POLL_SECONDS = 0.02
+PROGRESS_SECONDS = 0.25
+CHORE_SECONDS = 3600
+RETRY_SECONDS = 5
+
+
+def drain(db: Database, progress: Progress) -> None:
+    """Do everything that is waiting, in this thread. The caller holds the lock."""
+    index = Index(db)
+    runner.recover(db)
+    while bodies.refresh(db):
+        progress("Rendering posts again", 0)
+    if (job := runner.next_job(db)) and job.kind == "rebuild":
+        runner.run(index, job, progress)  # it needs nothing that `open` would load
+    index.open(progress)
+    while True:
+        if index.step(progress):
+            continue
+        if not (job := runner.next_job(db)):
+            return
+        runner.run(index, job, progress)
+
+
+class Service:
+    """Takes in changes as they come, with jobs in a second thread and questions in a third."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._index = Index(db)
+        self._opened = False
+        self._worker: tuple[Job, threading.Thread] | None = None
+        self._progress = self._reported = "", 0.0
+        self._release: datetime | None = None  # of the next scheduled post
+        self._clock = now()  # every release up to this moment has been noticed
+        self._chores_due = self._report_due = 0.0
+
+    def run(self, stop: threading.Event) -> None:
+        """Work until `stop` is set. The caller holds the lock."""
+        with closing(Watch(self._db)) as watch, questions.answering(self._index):
+            busy = True
+            while not stop.wait(0 if busy else POLL_SECONDS):
+                try:
+                    busy = self._turn(watch.changed() or busy)
+                except Exception as error:
+                    self._note(error)
+                    busy = not stop.wait(RETRY_SECONDS)
+
+    def _turn(self, stirred: bool) -> bool:
+        """One round of work. Returns whether another should follow at once."""
+        if not self._opened:
+            runner.recover(self._db)
+            self._index.open()
+            self._opened = True
+        if self._worker and not self._worker[1].is_alive():
+            self._worker, stirred = None, True
+        if self._release and self._release <= now():
+            stirred = True
+        stepped = False
+        if stirred:
+            self._follow_schedule()
+            stepped = self._index.step()
+            if not self._worker and (job := runner.next_job(self._db)):
+                self._start(job)
+        self._report_progress()
+        return stepped or self._do_chores()
+
+    def _follow_schedule(self) -> None:
+        moment = now()
+        with self._db.read() as conn:
+            self._release = visibility.next_release(conn)
+        self._index.notice_releases(self._clock)
+        self._clock = moment
+
+    def _start(self, job: Job) -> None:
+        def note_progress(step: str, fraction: float) -> None:
+            self._progress = step, fraction
+
+        def work() -> None:
+            try:
+                runner.run(self._index, job, note_progress)
+            except Exception as error:  # not even its failure could be recorded
+                self._note(error)
+                time.sleep(RETRY_SECONDS)
+
+        self._progress = self._reported = "", 0.0
+        self._worker = job, threading.Thread(target=work, daemon=True)
+        self._worker[1].start()
+
+    def _report_progress(self) -> None:
+        """From this thread, because a job may note its progress inside a transaction."""
+        if (
+            self._worker
+            and self._progress != self._reported
+            and self._report_due < time.monotonic()
+        ):
+            self._reported, self._report_due = self._progress, time.monotonic() + PROGRESS_SECONDS
+            runner.report(self._db, self._worker[0], *self._reported)
+
+    def _do_chores(self) -> bool:
+        if time.monotonic() < self._chores_due:
+            return False
+        self._chores_due = time.monotonic() + CHORE_SECONDS
+        if unfinished := [chore for chore in CHORES if chore(self._db)]:
+            self._chores_due = 0
+        return bool(unfinished)
+
+    def _note(self, error: Exception) -> None:
+        log.error("Indexing failed, and will be tried again", exc_info=error)
+        with suppress(BlogError), self._db.write(public=False) as conn:
+            state.note_failure(conn, "changes", state.describe(error))

@@ -1,0 +1,151 @@
+"""The model in the database, so that a restart counts and compares nothing."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from sqlalchemy import Connection, Table, delete, or_, select
+from sqlalchemy.dialects import sqlite
+
+from blog.analysis import sparse
+from blog.analysis.corpus import Corpus
+from blog.analysis.counts import COUNT_STEP, by_term
+from blog.analysis.model import Entry, Model
+from blog.analysis.neighbours import NEAREST, Neighbours
+from blog.analysis.space import Space
+from blog.analysis.sparse import Rows
+from blog.analysis.vocabulary import Page, Vocabulary
+from blog.indexer.status import set_aside
+from blog.store.columns import among
+from blog.store.index_tables import index_entries, index_vocabulary, related
+from blog.store.tables import posts
+
+_COUNT = np.dtype([("column", "<i4"), ("steps", "<u2")])
+_NEIGHBOUR = np.dtype([("post_id", "<i8"), ("cosine", "<f4")])
+_MOST_STEPS = np.iinfo(np.uint16).max
+_READ_AT_ONCE = 4096
+_to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+
+
+def load(conn: Connection, vocabulary: Vocabulary) -> Model:
+    """The stored model, with its words restored into the empty `vocabulary`."""
+    stored = conn.execute(select(index_vocabulary).order_by(index_vocabulary.c.id))
+    vocabulary.restore([_page(*row[1:]) for row in stored])
+    _, form_count, phrase_count = vocabulary.size
+    ids, days, near, form_parts, phrase_parts = [], [], bytearray(), [], []
+    entries = conn.execute(select(index_entries).order_by(index_entries.c.post_id))
+    for some in entries.partitions(_READ_AT_ONCE):
+        ids += [entry.post_id for entry in some]
+        days += [entry.day for entry in some]
+        near += b"".join([entry.neighbours for entry in some])
+        form_parts.append(_unpack([entry.forms for entry in some], form_count))
+        phrase_parts.append(_unpack([entry.phrases for entry in some], phrase_count))
+    forms = sparse.stack(form_parts, form_count)
+    del form_parts
+    space = Space(by_term(forms, vocabulary), sparse.stack(phrase_parts, phrase_count))
+    corpus = Corpus(
+        vocabulary, np.array(ids, np.int64), np.array(days), forms, space, dict(set_aside(conn))
+    )
+    return Model(corpus, _neighbours(corpus, near))
+
+
+def save_page(conn: Connection, page: Page, *, first: bool) -> None:
+    if first:
+        conn.execute(delete(index_vocabulary))
+    if page.forms or len(page.phrase_keys):
+        values = {
+            "terms": "\n".join(page.terms),
+            "forms": "\n".join(page.forms),
+            "form_terms": page.form_terms.astype("<i4").tobytes(),
+            "phrase_keys": page.phrase_keys.astype("<i8").tobytes(),
+        }
+        conn.execute(index_vocabulary.insert(), values)
+
+
+def entry_rows(model: Model, rows: Rows) -> list[tuple[Any, ...]]:
+    """These rows of the model, ready for `save_entries`."""
+    corpus, near = model.corpus, model.neighbours[rows]
+    neighbours = np.empty(near.rows.shape, _NEIGHBOUR)
+    neighbours["post_id"] = np.where(near.rows >= 0, corpus.ids[near.rows], -1)
+    neighbours["cosine"] = near.cosines
+    ids = corpus.ids[rows].tolist()
+    columns = (
+        ids,
+        corpus.days[rows].tolist(),
+        map(corpus.failures.get, ids),
+        map(np.ndarray.tobytes, neighbours),
+        _pack(corpus.forms[rows]),
+        _pack(corpus.space.phrases[rows]),
+    )
+    return list(zip(*columns, strict=True))
+
+
+def related_rows(lists: Iterable[tuple[int, list[Entry]]]) -> list[tuple[int, str]]:
+    """Related lists, ready for `save_related`."""
+    return [(post_id, _to_json(entries)) for post_id, entries in lists]
+
+
+def save_entries(conn: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
+    _save_what_differs(conn, index_entries, rows)
+
+
+def save_related(conn: Connection, rows: Sequence[tuple[int, str]]) -> None:
+    """Leaves out any post that was deleted while its list was being made."""
+    alive = set(conn.scalars(select(posts.c.id).where(among(posts.c.id, (r[0] for r in rows)))))
+    _save_what_differs(conn, related, [row for row in rows if row[0] in alive])
+
+
+def remove(conn: Connection, post_ids: Iterable[int], *, all_but: bool = False) -> None:
+    """Forget these posts, or all but these."""
+    post_ids = list(post_ids)
+    for table in (index_entries, related):
+        chosen = among(table.c.post_id, post_ids)
+        conn.execute(delete(table).where(~chosen if all_but else chosen))
+
+
+def _save_what_differs(conn: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Rows go to the driver as tuples, which takes a third of the time that dictionaries do."""
+    insert = sqlite.insert(table)
+    values = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
+    differs = or_(*(table.c[name].is_distinct_from(value) for name, value in values.items()))
+    upsert = insert.on_conflict_do_update(index_elements=["post_id"], set_=values, where=differs)
+    if rows:
+        conn.exec_driver_sql(str(upsert.compile(conn)), list(rows))
+
+
+def _page(terms: str, forms: str, form_terms: bytes, phrase_keys: bytes) -> Page:
+    return Page(
+        terms.split("\n") if terms else [],
+        forms.split("\n") if forms else [],
+        np.frombuffer(form_terms, "<i4"),
+        np.frombuffer(phrase_keys, "<i8"),
+    )
+
+
+def _pack(counts: csr_array) -> Iterator[bytes]:
+    packed = np.empty(counts.nnz, _COUNT)
+    packed["column"] = counts.indices
+    packed["steps"] = np.minimum(counts.data / COUNT_STEP, _MOST_STEPS)
+    whole = packed.tobytes()
+    return (whole[start:end] for start, end in pairwise((counts.indptr * _COUNT.itemsize).tolist()))
+
+
+def _unpack(rows: list[bytes], width: int) -> csr_array:
+    packed = np.frombuffer(b"".join(rows), _COUNT)
+    sizes = np.array(list(map(len, rows))) // _COUNT.itemsize
+    data = packed["steps"] * np.float32(COUNT_STEP)
+    counts = sparse.from_rows(data, packed["column"].astype(np.int32), sizes, width)
+    counts.check_format()  # scipy would read out of bounds on a damaged row
+    return counts
+
+
+def _neighbours(corpus: Corpus, packed: bytearray) -> Neighbours:
+    near = np.frombuffer(packed, _NEIGHBOUR).reshape(len(corpus.ids), NEAREST)
+    real = near["post_id"] >= 0
+    rows = np.where(real, np.searchsorted(corpus.ids, near["post_id"]), -1).astype(np.int32)
+    if not np.array_equal(corpus.ids[rows[real]], near["post_id"][real]):
+        raise ValueError("a stored neighbour is not in the index")
+    return Neighbours(rows, near["cosine"].astype(np.float32))
