@@ -1,0 +1,117 @@
+"""The files of a folder or a zip archive. Nothing outside it is read or written."""
+
+import os
+import shutil
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from blog.errors import Invalid, TooLarge
+from blog.exchange.report import Report
+
+MAX_ARCHIVE_FILES = 100_000
+MAX_ARCHIVE_BYTES = 8 << 30
+# Text packs about 5 to 1 and the most repetitive export 50 to 1; only a bomb gets near 1,000.
+MAX_EXPANSION = 200
+ALWAYS_ALLOWED_BYTES = 64 << 20
+
+IGNORED = ("node_modules", "__MACOSX", "__pycache__")
+_UTF8_NAME = 0x800
+
+
+def files_in(root: Path, report: Report) -> Iterator[Path]:
+    """Every file in a steady order, but for hidden ones and links that lead out of `root`."""
+    real_root = root.resolve()
+    for folder, folders, names in os.walk(root, onerror=lambda error: _unreadable(error, report)):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name not in IGNORED)
+        for name in sorted(names) + folders:
+            path = Path(folder, name)
+            if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(real_root):
+                report.skipped("Links that lead out of the folder", str(path.relative_to(root)))
+            elif name[0] != "." and path.is_file():
+                yield path
+
+
+def is_zip(path: Path) -> bool:
+    if path.is_dir():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+
+
+def unpack(archive: Path, folder: Path, report: Report) -> Path:
+    """Unpack into `folder`, and return the folder that the archive's files have in common."""
+    folder.mkdir(parents=True)
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            members = [member for member in opened.infolist() if not member.is_dir()]
+            _check_size(archive, members, folder)
+            for member in members:
+                _extract(opened, member, folder, report)
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+        raise Invalid(f"{archive.name}: The zip is damaged or cut short ({error}).") from None
+    while (
+        len(inside := [p for p in folder.iterdir() if p.name[0] != "." and p.name not in IGNORED])
+        == 1
+    ):
+        if not inside[0].is_dir():
+            break
+        folder = inside[0]
+    return folder
+
+
+def _check_size(archive: Path, members: list[zipfile.ZipInfo], folder: Path) -> None:
+    """The sizes are the archive's own claim, but `zipfile` reads no further than they say."""
+    if len(members) > MAX_ARCHIVE_FILES:
+        raise TooLarge(f"{archive.name}: A zip may hold {MAX_ARCHIVE_FILES:,} files at most.")
+    size = sum(member.file_size for member in members)
+    if size > min(
+        MAX_ARCHIVE_BYTES, max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * archive.stat().st_size)
+    ):
+        raise TooLarge(
+            f"{archive.name} unpacks to {size >> 20:,} MiB. The limit is "
+            f"{MAX_ARCHIVE_BYTES >> 30} GiB, and {MAX_EXPANSION} times the zip's own size. "
+            "Unpack it and import the folder."
+        )
+    if size > shutil.disk_usage(folder).free:
+        raise TooLarge(
+            f"{archive.name} unpacks to {size >> 20:,} MiB, more than the disk has free."
+        )
+    if any(member.flag_bits & 1 for member in members):
+        raise Invalid(f"{archive.name} has a password. Unpack it and import the folder.")
+
+
+def _extract(
+    opened: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path, report: Report
+) -> None:
+    name = PurePosixPath(_name_of(member).replace("\\", "/"))
+    if name.is_absolute() or ".." in name.parts or not name.parts or ":" in name.parts[0][:2]:
+        report.skipped("Files whose path leads out of the zip", member.filename)
+        return
+    path = folder / name
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        target = path.open("xb")  # a plain file, even if the archive calls it a link
+    except OSError as error:
+        report.bad_file(member.filename, str(error.strerror))
+        return
+    with target, opened.open(member) as packed:
+        shutil.copyfileobj(packed, target)
+    saved = time.mktime((*member.date_time, 0, 0, -1))
+    os.utime(path, (saved, saved))
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so."""
+    if member.flag_bits & _UTF8_NAME:
+        return member.filename
+    try:
+        return member.filename.encode("cp437").decode()
+    except UnicodeError:
+        return member.filename
+
+
+def _unreadable(error: OSError, report: Report) -> None:
+    report.bad_file(str(error.filename), str(error.strerror))

@@ -1,0 +1,56 @@
+"""The shape of our own export, which both the exporter and its reader use.
+
+kindred.json holds the `Manifest`. Each post is a Markdown file with `FrontMatter`, in posts/,
+pages/ or trash/; its comments are in a JSON file of the same name under comments/.
+"""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, TypeAdapter
+
+from blog.content.listing import Kind
+from blog.content.placement import Placer
+from blog.content.related import Rule
+from blog.exchange.record import Category, Comment, Format, MediaFile, Status
+
+FOLDERS = ("posts", "pages", "trash")
+COMMENTS = TypeAdapter(list[Comment])
+
+
+class Manifest(BaseModel):
+    kindred_export: Literal[1]
+    settings: dict[str, str] = {}
+    categories: list[Category] = []
+    redirects: dict[str, str] = {}
+    category_redirects: dict[str, str] = {}
+    media: list[MediaFile] = []
+    order: list[str] = []  # the files, oldest first: it breaks ties between posts of one date
+
+
+class FrontMatter(BaseModel):
+    """`draft` and `published` are for Hugo and Jekyll, which do not read `status`."""
+
+    title: str
+    slug: str
+    type: Kind = "post"
+    status: Status
+    draft: bool = False
+    published: bool = True
+    date: datetime | None = None
+    lastmod: datetime | None = None
+    trashed: datetime | None = None
+    format: Format = "markdown"
+    category: str = ""
+    placed_by: Placer = "author"
+    tags: list[str] = []
+    author: str = ""
+    excerpt: str = ""
+    cover: str = ""
+    lang: str = ""
+    comments: bool = True
+    suggestible: bool = True
+    related: dict[str, Rule] = {}
+    aliases: list[str] = []
+    guid: str | None = None
+    source_id: str | None = None

@@ -1,0 +1,147 @@
+"""Decides, before anything is written, which entries are new and what address each will have."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any
+
+from sqlalchemy import Connection, Row, select
+
+from blog.content import slugs
+from blog.content.manuscript import Manuscript
+from blog.content.paths import post_path
+from blog.exchange.record import Entry, Source
+from blog.store.tables import posts
+
+
+@dataclass(slots=True)
+class Slot:
+    """What planning needs of an entry, small enough to keep for a whole blog, and its outcome."""
+
+    label: str
+    kind: str
+    title: str
+    slug: str
+    identity: str
+    named: bool
+    """The source itself gave it an id or a slug."""
+    mark: str
+    """Tells it from others that claim the same identity."""
+    digest: str
+    feed_id: str | None
+    file: str | None
+    old_urls: list[str]
+    categories: list[str]
+    trashed: bool
+    is_new: bool = True
+    post_id: int | None = None
+
+    @property
+    def path(self) -> str:
+        return post_path(self.slug, self.kind)
+
+
+def slot_for(entry: Entry) -> Slot:
+    given = slugs.tidy(entry.slug or "")
+    slug = Manuscript(entry.title, entry.body, kind=entry.kind, slug=given).wanted_slug
+    mark = _digest(entry.title, str(entry.date))
+    # A slug made from the title says too little: "Weekly notes" may come again next week.
+    by_slug = f"slug:{slug}" if given else f"title:{slug}:{mark}"
+    return Slot(
+        label=entry.label,
+        kind=entry.kind,
+        title=entry.title,
+        slug=slug,
+        identity=entry.source_id or by_slug,
+        named=bool(entry.source_id or given),
+        mark=mark,
+        digest=_digest(mark, entry.body, entry.status),
+        feed_id=entry.feed_id,
+        file=entry.file,
+        old_urls=entry.old_urls,
+        categories=entry.categories,
+        trashed=entry.trashed is not None,
+    )
+
+
+def decide(conn: Connection, slots: Sequence[Slot], source: Source) -> None:
+    """Mark the slots that are here already or given twice, and find the rest a free slug."""
+    columns = posts.c["id", "kind", "slug", "title", "source_id", "feed_id", "trashed_at"]
+    stored = conn.execute(select(*columns)).all()
+    distinct = _without_repeats(slots, source)
+    _recognise(distinct, stored, source)
+    new = [slot for slot in distinct if slot.is_new]
+    _assign_slugs(new, {row.slug for row in stored if row.trashed_at is None}, source)
+    feed_ids = {row.feed_id for row in stored}
+    for slot in new:  # a feed reader would show only one of two posts with the same id
+        slot.feed_id = None if slot.feed_id in feed_ids else slot.feed_id
+        feed_ids.add(slot.feed_id)
+
+
+def _without_repeats(slots: Sequence[Slot], source: Source) -> list[Slot]:
+    seen: set[tuple[str, str]] = set()
+    for slot in slots:
+        if slot.named and not source.exact and (slot.identity, slot.digest) in seen:
+            source.report.skipped("Given twice, and imported once", slot.label)
+            slot.is_new, slot.old_urls, slot.file = False, [], None
+        seen.add((slot.identity, slot.digest))
+    return [slot for slot in slots if slot.is_new]
+
+
+def _recognise(slots: Sequence[Slot], stored: Sequence[Row[Any]], source: Source) -> None:
+    by_identity = {row.source_id: row for row in stored}
+    by_feed_id = {row.feed_id: row for row in stored}
+    by_slug = {row.slug: row for row in stored}
+    claims = Counter(slot.identity for slot in slots)
+    twins: Counter[str] = Counter()
+    for slot in slots:
+        # Exports do reuse ids, and two folders can each hold an install.md.
+        specific = f"{slot.identity}#{slot.mark}"
+        twins[specific] += 1
+        specific += f"#{twins[specific]}"
+        alone = claims[slot.identity] == 1
+        sure = [by_identity.get(specific), by_identity.get(slot.identity) if alone else None]
+        if source.exact:
+            sure = [by_feed_id.get(slot.feed_id)]
+        likely = [by_identity.get(slot.identity), by_feed_id.get(slot.feed_id)]
+        if slot.identity.startswith("slug:") and not source.exact:
+            likely.append(by_slug.get(slot.slug))
+        matches = sure + [row for row in likely if row and row.title == slot.title]
+        if row := next(filter(None, matches), None):
+            _already_here(slot, row, source)
+        elif not alone and not source.exact:
+            slot.identity = specific
+
+
+def _already_here(slot: Slot, row: Row[Any], source: Source) -> None:
+    slot.is_new, slot.post_id, slot.slug, slot.kind = False, row.id, row.slug, row.kind
+    source.report.already_here += 1
+    if row.title.split() != slot.title.split():
+        message = "The same id or slug is already here under another title, and was left alone"
+        source.report.skipped(message, f"{slot.label} (here: {row.title})")
+
+
+def _assign_slugs(slots: Sequence[Slot], taken: set[str], source: Source) -> None:
+    """Each gets the slug it asks for if that is free. Only then are the others numbered."""
+    clashing: dict[tuple[str, str], list[Slot]] = {}
+    for slot in sorted(slots, key=lambda slot: not slot.named):
+        if slot.trashed:
+            continue
+        if slot.slug in taken or slugs.is_reserved(slot.slug, slot.kind):
+            clashing.setdefault((slot.slug, slot.kind), []).append(slot)
+        else:
+            taken.add(slot.slug)
+    for (wanted, _), rivals in clashing.items():
+        free = (slug for slug in slugs.numbered(wanted) if slug != wanted and slug not in taken)
+        for slot, slug in zip(rivals, free, strict=False):
+            taken.add(slug)
+            slot.slug = slug
+            if slot.named:
+                source.report.changed(
+                    "The slug was taken, so it has a number", f"{slot.label}: {slug}"
+                )
+
+
+def _digest(*parts: str) -> str:
+    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).hexdigest()

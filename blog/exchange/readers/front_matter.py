@@ -1,0 +1,118 @@
+"""Splits a file into its front matter and its body: YAML, TOML, JSON or Pelican's bare lines."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+import yaml
+
+from blog.errors import Invalid
+
+# Bare `Key: value` lines are front matter only with one of these: a note may well begin "Todo: ".
+TELLING_KEYS = {"title", "date", "slug", "tags", "category", "status", "draft"}
+# The C loader recurses without a limit; no honest header opens this many brackets.
+MAX_BRACKETS = 500
+
+_FENCED = re.compile(
+    r"\s*(---|\+\+\+|;;;)-*[ \t]*(yaml|toml|json)?[ \t]*\n"
+    r"(|.*?\n)(?:\1|\.\.\.)-*[ \t]*(?:\n|\Z)",
+    re.DOTALL,
+)
+_UNCLOSED = re.compile(r"\s*(?:---|\+\+\+)[ \t]*\n\s*\"?(\w+)\"?\s*[:=]")
+_KEY_LINE = re.compile(r"([A-Za-z][\w-]*)[ \t]*:(?!//)[ \t]*(.*)")
+_BARE_LINES = re.compile(
+    rf"\s*((?:{_KEY_LINE.pattern}(?:\n|\Z)(?:[ \t]+\S.*\n)*)+)(?:-{{3,}}[ \t]*\n)?"
+)
+_HASH_IN_TITLE = re.compile(r"^title:[ \t]*([^\"'\s>|#].* #.*)$", re.IGNORECASE | re.MULTILINE)
+
+
+def split(text: str) -> tuple[dict[str, Any], str]:
+    if fenced := _FENCED.match(text):
+        mark, language, header = fenced.groups()
+        language = language or {"---": "yaml", "+++": "toml", ";;;": "json"}[mark]
+        if (values := _parse(header, language)) is not None:
+            return values, text[fenced.end() :]
+    elif (opening := _UNCLOSED.match(text)) and opening[1].lower() in {*TELLING_KEYS, "layout"}:
+        raise Invalid("The front matter is never closed. End it with the line that opens it.")
+    elif re.match(r'\s*\{\s*"', text):
+        return _json(text.lstrip())
+    elif bare := _BARE_LINES.match(text):
+        values = _key_lines(bare[1])
+        if TELLING_KEYS & {key.lower() for key in values}:
+            return values, text[bare.end() :]
+    return {}, text
+
+
+def load_yaml(text: str) -> Any:
+    """Every scalar stays text, so `no` is not false and `3.10` is not 3.1. Only nulls are read."""
+    if text.count("[") + text.count("{") + text.count("- - ") > MAX_BRACKETS:
+        return yaml.load(text, _SlowLoader)
+    return yaml.load(text, _Loader)
+
+
+class _Text(yaml.constructor.BaseConstructor):
+    def construct_scalar(self, node: Any) -> Any:
+        return None if not node.style and node.value in ("null", "~") else node.value
+
+
+class _Loader(_Text, yaml.CBaseLoader):
+    pass
+
+
+class _SlowLoader(_Text, yaml.BaseLoader):
+    pass
+
+
+def _parse(header: str, language: str) -> dict[str, Any] | None:
+    """None if what stands between the two rules is prose."""
+    if language == "json":
+        return _json(header if header.lstrip().startswith("{") else f"{{{header}}}")[0]
+    if language == "toml":
+        try:
+            return tomllib.loads(header, parse_float=str)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise Invalid(f"The TOML front matter is broken: {error}.") from None
+    try:
+        values = load_yaml(header)
+    except (yaml.YAMLError, RecursionError):
+        values = header
+    if values is None:
+        return {}
+    if not isinstance(values, dict):
+        return _key_lines(header, yaml_values=True) or None
+    if title := _HASH_IN_TITLE.search(header):  # to YAML, the end of "Notes #3" is a comment
+        values |= {key: title[1].strip() for key in values if str(key).lower() == "title"}
+    return values
+
+
+def _json(text: str) -> tuple[dict[str, Any], str]:
+    try:
+        values, end = json.JSONDecoder(parse_float=str).raw_decode(text.lstrip())
+    except (ValueError, RecursionError) as error:
+        raise Invalid(f"The JSON front matter is broken: {error}.") from None
+    return values, text.lstrip()[end:]
+
+
+def _key_lines(header: str, *, yaml_values: bool = False) -> dict[str, Any]:
+    """Each key read alone, so that an unquoted colon in the title costs no other key."""
+    blocks: dict[str, list[str]] = {}
+    lines: list[str] = []
+    for line in header.expandtabs(2).splitlines():
+        if found := _KEY_LINE.match(line):
+            lines = blocks[found[1]] = [found[2]]
+        elif not line.startswith("#"):
+            lines.append(line)
+    return {key: _value(key, lines, yaml_values) for key, lines in blocks.items()}
+
+
+def _value(key: str, lines: list[str], yaml_values: bool) -> Any:
+    is_list = key.lower() in ("tags", "categories", "authors")
+    typed = (", " if is_list else " ").join(filter(None, map(str.strip, lines)))
+    if not yaml_values and not (is_list and typed.startswith(("[", "- "))):
+        return typed
+    try:
+        value = load_yaml("value: " + "\n".join(lines))["value"]
+    except (yaml.YAMLError, RecursionError):
+        return typed[1:-1] if len(typed) > 1 and typed[0] == typed[-1] in "\"'" else typed
+    return typed if key.lower() == "title" and typed[:1] not in "\"'>|" else value

@@ -1,0 +1,45 @@
+"""An HTML file: what its head says, and the article without the page around it."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+META_KEYS = {
+    "article:published_time": "date",
+    "article:modified_time": "modified",
+    "og:image": "image",
+    "keywords": "tags",
+}
+# Themes and Medium's export mark the post itself in one of these ways; the narrowest comes first.
+CONTENT = (".e-content, .post-content, .entry-content", "article", "main")
+
+_WHOLE_PAGE = re.compile(r"<(?:html|head|body)[\s>]", re.IGNORECASE)
+_HEADING = re.compile(r"\s*<h1\b[^<>]*>(.*?)</h1>", re.DOTALL | re.IGNORECASE)
+
+
+def split(html: str) -> tuple[dict[str, str], str]:
+    """The page's details, under the names that front matter gives them, and its content."""
+    if not _WHOLE_PAGE.search(html):
+        first = _HEADING.match(html)
+        return ({"title": _words(first[1])}, html[first.end() :]) if first else ({}, html)
+    page = LexborHTMLParser(html)
+    values = {}
+    if time := page.css_first("time[datetime]"):
+        values["date"] = time.attributes["datetime"] or ""
+    for meta in page.css("meta[content]"):
+        key = (meta.attributes.get("name") or meta.attributes.get("property") or "").lower()
+        values[META_KEYS.get(key, key)] = meta.attributes["content"] or ""
+    if root := page.css_first("html[lang]"):
+        values["lang"] = root.attributes["lang"] or ""
+    title = " ".join(node.text().split()) if (node := page.css_first("head title")) else ""
+    content = next((found[0] for found in map(page.css, CONTENT) if len(found) == 1), page.body)
+    # The <title> often adds the site's name to the heading.
+    heading = (content and content.css_first("h1")) or page.css_first("article h1, main h1")
+    if heading and (words := " ".join(heading.text().split())) and (words in title or not title):
+        title = words
+        heading.decompose()
+    return values | {"title": title}, ((content and content.inner_html) or "").strip()
+
+
+def _words(html: str) -> str:
+    return " ".join(LexborHTMLParser(html).text().split())

@@ -1,0 +1,97 @@
+"""Our own export, read back exactly."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+from pydantic import ValidationError
+
+from blog.errors import Invalid
+from blog.exchange.decoding import open_text, read_text
+from blog.exchange.files import files_in
+from blog.exchange.formats import MANIFEST
+from blog.exchange.layout import COMMENTS, FOLDERS, FrontMatter, Manifest
+from blog.exchange.readers import document
+from blog.exchange.readers.front_matter import load_yaml
+from blog.exchange.readers.site_config import SiteConfig
+from blog.exchange.record import Entry, Source
+
+_HEADER = re.compile(r"---(\r?\n)(.*?\n)---\r?\n(?:\r?\n)?", re.DOTALL)
+
+
+def read(root: Path, source: Source) -> Iterator[Entry]:
+    try:
+        manifest = Manifest.model_validate_json(read_text(root / MANIFEST, source.report, MANIFEST))
+    except ValidationError as error:
+        raise Invalid(f"{MANIFEST}: {_problem(error)}") from None
+    source.exact, source.has_default_category = True, False
+    source.settings, source.categories = manifest.settings, manifest.categories
+    source.redirects, source.category_urls = manifest.redirects, manifest.category_redirects
+    source.media = manifest.media
+    files = {path.relative_to(root).as_posix(): path for path in files_in(root, source.report)}
+    order = {name: number for number, name in enumerate(manifest.order)}
+    entries = (
+        _read(name, files, document.Site(root, SiteConfig(), (), source))
+        for name in sorted(files, key=lambda name: order.get(name, len(order)))
+        if name.partition("/")[0] in FOLDERS and name.endswith(".md")
+    )
+    yield from filter(None, entries)
+
+
+def _read(name: str, files: dict[str, Path], site: document.Site) -> Entry | None:
+    report, problem = site.source.report, ""
+    try:
+        with open_text(files[name], newline="") as file:
+            text = file.read()
+        header = _HEADER.match(text)
+        if not header or "guid:" not in header[2]:  # a file that the author has added since
+            return document.read(files[name], site)
+        body = text[header.end() :]
+        # A body keeps its own line ends, unless the whole file has been given Windows's.
+        body = body if header[1] == "\n" else body.replace("\r\n", "\n")
+        entry = _entry(name, FrontMatter.model_validate(load_yaml(header[2])), body)
+        if thread := files.get(name := f"comments/{name.removesuffix('.md')}.json"):
+            entry.comments = COMMENTS.validate_json(read_text(thread, report, name))
+    except ValidationError as error:
+        problem = _problem(error)
+    except (Invalid, yaml.YAMLError) as error:
+        problem = str(error)
+    if problem:
+        report.bad_file(name, problem)
+    return None if problem else entry
+
+
+def _entry(name: str, given: FrontMatter, body: str) -> Entry:
+    held_back = given.status in ("published", "scheduled") and not given.trashed and given.draft
+    return Entry(
+        where=name,
+        file=name,
+        title=given.title,
+        body=body,
+        format=given.format,
+        kind=given.type,
+        status="draft" if held_back else given.status,
+        source_id=given.source_id,
+        slug=given.slug,
+        date=given.date,
+        updated=given.lastmod,
+        trashed=given.trashed,
+        categories=[given.category] if given.category else [],
+        placed_by=given.placed_by if given.category else "engine",
+        tags=given.tags,
+        byline=given.author,
+        excerpt=given.excerpt,
+        cover=given.cover,
+        lang=given.lang,
+        feed_id=given.guid,
+        old_urls=given.aliases,
+        comments_open=given.comments,
+        suggestible=given.suggestible,
+        related=given.related,
+    )
+
+
+def _problem(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return f"{first['msg']} (at {'.'.join(map(str, first['loc'])) or 'the top'})."

@@ -1,0 +1,149 @@
+"""What a static site's configuration says about its address, its time zone and its old URLs."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
+
+import yaml
+
+from blog.errors import Invalid
+from blog.exchange.decoding import read_text
+from blog.exchange.readers.fields import Fields
+from blog.exchange.readers.front_matter import load_yaml
+from blog.exchange.record import Entry, Source
+
+CONFIG_FILES = (
+    "_config.yml", "_config.yaml", "pelicanconf.py", "publishconf.py", "hugo.toml", "hugo.yaml",
+    "config.toml", "config.yaml", "config.yml", "zola.toml", "config/_default/hugo.toml",
+    "config/_default/config.toml",
+)  # fmt: skip
+FEEDS = ("/index.xml", "/atom.xml", "/rss.xml", "/feed", "/feed/feed.xml", "/feeds/all.atom.xml")
+JEKYLL_STYLES = {
+    "date": "/:categories/:year/:month/:day/:title.html",
+    "pretty": "/:categories/:year/:month/:day/:title/",
+    "none": "/:categories/:title.html",
+}
+
+_ASSIGNMENT = re.compile(r"""^([A-Z_]+)\s*=\s*u?(['"])(.*?)\2""", re.MULTILINE)
+_DRAFT_BY_DEFAULT = re.compile(
+    r"""^DEFAULT_METADATA\s*=[^}]*['"]status['"]\s*:\s*['"]draft""", re.M
+)
+_PLACEHOLDER = re.compile(r"\{date:([^}]*)\}|\{(\w+)\}|:([a-z_]+)")
+
+
+@dataclass(slots=True)
+class SiteConfig:
+    values: Fields = field(default_factory=lambda: Fields({}))
+    found: bool = False
+    is_jekyll: bool = False
+    drafts_by_default: bool = False
+
+    def old_paths(self, entry: Entry, inside: PurePosixPath, stem: str, own: str) -> list[str]:
+        """Where the post stood. `inside` is its folder below `content/`; `own`, its permalink."""
+        if own:
+            patterns = [own]
+        elif configured := self._pattern(entry, inside):
+            patterns = [configured]
+        else:
+            patterns = self._default_patterns(entry, inside)
+        parts = {
+            **dict.fromkeys(("slug", "title"), entry.slug or stem),
+            **dict.fromkeys(("filename", "contentbasename", "name"), stem),
+            **dict.fromkeys(("slugorfilename", "slugorcontentbasename"), entry.slug or stem),
+            **dict.fromkeys(("section", "sections"), "/".join(inside.parts)),
+            "categories": "/".join(entry.categories),
+            "category": "".join(entry.categories[:1]),
+            "output_ext": ".html",
+        }
+        paths = (_fill(pattern, parts, entry) for pattern in patterns)
+        return list(dict.fromkeys(path for path in paths if path))
+
+    def feed_id(self, entry: Entry, paths: list[str], site: str) -> str | None:
+        """The id that the generator's feed gave the post, so that readers do not see it twice."""
+        if not (site and paths and entry.date) or "://" in paths[0]:
+            return None
+        if self.values.has("SITEURL"):
+            address = urlsplit(site)
+            return (
+                f"tag:{address.netloc},{entry.date:%Y-%m-%d}:{address.path.rstrip('/')}{paths[0]}"
+            )
+        url = site.rstrip("/") + paths[0]
+        return url.removesuffix(".html").rstrip("/") if self.is_jekyll else url.lower()
+
+    def _pattern(self, entry: Entry, inside: PurePosixPath) -> str:
+        if entry.kind == "page":
+            return self.values.text("PAGE_URL")
+        section = "".join(inside.parts[:1])
+        hugo = self.values.table("permalinks")
+        pattern = self.values.text("permalink", "ARTICLE_URL")
+        pattern = pattern or hugo.text(section) or hugo.table("page").text(section)
+        return JEKYLL_STYLES.get(pattern, pattern)
+
+    def _default_patterns(self, entry: Entry, inside: PurePosixPath) -> list[str]:
+        """The generators' defaults. With no configuration to tell which it was, all of them."""
+        by_folder = ["/:sections/:slug/", "/:sections/:filename/", "/:sections/:filename.html"]
+        if entry.kind == "page":
+            return [*by_folder, "/:slug.html", "/pages/:slug.html"]
+        dated = [JEKYLL_STYLES["date"], JEKYLL_STYLES["pretty"]]
+        if self.is_jekyll:
+            return dated
+        if self.values.has("SITENAME") or self.values.has("SITEURL"):
+            return ["/:slug.html"]
+        guessed = [*dated, "/:year/:month/:day/:title/"] if not self.found else []
+        return [*by_folder, "/:slug.html", *guessed]
+
+
+def read(root: Path, source: Source) -> SiteConfig:
+    config = SiteConfig(is_jekyll=(root / "_posts").is_dir())
+    values: dict[str, object] = {}
+    for name in (name for name in CONFIG_FILES if (root / name).is_file()):
+        config.found = True
+        config.is_jekyll |= name.startswith("_config")
+        try:
+            text = read_text(root / name, source.report, name)
+            values |= _values(name, text)
+        except (Invalid, yaml.YAMLError, ValueError, RecursionError):
+            source.report.skipped("Site settings that cannot be read", name)
+        else:
+            config.drafts_by_default |= bool(_DRAFT_BY_DEFAULT.search(text))
+    config.values = fields = Fields(values)
+    url = fields.text("url").rstrip("/") + fields.text("baseurl", "SITEURL")
+    source.url = source.url or (url if "://" in url else "")
+    source.redirects |= dict.fromkeys(FEEDS, "/feed.xml")
+    source.suggest(
+        title=fields.text("title", "SITENAME"),
+        description=fields.text("description", "SITESUBTITLE"),
+        language=fields.text("lang", "languageCode", "default_language", "DEFAULT_LANG"),
+        timezone=fields.text("timezone"),
+    )
+    return config
+
+
+def _values(name: str, text: str) -> dict[str, object]:
+    if name.endswith(".py"):  # read as text, and never run
+        return {key: value for key, _, value in _ASSIGNMENT.findall(text) if value}
+    values = tomllib.loads(text) if name.endswith(".toml") else load_yaml(text)
+    return values if isinstance(values, dict) else {}
+
+
+def _fill(pattern: str, parts: dict[str, str], entry: Entry) -> str | None:
+    """None if the pattern asks for something that is not known."""
+    if date := entry.date:
+        parts = parts | {"year": f"{date:%Y}", "month": f"{date:%m}", "day": f"{date:%d}"}
+        parts |= {"i_month": str(date.month), "i_day": str(date.day)}
+
+    def part(found: re.Match[str]) -> str:
+        return (
+            entry.date.strftime(found[1])
+            if found[1] and entry.date
+            else parts[found[2] or found[3]]
+        )
+
+    if "://" in pattern or "{{" in pattern:
+        return pattern if "{{" not in pattern else None
+    try:
+        return re.sub("/+", "/", "/" + _PLACEHOLDER.sub(part, pattern))
+    except KeyError:
+        return None

@@ -1,0 +1,188 @@
+"""Liquid tags, Hugo and Zola shortcodes and wiki links, turned into Markdown or HTML.
+
+A reference to another post becomes a link to its file, which the importer then resolves.
+"""
+
+import re
+import textwrap
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from html import escape
+from urllib.parse import quote
+
+from blog.exchange.code import Code
+from blog.exchange.readers import snippets
+from blog.exchange.report import Report
+
+_RAW = r"\{%-?\s*raw\s*-?%\}(?P<raw>.*?)\{%-?\s*endraw\s*-?%\}"
+_TAG = re.compile(
+    rf"{_RAW}"
+    r"|\{%-?\s*comment\s*-?%\}(?P<comment>.*?)\{%-?\s*endcomment\s*-?%\}"
+    r"|(?:\{%-?|\{\{[<%])\s*(?:highlight|codeblock)\b(?P<language>[^{}]*?)(?:-?%\}|[>%]\}\})"
+    r"(?P<code>.*?)(?:\{%-?\s*end|\{\{[<%]\s*/\s*)(?:highlight|codeblock)\s*(?:-?%\}|[>%]\}\})"
+    r"|\{\{(?P<bracket>[<%])/\*(?P<escaped>.{0,1000}?)\*/(?P<closing>[>%])\}\}"
+    r"|(?:\{%-?|\{\{[<%])\s*(?P<name>/?\w[\w./-]*)(?P<arguments>.{0,2000}?)(?:-?%\}|/?[>%]\}\})"
+    r"|\{\{-?\s*(?P<output>[^{}]{1,1000}?)\s*-?\}\}"
+    r"|(?P<bang>!?)\[\[(?P<note>[^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|(?P<shown>[^\[\]\n]*))?\]\]"
+    r"|(?P<attributes>\{:\s*(?:[.#][\w-]|[\w-]+=[\"']|toc\b|no_toc\b)[^{}\n]*\})",
+    re.DOTALL,
+)
+_RAW_PAIR = re.compile(_RAW, re.DOTALL)
+_SITE_ROOT = re.compile(r"site\.(?:base_?url|url)(?:\s*\|\s*\w+)?")
+_FILTERED_URL = re.compile(
+    r"""(["'])(.*?)\1(?:\s*\|\s*(?:(?:relative_|absolute_)?url|prepend:\s*site\.\w+))+"""
+)
+_CALL = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
+_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|avif|svg)$", re.IGNORECASE)
+
+Arguments = dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Converter:
+    """`notes` are the case-folded names of the folder's files, which a wiki link may point to."""
+
+    format: str
+    page: Callable[[str], str]
+    notes: Container[str]
+    report: Report
+    label: str
+
+    def convert(self, text: str) -> str:
+        code = Code(text, self.format)
+        parts, position = [], 0
+        while found := _TAG.search(text, position):
+            span = code.span_at(found.start())
+            # Code showed neither the tags that guard it from the generator, nor their escapes.
+            guards = found["escaped"] or (
+                found["raw"] is not None and span and found.end() <= span[1]
+            )
+            if span and not guards:
+                parts.append(text[position : found.start() + 1])
+                position = found.start() + 1
+            else:
+                parts += text[position : found.start()], self._replace(found)
+                position = found.end()
+        return "".join(parts) + text[position:]
+
+    def _replace(self, found: re.Match[str]) -> str:
+        if found["raw"] is not None:
+            return _unguarded(found)
+        if found["escaped"]:
+            return f"{{{{{found['bracket']}{found['escaped']}{found['closing']}}}}}"
+        if found["comment"] is not None:
+            return f"<!--{found['comment'].replace('-->', '- ->')}-->"
+        if found["code"] is not None:
+            return self._code(found)
+        if found["note"]:
+            return self._wiki_link(found)
+        if found["attributes"]:
+            self.report.changed(
+                "Kramdown's styling marks, like {: .note}, were removed", self.label
+            )
+            return ""
+        converted = (
+            self._output(found["output"])
+            if found["output"]
+            else self._tag(found["name"], found["arguments"])
+        )
+        if converted is None:
+            self.report.changed(
+                "Unknown template tags were left as typed", f"{found[0][:50]} in {self.label}"
+            )
+        return found[0] if converted is None else converted
+
+    def _code(self, found: re.Match[str]) -> str:
+        language = snippets.arguments(found["language"]).get("0", "").removeprefix("lang:")
+        code = _RAW_PAIR.sub(_unguarded, found["code"]).strip("\n").rstrip()
+        if self.format == "html":
+            return snippets.code_block(code, language)
+        before = found.string[found.string.rfind("\n", 0, found.start()) + 1 : found.start()]
+        indent, start = ("", "\n") if before.strip() else (before, "")
+        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+        lines = textwrap.indent(textwrap.dedent(code), indent) if indent else code
+        end = "" if found.string[found.end() : found.end() + 1] in "\n" else "\n"
+        return f"{start}{fence}{language}\n{lines}\n{indent}{fence}{end}"
+
+    def _output(self, expression: str) -> str | None:
+        if _SITE_ROOT.fullmatch(expression):
+            return ""
+        if address := _FILTERED_URL.fullmatch(expression):
+            return "/" + address[2].lstrip("/") if "://" not in address[2] else address[2]
+        if call := _CALL.fullmatch(expression):
+            return self._tag(call[1], call[2])
+        return self.page(expression[5:]) or None if expression.startswith("page.") else None
+
+    def _tag(self, name: str, arguments: str) -> str | None:
+        convert = _TAGS.get(name.lower())
+        return convert(snippets.arguments(arguments)) if convert else None
+
+    def _wiki_link(self, found: re.Match[str]) -> str:
+        name = found["note"].strip()
+        if found["bang"] and _PICTURE.search(name):
+            return f"![]({quote(name)})"
+        if self.format == "markdown" and name.rpartition("/")[2].casefold() in self.notes:
+            return f"[{found['shown'] or name}]({quote(name)}.md)"
+        return found[0]
+
+
+def _unguarded(found: re.Match[str]) -> str:
+    """What stood between `raw` and `endraw`, without the lines that those two had to themselves."""
+    inner = found["raw"]
+    if found.string[found.start() - 1 : found.start()] in "\n":
+        inner = inner.removeprefix("\n")
+    return (
+        inner.removesuffix("\n") if found.string[found.end() : found.end() + 1] in "\n" else inner
+    )
+
+
+def _first(arguments: Arguments, *keys: str) -> str:
+    return next((arguments[key] for key in keys if arguments.get(key)), "")
+
+
+def _reference(arguments: Arguments) -> str | None:
+    path, mark, fragment = _first(arguments, "path", "0").partition("#")
+    if path and not re.search(r"\.[a-z]\w{1,7}$", path):
+        path = path.rstrip("/") + ".md"
+    return path.replace(" ", "%20") + mark + fragment or None
+
+
+def _figure(arguments: Arguments) -> str | None:
+    values = list(arguments.values())
+    src = _first(arguments, "src", "path") or next(filter(_PICTURE.search, values), "")
+    if not src:
+        return None
+    following = (
+        values[values.index(src) + 1 :]
+        if src not in (arguments.get("src"), arguments.get("path"))
+        else []
+    )
+    alt = arguments.get("alt") or " ".join(value for value in following if not value.isdigit())
+    picture = snippets.image(src, alt)
+    if link := arguments.get("link"):
+        picture = snippets.link(link, picture)
+    caption = " ".join(arguments[key] for key in ("title", "caption", "attr") if key in arguments)
+    return snippets.figure(picture, escape(caption)) + "\n" if caption else picture
+
+
+def _embed(address: str) -> Callable[[Arguments], str | None]:
+    def convert(arguments: Arguments) -> str | None:
+        if (given := _first(arguments, "url", "id", "0")).startswith("http"):
+            return snippets.embed(given)
+        parts = [arguments[key] for key in ("id", "0", "1") if key in arguments]
+        return (
+            snippets.embed(address.format(parts[0], "/".join(parts), parts[-1])) if parts else None
+        )
+
+    return convert
+
+
+_TAGS: dict[str, Callable[[Arguments], str | None]] = {
+    **dict.fromkeys(("post_url", "link", "ref", "relref"), _reference),
+    **dict.fromkeys(("figure", "image", "img", "asset_img"), _figure),
+    **dict.fromkeys(("tweet", "twitter", "x"), _embed("https://x.com/i/status/{2}")),
+    "youtube": _embed("https://www.youtube.com/watch?v={0}"),
+    "vimeo": _embed("https://vimeo.com/{0}"),
+    "gist": _embed("https://gist.github.com/{1}"),
+    "instagram": _embed("https://www.instagram.com/p/{0}/"),
+}

@@ -1,0 +1,185 @@
+"""A WordPress post's stored text, turned into the HTML that WordPress would have shown."""
+
+import html
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from blog.exchange.readers import snippets
+from blog.exchange.readers.fields import json_in, plain
+from blog.exchange.readers.paragraphs import add_paragraphs
+from blog.exchange.report import Report
+
+_LANGUAGES = "bash|cpp|csharp|css|html|java|javascript|js|perl|php|python|ruby|shell|sql|xml"
+_CODE_SHORTCODE = re.compile(
+    rf"<(?:code|pre)\b[^<>]*>(?!\s*\[(?:code|sourcecode)).*?</(?:code|pre)>"
+    rf"|(?:<pre\b[^<>]*>\s*)?(?<!\[)\[(code|sourcecode|source|cc|{_LANGUAGES})(\s[^\[\]]*)?\]"
+    r"(.*?)\[/\1\](?:\s*</pre>)?",
+    re.DOTALL | re.IGNORECASE,
+)
+_CODE = r"<(?P<code>pre|code|script|style)\b.*?</(?P=code)>"
+_SHORTCODE = re.compile(
+    rf"{_CODE}|\[(?P<escaped>\[[a-z][^\[\]]*\])\]"
+    r"|\[(?P<name>[a-z][\w-]*)(?P<arguments>[\s=][^\[\]]*)?\]"
+    r"(?:(?P<content>(?:(?!\[(?P=name)[\s\]]).){0,5000}?)\[/(?P=name)\])?",
+    re.DOTALL | re.IGNORECASE,
+)
+_URL_LINE = re.compile(
+    rf"{_CODE}|(?:^|(?<=<p>))[ \t]*(?P<url>https?://[^\s<>\"]+)[ \t]*(?=$|</p>)",
+    re.DOTALL | re.MULTILINE,
+)
+_BLOCK = re.compile(r"<!--\s+/?wp:([\w/-]+)\s+(\{.*?\}\s+)?(/?)-->\n?", re.DOTALL)
+_NEXT_PAGE = re.compile(r"<!--\s*nextpage\s*-->")
+_CAPTIONED = re.compile(r"\s*((?:<a\b[^<>]*>\s*)?<img\b[^<>]*>(?:\s*</a>)?)(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    url: str
+    parent: str
+    alt: str
+    caption: str
+
+
+@dataclass(slots=True)
+class Library:
+    """What a post can refer to by id, wherever in the export that is."""
+
+    attachments: dict[str, Attachment] = field(default_factory=dict)
+    patterns: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Converter:
+    """Converts the text of the post `post_id`, which the report calls `label`."""
+
+    library: Library
+    report: Report
+    post_id: str
+    label: str
+    footnotes: str = ""
+
+    def convert(self, text: str) -> str:
+        has_blocks = "<!-- wp:" in text
+        if "[/" in text:
+            text = _CODE_SHORTCODE.sub(_code, text)
+        if has_blocks:
+            text = _BLOCK.sub(self._block, text)
+        text, pages = _NEXT_PAGE.subn("\n\n<hr>\n\n", text)
+        if pages:
+            self.report.changed("A post of several pages is now one page", self.label)
+        text = _URL_LINE.sub(_url_line, self._shortcodes(text))
+        return text.strip() if has_blocks else add_paragraphs(text)
+
+    def _block(self, found: re.Match[str]) -> str:
+        """Most blocks hold their HTML. One that closes itself was drawn by WordPress each time."""
+        name, settings, closes_itself = found.groups()
+        if not closes_itself:
+            return ""
+        if name == "footnotes":
+            return self._footnotes()
+        values = json_in(settings, dict)
+        if name == "block" and (pattern := self.library.patterns.get(str(values.get("ref")))):
+            return _BLOCK.sub("", pattern)
+        if name in ("embed", "social-link", "navigation-link") and values.get("url"):
+            return f"<p>{snippets.embed(str(values['url']))}</p>"
+        self.report.skipped("Blocks that only WordPress can draw", f"{name} in {self.label}")
+        return ""
+
+    def _footnotes(self) -> str:
+        notes = "".join(
+            f'<li id="{html.escape(str(note.get("id")))}">{note.get("content", "")}</li>'
+            for note in json_in(self.footnotes, list)
+            if isinstance(note, dict)
+        )
+        return f'<section class="footnotes"><ol>{notes}</ol></section>'
+
+    def _shortcodes(self, text: str) -> str:
+        return _SHORTCODE.sub(self._shortcode, text) if "[" in text else text
+
+    def _shortcode(self, found: re.Match[str]) -> str:
+        if not found["name"]:
+            return found["escaped"] or found[0]
+        name, content = found["name"].lower(), found["content"]
+        raw = (found["arguments"] or "").removeprefix("=")
+        arguments = snippets.arguments(html.unescape(raw))
+        convert = self._gallery if name in ("gallery", "slideshow") else _SHORTCODES.get(name)
+        if convert and (converted := convert(arguments, content or "")):
+            return converted
+        # Anything else in square brackets is prose, unless it has arguments or a closing tag.
+        if convert or content is not None or "=" in raw:
+            self.report.changed(
+                "Unknown shortcodes were left as typed", f"[{name}] in {self.label}"
+            )
+        if not content:
+            return found[0]
+        start, end = (position - found.start() for position in found.span("content"))
+        return found[0][:start] + self._shortcodes(content) + found[0][end:]
+
+    def _gallery(self, arguments: dict[str, str], content: str) -> str:
+        attachments = self.library.attachments
+        if listed := arguments.get("ids") or arguments.get("include"):
+            chosen = [attachments[key] for key in re.findall(r"\d+", listed) if key in attachments]
+        else:
+            parent = arguments.get("id", self.post_id)
+            chosen = [each for each in attachments.values() if each.parent == parent]
+        figures = "".join(
+            snippets.figure(snippets.image(each.url, plain(each.alt)), each.caption)
+            for each in chosen
+        )
+        return figures and snippets.figure(figures, css_class="gallery")
+
+
+def _code(found: re.Match[str]) -> str:
+    if not found[1]:
+        return found[0]
+    arguments = snippets.arguments(found[2] or "")
+    named = found[1].lower() if re.fullmatch(_LANGUAGES, found[1].lower()) else ""
+    code = found[3].strip("\n")
+    # The visual editor stores code escaped, and the text editor as typed.
+    code = code if "<" in code else html.unescape(code)
+    return snippets.code_block(code, arguments.get("language") or arguments.get("lang") or named)
+
+
+def _url_line(found: re.Match[str]) -> str:
+    return snippets.embed(html.unescape(found["url"])) if found["url"] else found[0]
+
+
+def _caption(arguments: dict[str, str], content: str) -> str:
+    parts = _CAPTIONED.match(content)
+    picture, caption = parts.groups() if parts else (content, "")
+    caption = caption.strip() or arguments.get("caption", "")
+    return content and snippets.figure(picture, caption, arguments.get("align", ""))
+
+
+def _address(arguments: dict[str, str], content: str) -> str:
+    values = (content.strip(), *arguments.values())
+    return next((value for value in values if value.startswith(("http:", "https:", "/"))), "")
+
+
+def _embed(arguments: dict[str, str], content: str) -> str:
+    address = _address(arguments, html.unescape(content))
+    return address and snippets.embed(address)
+
+
+def _player(tag: str) -> Callable[[dict[str, str], str], str]:
+    def convert(arguments: dict[str, str], content: str) -> str:
+        address = _address({key: arguments[key] for key in arguments if key != "poster"}, content)
+        return address and snippets.player(tag, address)
+
+    return convert
+
+
+def _videopress(arguments: dict[str, str], content: str) -> str:
+    return snippets.link(f"https://videopress.com/v/{arguments['0']}") if "0" in arguments else ""
+
+
+_SHORTCODES: dict[str, Callable[[dict[str, str], str], str]] = {
+    "caption": _caption,
+    "wp_caption": _caption,
+    "audio": _player("audio"),
+    "video": _player("video"),
+    "wpvideo": _videopress,
+    "videopress": _videopress,
+    **dict.fromkeys(("embed", "youtube", "vimeo", "tweet", "gist", "soundcloud"), _embed),
+}

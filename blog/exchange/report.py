@@ -1,0 +1,111 @@
+"""The account an import gives of itself. It is plain data, so a job can store it as JSON."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+# Enough to find what a note is about, while the report of a huge blog stays small.
+NAMES_KEPT = 500
+NAME_LENGTH = 300
+
+HEADINGS = {
+    "bad": "Files that could not be read",
+    "changed": "Changed",
+    "skipped": "Skipped",
+    "hidden": "Kept in the source, but hidden from readers",
+    "media": "Images and files that did not come along",
+    "links": "Links to check",
+}
+
+
+@dataclass(slots=True)
+class Note:
+    """One thing that happened, how many times, and to what."""
+
+    section: str
+    message: str
+    count: int = 0
+    names: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Report:
+    format: str = ""
+    dry_run: bool = False
+    counts: dict[str, dict[str, int]] = field(default_factory=dict)
+    """For each noun (post, page, comment, ...), how many came in with each status."""
+    already_here: int = 0
+    notes: dict[str, Note] = field(default_factory=dict)
+
+    def count(self, noun: str, status: str = "", number: int = 1) -> None:
+        if number:
+            statuses = self.counts.setdefault(noun, {})
+            statuses[status] = statuses.get(status, 0) + number
+
+    def total(self, noun: str) -> int:
+        return sum(self.counts.get(noun, {}).values())
+
+    def note(self, section: str, message: str, name: str = "") -> None:
+        note = self.notes.setdefault(f"{section}: {message}", Note(section, message))
+        name = _printable(name[:NAME_LENGTH])
+        note.count += 1
+        if name and len(note.names) < NAMES_KEPT:
+            note.names.append(name)
+
+    def changed(self, message: str, name: str = "") -> None:
+        self.note("changed", message, name)
+
+    def skipped(self, message: str, name: str = "") -> None:
+        self.note("skipped", message, name)
+
+    def bad_file(self, name: str, problem: str) -> None:
+        self.note(
+            "bad", "Mend these and import again", f"{name}: {problem.removeprefix(name + ': ')}"
+        )
+
+    def names(self, section: str) -> list[str]:
+        return [
+            name for note in self.notes.values() if note.section == section for name in note.names
+        ]
+
+    def totals(self) -> Iterator[str]:
+        """Phrases such as "58 posts (56 published, 2 draft)"."""
+        for noun, statuses in self.counts.items():
+            total = self.total(noun)
+            plural = noun if total == 1 else noun.replace("category", "categorie") + "s"
+            ranked = sorted(statuses.items(), key=lambda pair: -pair[1])
+            detail = ", ".join(f"{number:,} {status}" for status, number in ranked if status)
+            yield f"{total:,} {plural}" + (f" ({detail})" if detail else "")
+
+    def sections(self) -> Iterator[tuple[str, list[Note]]]:
+        for section, heading in HEADINGS.items():
+            if notes := [note for note in self.notes.values() if note.section == section]:
+                yield heading, notes
+
+    def lines(self, names_shown: int) -> Iterator[str]:
+        """The report for a terminal."""
+        verb = "Would import" if self.dry_run else "Imported"
+        yield f"{verb} from {self.format}: {', '.join(self.totals()) or 'nothing new'}."
+        if self.already_here:
+            yield f"Already here, and left as they are: {self.already_here:,}."
+        for heading, notes in self.sections():
+            yield f"\n{heading}"
+            for note in notes:
+                yield f"  {_printable(note.message)} ({note.count:,})"
+                shown = note.names[:names_shown]
+                yield from (f"      {name}" for name in shown)
+                if shown and note.count > len(shown):
+                    yield f"      and {note.count - len(shown):,} more"
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        notes = {key: Note(**note) for key, note in data["notes"].items()}
+        return cls(**{**data, "notes": notes})
+
+
+def _printable(text: str) -> str:
+    """Names come from the imported file, and must not be able to drive a terminal."""
+    return "".join(char if char.isprintable() else " " for char in text)
