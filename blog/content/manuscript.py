@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from blog.analysis.words import search_text
 from blog.content import categories, settings, slugs, tags, text
 from blog.content.listing import Body, Kind, Post
+from blog.content.queries import indexed_text
 from blog.content.visibility import Status
 from blog.errors import Invalid
 from blog.markup.elements import PictureLookup
@@ -91,7 +91,7 @@ def prepare(given: Manuscript, pictures: PictureLookup | None = None) -> Prepare
     tidy = check(given)
     rendered = render(tidy.body, tidy.format, pictures)
     searched = "\n".join([tidy.excerpt, rendered.text, rendered.code, *tidy.tags])
-    return Prepared(tidy, rendered, search_text(tidy.title), search_text(searched))
+    return Prepared(tidy, rendered, indexed_text(tidy.title), indexed_text(searched))
 
 
 def check(given: Manuscript) -> Manuscript:

@@ -1,0 +1,115 @@
+"""What a reader types in a search box, as terms that the full-text index understands."""
+
+import re
+from dataclasses import dataclass
+
+import regex
+
+from blog.analysis.languages import term_of
+from blog.analysis.words import search_text
+
+# Longer queries are cut: each further word costs a pass over the index, and adds little.
+MAX_CHARACTERS = 200
+MAX_WORDS = 12
+# Words such as "the" are in nearly every post, which makes them the slowest to look for.
+MAX_COMMON_WORDS = 3
+# A shorter beginning stands for too many words to be quick or useful.
+SHORTEST_BEGINNING = 3
+SHORTEST_STEM = 4
+
+_CHUNK = re.compile(r'["“”„«»]([^"“”„«»]+)["“”„«»]|(\S+)')
+_LONE_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+_LAST_OF_RUN = regex.compile(r"[\p{Han}\p{Hangul}](?![\p{Han}\p{Hangul}])")
+_ENGLISH_ENDINGS = (("", "s"), ("", "es"), ("y", "ies"), ("s", ""), ("es", ""), ("ies", "y"))
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """Something that a post must contain, in any one of its forms."""
+
+    forms: tuple[str, ...]  # each is one or more indexed words, with spaces between
+    open_ended: bool = False  # also matches the words that begin so
+
+    @property
+    def expression(self) -> str:
+        """In the FTS5 query language. Indexed words hold no quotation mark, so none escapes."""
+        star = "*" if self.open_ended else ""
+        return "(" + " OR ".join(f'"{form}"{star}' for form in self.forms) + ")"
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    terms: tuple[Term, ...]
+    any_term: bool = False
+
+    @property
+    def expression(self) -> str:
+        return (" OR " if self.any_term else " AND ").join(term.expression for term in self.terms)
+
+
+def indexed_text(text: str) -> str:
+    """What the index holds for `text`.
+
+    Chinese is indexed in pairs of characters. The last of a run begins no pair, so it is added.
+    """
+    last = () if text.isascii() else dict.fromkeys(_LAST_OF_RUN.findall(text))
+    return " ".join([search_text(text), *last])
+
+
+def parse(typed: str, language: str = "en", *, prefix: bool = False) -> Query:
+    """A query for posts with all of these words. Those in quotation marks must stand together.
+
+    Common words are left out when there are others. With `prefix`, the last may be unfinished.
+    """
+    language = language.partition("-")[0]
+    chunks = _chunks(typed)
+    telling = [words for words, quoted in chunks if quoted or _is_telling(words, language)]
+    exact = {words for words, quoted in chunks if quoted}
+    terms = [
+        Term((words,)) if words in exact else _term(words, language)
+        for words in telling or [words for words, _ in chunks[:MAX_COMMON_WORDS]]
+    ]
+    if prefix and telling and len(telling[-1]) >= SHORTEST_BEGINNING:
+        terms[-1] = Term((telling[-1],), open_ended=True)
+    return Query(tuple(dict.fromkeys(terms)))
+
+
+def parse_loosely(typed: str, language: str = "en") -> Query:
+    """A query for posts with any of the words that say something of a subject."""
+    words = dict.fromkeys(word for words, _ in _chunks(typed) for word in words.split())
+    language = language.partition("-")[0]
+    terms = (_term(word, language) for word in words if term_of(word, language))
+    return Query(tuple(terms), any_term=True)
+
+
+def _chunks(typed: str) -> list[tuple[str, bool]]:
+    """The indexed words of each typed word or quoted phrase, and whether it was quoted."""
+    found, room = [], MAX_WORDS
+    for phrase, word in _CHUNK.findall(typed[:MAX_CHARACTERS]):
+        if words := search_text(phrase or word).split()[:room]:
+            found.append((" ".join(words), bool(phrase)))
+            room -= len(words)
+    return found
+
+
+def _is_telling(words: str, language: str) -> bool:
+    # A number or a letter says nothing of a subject, but "python 3" and "vitamin d" mean it.
+    return any(
+        word.isdigit() or (len(word) == 1 and word not in "aist") or term_of(word, language)
+        for word in words.split()
+    )
+
+
+def _term(words: str, language: str) -> Term:
+    """The index is not stemmed, so a word's other forms are asked for beside it."""
+    if _LONE_CHARACTER.fullmatch(words):
+        return Term((words,), open_ended=True)
+    stem = term_of(words, language) if words.isalpha() else None
+    if not stem:
+        return Term((words,))
+    if language != "en" and len(stem) >= SHORTEST_STEM and words.startswith(stem):
+        return Term((stem,), open_ended=True)
+    guesses = (
+        words.removesuffix(old) + new for old, new in _ENGLISH_ENDINGS if words.endswith(old)
+    )
+    return Term((words, *(guess for guess in guesses if term_of(guess, language) == stem)))
