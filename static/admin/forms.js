@@ -39,3 +39,24 @@ for (const bar of document.querySelectorAll("progress[data-job]")) {
     }
   }, POLL_MILLISECONDS);
 }
+
+// data-tally="name" on a label's text: say how many boxes of that name are ticked.
+for (const tally of document.querySelectorAll("[data-tally]")) {
+  const [form, resting] = [tally.closest("form"), tally.textContent];
+  form.addEventListener("change", () => {
+    const ticked = new FormData(form).getAll(tally.dataset.tally).length;
+    tally.textContent = ticked ? `${ticked} selected` : resting;
+  });
+}
+
+for (const field of document.querySelectorAll("[data-submit-on-change]")) {
+  field.addEventListener("change", () => field.form.requestSubmit());
+}
+
+// data-copy on a button: copy the field before it. Plain HTTP has no navigator.clipboard.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  button.previousElementSibling.select();
+  if (document.execCommand("copy")) button.textContent = "Copied";
+});

@@ -35,6 +35,12 @@ class AdminVisit(Visit):
             self.set_cookie(response, NOTICE_COOKIE, "", 0)
         return response
 
+    @property
+    def here(self) -> str:
+        """This page's path with its query, to come back to."""
+        query = self.request.scope["query_string"].decode("latin-1")
+        return f"{quote(self.path)}?{query}".removesuffix("?")
+
     def done(self, path: str, notice: str = "") -> Response:
         """Go to a page after a change, and say there what was done."""
         response = self.redirect(path)
@@ -98,6 +104,4 @@ def action(
 def _ask_to_log_in(visit: AdminVisit) -> Response:
     if wants_json(visit.request):
         raise HTTPException(401, "You are logged out. Log in, then try again.")
-    query = visit.request.scope["query_string"].decode("latin-1")
-    wanted = f"{quote(visit.path)}?{query}".removesuffix("?")
-    return visit.redirect(f"/admin/login?next={quote(wanted, safe='/')}")
+    return visit.redirect(f"/admin/login?next={quote(visit.here, safe='/')}")

@@ -3,12 +3,13 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from blog.web.admin import entrance, progress
+from blog.web.admin import entrance, post_list, progress
 from blog.web.visit import Visit
 
 ROUTES = [
     *entrance.ROUTES,
     *progress.ROUTES,
+    *post_list.ROUTES,
 ]
 
 

@@ -1,0 +1,48 @@
+"""Work in progress that an open editor has sent. No reader sees it, and no post is changed by it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, insert, select
+
+from blog.store.columns import now
+from blog.store.tables import autosaves, posts
+
+
+@dataclass(frozen=True, slots=True)
+class Autosave:
+    editor: str  # each open editor has an id of its own, so two tabs never overwrite each other
+    post_id: int | None
+    saved_at: datetime
+    title: str
+
+
+_LISTED = select(
+    *autosaves.c["editor", "post_id", "saved_at"], autosaves.c.form["title"].as_string()
+).order_by(autosaves.c.saved_at.desc())
+
+
+def keep(conn: Connection, editor: str, post_id: int | None, form: Mapping[str, str]) -> None:
+    """Work on a post that has been deleted meanwhile is kept as a new post's."""
+    existing = select(posts.c.id).where(posts.c.id == post_id).scalar_subquery()
+    row = {"editor": editor, "post_id": existing, "saved_at": now(), "form": dict(form)}
+    conn.execute(insert(autosaves).prefix_with("OR REPLACE").values(row))
+
+
+def everything(conn: Connection) -> list[Autosave]:
+    """Newest first."""
+    return [Autosave(*row) for row in conn.execute(_LISTED)]
+
+
+def of_post(conn: Connection, post_id: int | None) -> list[Autosave]:
+    """Newest first. None asks for the posts that were never saved."""
+    return [Autosave(*row) for row in conn.execute(_LISTED.where(autosaves.c.post_id == post_id))]
+
+
+def form_of(conn: Connection, editor: str) -> dict[str, str] | None:
+    return conn.scalar(select(autosaves.c.form).filter_by(editor=editor))
+
+
+def discard(conn: Connection, editor: str) -> None:
+    conn.execute(delete(autosaves).filter_by(editor=editor))

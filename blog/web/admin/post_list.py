@@ -1,0 +1,109 @@
+"""The list of posts and pages, and what can be done to many at once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from blog.content import autosaves, categories, posts, selection, steering
+from blog.content.listing import Post
+from blog.content.selection import Selection
+from blog.errors import Invalid
+from blog.exchange import demo
+from blog.web.admin.access import AdminVisit, action, page
+from blog.web.theme import counted
+from blog.web.visit import number
+
+PAGE_SIZE = 40
+VIEWS = {
+    "all": Selection(owner=True),
+    "published": Selection(owner=True, status="published"),
+    "drafts": Selection(owner=True, status="draft"),
+    "scheduled": Selection(owner=True, status="scheduled"),
+    "private": Selection(owner=True, status="private"),
+    "pages": Selection(owner=True, kind="page"),
+    "trash": Selection(owner=True, kind=None, trashed=True),
+}
+_CHANGES: dict[str, tuple[Callable[[Connection, Sequence[int]], None], str]] = {
+    "publish": (partial(posts.set_published, published=True), "Published {}."),
+    "unpublish": (partial(posts.set_published, published=False), "Moved {} back to drafts."),
+    "trash": (posts.trash, "Moved {} to the trash."),
+    "restore": (posts.restore, "Restored {}."),
+    "purge": (posts.purge, "Deleted {} for good."),
+}
+
+
+def post_list(visit: AdminVisit, conn: Connection) -> Response:
+    view = visit.query["view"] if visit.query.get("view") in VIEWS else "all"
+    words, category = visit.query.get("q", "").strip(), visit.query.get("category", "")
+    chosen = replace(VIEWS[view], category_id=number(category) if category else None)
+    found = matching(conn, words, chosen, PAGE_SIZE + 1, (visit.page_number() - 1) * PAGE_SIZE)
+    return visit.render(
+        "admin/posts.html",
+        view=view,
+        words=words,
+        category_id=chosen.category_id,
+        posts=found[:PAGE_SIZE],
+        has_more=len(found) > PAGE_SIZE,
+        counts=visit.edition.memo("admin counts", partial(_counts, conn)),
+        categories=categories.everything(conn, owner=True),
+        unsaved=autosaves.everything(conn),
+        samples=len(demo.samples(conn)),
+    )
+
+
+def matching(
+    conn: Connection, words: str, chosen: Selection, limit: int, offset: int = 0
+) -> list[Post]:
+    """The best matches for the words, or without any, the newest."""
+    return selection.newest(conn, chosen, limit, offset=offset)
+
+
+def change_posts(visit: AdminVisit) -> Response:
+    post_ids, verb = visit.ids("post"), visit.field("do")
+    if not post_ids:
+        return visit.done(visit.here, "Tick the posts first, then choose what to do.")
+    with visit.db.write() as conn:
+        if verb == "move":
+            notice = _move(conn, post_ids, visit.field("category"))
+        elif verb in _CHANGES:
+            change, notice = _CHANGES[verb]
+            change(conn, post_ids)
+        else:
+            raise Invalid("Choose what to do with the posts.")
+    noun = "page" if visit.query.get("view") == "pages" else "post"
+    return visit.done(visit.here, notice.replace("{}", counted(len(post_ids), noun), 1))
+
+
+def empty_trash(visit: AdminVisit) -> Response:
+    with visit.db.write() as conn:
+        posts.purge(conn, selection.ids(conn, VIEWS["trash"]))
+    return visit.done("/admin/posts", "The trash is empty.")
+
+
+def remove_samples(visit: AdminVisit) -> Response:
+    with visit.db.write() as conn:
+        removed = demo.remove_samples(conn)
+    return visit.done("/admin/posts", f"Removed {counted(removed, 'sample post')}.")
+
+
+def _move(conn: Connection, post_ids: list[int], category: str) -> str:
+    if not category:
+        steering.release(conn, post_ids)
+        return "Left the category of {} to the engine."
+    category_id = steering.move(conn, number(category), post_ids)
+    return f"Moved {{}} to “{categories.by_id(conn, category_id).name}”."
+
+
+def _counts(conn: Connection) -> dict[str, int]:
+    return {name: selection.count(conn, chosen) for name, chosen in VIEWS.items()}
+
+
+ROUTES = [
+    page("/posts", post_list),
+    action("/posts", change_posts),
+    action("/posts/empty-trash", empty_trash),
+    action("/posts/remove-samples", remove_samples),
+]
