@@ -125,6 +125,12 @@ def by_ids(
     return [found[post_id] for post_id in post_ids if post_id in found]
 
 
+def ids_by_slug(conn: Connection, slugs: Sequence[str]) -> dict[str, int]:
+    """For the owner: those of the slugs that are in use."""
+    found = select(posts.c.slug, posts.c.id).where(among(posts.c.slug, slugs), KEPT)
+    return dict(conn.execute(found).all())
+
+
 def bodies(conn: Connection, shown: Sequence[Post]) -> dict[int, Body]:
     rows = conn.execute(_BODIES, {"ids": [post.id for post in shown]})
     return {post_id: Body(*rest) for post_id, *rest in rows.all()}

@@ -51,9 +51,14 @@ def add(conn: Connection, entries: Iterable[Redirect]) -> None:
         conn.execute(insert(redirects).prefix_with("OR REPLACE"), rows)
 
 
+def find(conn: Connection, address: str) -> Redirect | None:
+    row = conn.execute(_BY_PATH, {"path": normal_form(address)}).first()
+    return Redirect(*row) if row else None
+
+
 def resolve(conn: Connection, address: str) -> str | None:
     """The path that an old address leads to, if readers may see what is there."""
-    row = conn.execute(_BY_PATH, {"path": normal_form(address)}).first()
+    row = find(conn, address)
     if row is None:
         return None
     if row.post_id is not None:

@@ -56,6 +56,14 @@ def get_visible(conn: Connection, slug: str) -> Tag:
     raise NotFound("There is no such tag.")
 
 
+def by_slug_or_name(conn: Connection, given: str) -> Tag:
+    """Whether or not readers can see a post that has it."""
+    for condition in (tags.c.slug == given, tags.c.name_key == text.name_key(given)):
+        if row := conn.execute(_TAGS.where(condition)).first():
+            return Tag(*row)
+    raise NotFound("There is no such tag.")
+
+
 def of_posts(conn: Connection, post_ids: Sequence[int]) -> dict[int, list[Tag]]:
     found = defaultdict(list)
     for tag_id, name, slug, post_id in conn.execute(_OF_POSTS, {"ids": post_ids}).all():

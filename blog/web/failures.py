@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 
 from blog import errors
 from blog.markup.characters import printable
-from blog.web import public
+from blog.web import policy, public
 from blog.web.front import is_under
 from blog.web.reader.missing import not_found
 from blog.web.visit import Visit
@@ -60,6 +60,8 @@ def respond(request: Request, error: Exception) -> Response:
         response = visit.render("reader/error.html", status, title=title, detail=detail)
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
+    if is_under(visit.path, "/api"):
+        response.headers.update(policy.CORS)
     response.headers["cache-control"] = "no-store"
     return response
 

@@ -27,6 +27,8 @@ _ADMIN_POLICY = {
     "connect-src": "'self'",
     "style-src": "'self' 'unsafe-inline'",  # the editor's text area styles itself from script
 }
+# Any site may read the API. It goes by tokens alone, so a browser has no cookie to lend.
+CORS = {"access-control-allow-origin": "*", "access-control-expose-headers": "ETag, Location"}
 _HOST = re.compile(r"(?<![\w:])(https?:)?//((?:[a-z0-9-]+\.)+[a-z0-9]+(?::\d+)?)", re.I | re.A)
 
 
