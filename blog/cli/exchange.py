@@ -79,6 +79,6 @@ def export(folder: Path) -> None:
 
     with progress_bar() as progress:
         report = to_folder(open_blog(), folder, progress)
-    say(f"Exported to {folder}: {', '.join(report.totals()) or 'the settings'}.")
+    say(f"Exported to {folder}: {report.summary() or 'the settings'}.")
     for name in report.names("media"):
         say(f"media/{name} is missing from the library, and so from the export.")

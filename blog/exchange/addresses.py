@@ -18,7 +18,7 @@ class Addresses:
         self._redirected = redirected
         sites = [split(url) for url in (source.url, *sorted(source.other_urls))]
         self._prefixes = {
-            _host(site): site.path.rstrip("/") for site in reversed(sites) if site.netloc
+            _bare(site.netloc): site.path.rstrip("/") for site in reversed(sites) if site.netloc
         }
         self._prefix = sites[0].path.rstrip("/").lower()
         self.posts: dict[str, Slot] = {}
@@ -38,6 +38,7 @@ class Addresses:
         self._paths = {_key(slot.path): slot for slot in slots}
         self._files = {slot.file.casefold(): slot for slot in slots if slot.file}
         self._names = {_name(file): slot for file, slot in reversed(self._files.items())}
+        self.has_old_pages = bool(self.posts or self._files or self._prefixes)
 
     def add_fixed(self, targets: Mapping[str, str]) -> None:
         for url, target in targets.items():
@@ -45,8 +46,11 @@ class Addresses:
                 key: target for key in self._keys(url) if key not in self.posts and key != target
             }
 
+    def is_old_host(self, host: str) -> bool:
+        return _bare(host) in self._prefixes
+
     def is_old_site(self, url: SplitResult) -> bool:
-        prefix = self._prefixes.get(_host(url))
+        prefix = self._prefixes.get(_bare(url.netloc))
         return prefix is not None and (url.path + "/").startswith(prefix + "/")
 
     def resolve(self, url: SplitResult, slot: Slot) -> str | None:
@@ -102,8 +106,8 @@ def _key(address: str) -> str:
     return quote(normal_form(address), safe="/?=&", errors="replace")
 
 
-def _host(url: SplitResult) -> str:
-    return url.netloc.lower().removeprefix("www.")
+def _bare(host: str) -> str:
+    return host.lower().removeprefix("www.")
 
 
 def _name(file: str) -> str:

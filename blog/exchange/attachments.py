@@ -36,16 +36,13 @@ class Attachments:
         self.moved: dict[str, str] = {}
         """The old path of each file that was on the old site, and its new one."""
 
-    def is_hosted(self, url: SplitResult) -> bool:
-        return bool(_BLOG_HOSTS.search(url.netloc))
-
     def bring(
         self, url: SplitResult, online: str, slot: Slot, is_embedded: bool, is_own: bool
     ) -> str | None:
         """`online` is the file's full address, if one is known."""
         path = PurePosixPath(unquote(url.path))
-        is_blogs = is_own or self.is_hosted(url)
-        if not (is_embedded or (is_blogs and path.suffix[1:].lower() in SUFFIXES)):
+        is_blogs = is_own or is_hosted(url.netloc)
+        if not (is_embedded or (is_blogs and is_file(url.path))):
             return None
         stored = None
         if file := self._find(url, str(path), slot, is_blogs):
@@ -81,7 +78,7 @@ class Attachments:
         if not file and self._given:
             file = self._given.anywhere(path, by_name=is_blogs)
         if not file and is_blogs:
-            file = self._own.anywhere(path, by_name=self.is_hosted(url))
+            file = self._own.anywhere(path, by_name=is_hosted(url.netloc))
         return file
 
     def _store(self, origin: Path | str, name: str, load: Callable[[], bytes]) -> str | None:
@@ -118,6 +115,15 @@ class Attachments:
             raise NotFound(str(error)) from None
         self._failures[host] = 0
         return data
+
+
+def is_hosted(host: str) -> bool:
+    return bool(_BLOG_HOSTS.search(host))
+
+
+def is_file(address: str) -> bool:
+    """Whether it names a kind of file that the library takes."""
+    return split(address).path.rpartition(".")[2].lower() in SUFFIXES
 
 
 def _read(file: Path) -> bytes:

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
 from functools import cached_property
 
 _HTML_CODE = r"<(?P<tag>pre|code|script|textarea)\b.*?</(?P=tag)\s*>"
@@ -29,11 +28,6 @@ class Code:
     def span_at(self, position: int) -> tuple[int, int] | None:
         index = bisect_right(self._spans, position, key=lambda span: span[0]) - 1
         return self._spans[index] if index >= 0 and position < self._spans[index][1] else None
-
-    def sub_outside(self, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> str:
-        return pattern.sub(
-            lambda found: found[0] if self.span_at(found.start()) else replace(found), self.text
-        )
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:

@@ -2,12 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 # Enough to find what a note is about, while the report of a huge blog stays small.
 NAMES_KEPT = 500
 NAME_LENGTH = 300
 
+NOUNS = {
+    "post": "posts",
+    "page": "pages",
+    "comment": "comments",
+    "category": "categories",
+    "media file": "media files",
+}
 HEADINGS = {
     "bad": "Files that could not be read",
     "changed": "Changed",
@@ -16,6 +23,12 @@ HEADINGS = {
     "media": "Images and files that did not come along",
     "links": "Links to check",
 }
+
+
+class Total(NamedTuple):
+    number: int
+    noun: str
+    detail: str
 
 
 @dataclass(slots=True)
@@ -47,10 +60,9 @@ class Report:
 
     def note(self, section: str, message: str, name: str = "") -> None:
         note = self.notes.setdefault(f"{section}: {message}", Note(section, message))
-        name = _printable(name[:NAME_LENGTH])
         note.count += 1
         if name and len(note.names) < NAMES_KEPT:
-            note.names.append(name)
+            note.names.append(_printable(name[:NAME_LENGTH]))
 
     def changed(self, message: str, name: str = "") -> None:
         self.note("changed", message, name)
@@ -68,14 +80,22 @@ class Report:
             name for note in self.notes.values() if note.section == section for name in note.names
         ]
 
-    def totals(self) -> Iterator[str]:
-        """Phrases such as "58 posts (56 published, 2 draft)"."""
-        for noun, statuses in self.counts.items():
-            total = self.total(noun)
-            plural = noun if total == 1 else noun.replace("category", "categorie") + "s"
-            ranked = sorted(statuses.items(), key=lambda pair: -pair[1])
-            detail = ", ".join(f"{number:,} {status}" for status, number in ranked if status)
-            yield f"{total:,} {plural}" + (f" ({detail})" if detail else "")
+    def totals(self) -> Iterator[Total]:
+        for noun, plural in NOUNS.items():
+            if number := self.total(noun):
+                ranked = sorted(self.counts[noun].items(), key=lambda pair: -pair[1])
+                statuses = [f"{count:,} {status}" for status, count in ranked if status]
+                is_plain = ranked[0] in (("published", number), ("approved", number))
+                yield Total(
+                    number, noun if number == 1 else plural, "" if is_plain else ", ".join(statuses)
+                )
+
+    def summary(self) -> str:
+        """Such as "58 posts (56 published, 2 draft), 1 page"."""
+        return ", ".join(
+            f"{number:,} {noun}" + (f" ({detail})" if detail else "")
+            for number, noun, detail in self.totals()
+        )
 
     def sections(self) -> Iterator[tuple[str, list[Note]]]:
         for section, heading in HEADINGS.items():
@@ -85,7 +105,7 @@ class Report:
     def lines(self, names_shown: int) -> Iterator[str]:
         """The report for a terminal."""
         verb = "Would import" if self.dry_run else "Imported"
-        yield f"{verb} from {self.format}: {', '.join(self.totals()) or 'nothing new'}."
+        yield f"{verb} from {self.format}: {self.summary() or 'nothing new'}."
         if self.already_here:
             yield f"Already here, and left as they are: {self.already_here:,}."
         for heading, notes in self.sections():
@@ -108,4 +128,6 @@ class Report:
 
 def _printable(text: str) -> str:
     """Names come from the imported file, and must not be able to drive a terminal."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() else " " for char in text)
