@@ -13,14 +13,16 @@ from blog.analysis.subspace import reduced
 
 # Numbers of categories to try. Neighbouring large ones differ too little to be worth a fit each.
 LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24)
+# A larger blog needs more categories, until at this many posts it needs eight.
+BROWSABLE_POSTS = 1000
 # Fewer posts than this are a coincidence rather than a subject.
 SMALLEST = 3
-# A category must add PRICE / sqrt(posts) to cohesion: 2% at a hundred posts. The price stops
-# falling at PRICED_POSTS and rises past the ladder's top, since readers want a short list.
-PRICE = 0.2
-PRICED_POSTS = 1000
+# A category must add BASE_PRICE to cohesion, since readers want a short list, and on top of that
+# CHANCE_PRICE / sqrt(posts), since a small blog shows patterns by chance.
+BASE_PRICE = 0.004
+CHANCE_PRICE = 0.2
 # Runs agree when K matches the blog's real structure. This is the worth of full agreement.
-AGREEMENT_WORTH = 0.2
+AGREEMENT_WORTH = 0.3
 # Starts use two dimensions a cluster, and never fewer than this.
 MIN_DIMENSIONS = 16
 # Runs only vote, and their last few moves do not change the outcome.
@@ -40,7 +42,11 @@ def discover(rows: Rows, k: int | None, search: Search) -> Partition:
     """At most `k` clusters, or as many as the data suggests. Every row must have some term."""
     rng = np.random.default_rng(search.seed)
     posts = rows.shape[0]
-    choices = [min(k, posts)] if k else [k for k in LADDER if k * SMALLEST <= posts] or [1]
+    choices = (
+        [min(k, posts)]
+        if k
+        else [k for k in LADDER if fewest(posts) <= k <= posts / SMALLEST] or [1]
+    )
     if search.start != "auto":
         k = choices[0] if k else discover(rows, None, Search(search.seed)).k
         return refine(best_run(rows, k, search.start, search.runs, search.seed).partition, rng)
@@ -49,9 +55,14 @@ def discover(rows: Rows, k: int | None, search: Search) -> Partition:
     for k in choices:
         labels, agreement = consensus(space, k, search.runs, rng)
         worth = merit(Partition(rows, labels, k)) + AGREEMENT_WORTH * agreement
-        best.append((worth, -k, labels))
-    _, fewest, labels = max(best, key=lambda found: found[:2])
-    return refine(Partition(rows, labels, -fewest), rng)
+        best.append((worth, k, labels))
+    _, k, labels = max(best, key=lambda found: found[0])
+    return refine(Partition(rows, labels, k), rng)
+
+
+def fewest(posts: int) -> int:
+    """The least number of categories that keeps a blog of this size worth browsing by them."""
+    return max(2, round(sqrt(min(posts, BROWSABLE_POSTS)) / 4))
 
 
 def dimensions(k: int) -> int:
@@ -77,12 +88,11 @@ def consensus(space: Floats, k: int, runs: int, rng: Generator) -> tuple[Indices
 def merit(partition: Partition) -> float:
     """Log cohesion, less a price for each cluster. It compares partitions of different K."""
     k = int(np.count_nonzero(partition.sizes()))
-    cost = price(len(partition.labels)) * k * max(1, k / LADDER[-1])
-    return log(partition.cohesion() + TINY) - cost
+    return log(partition.cohesion() + TINY) - k * price(len(partition.labels))
 
 
 def price(posts: int) -> float:
-    return PRICE / sqrt(min(posts, PRICED_POSTS))
+    return BASE_PRICE + CHANCE_PRICE / sqrt(posts)
 
 
 def overlaps(first: Indices, second: Indices) -> Indices:

@@ -3,33 +3,31 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
 from itertools import count
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from blog.analysis import phrases, sparse
-from blog.analysis.counts import TITLE_WEIGHT, Document
+from blog.analysis import headings, phrases, sparse
+from blog.analysis.counts import Document
 from blog.analysis.languages import language_of, term_of
 from blog.analysis.partition import TINY, Floats, Indices
-from blog.analysis.phrases import PARTICLES, Token, Use, is_unspaced
+from blog.analysis.phrases import concordance, is_unspaced, tokenise
 from blog.analysis.summary import strongest
 from blog.analysis.words import fold, split_words
 
-# Terms looked at closely, from the titles and from the bodies.
-CANDIDATES = 10
+# Terms looked at closely, from the titles and as many from the bodies.
+CANDIDATES = 12
 # A word in the title says what a post is about; the same word in its body says so less surely.
-BODY_WORTH = 0.8
+BODY_WORTH = 0.7
+# A post is about a word that it uses this often. Counting on would favour narrow words.
+MENTIONS = 4
+# A use in a title counts as this many in a body, for finding and spelling a phrase.
+TITLE_USES = 3
 # A second word is added when it is worth this share of the first, on the posts the first misses.
-SECOND_WORD = 0.4
-# A word used as a noun this often is one. Verbs and adjectives keep a part of their score.
-NOUN_SHARE = 0.45
-NOT_A_NOUN = 0.25
-# A noun that is plural this often is a count noun, and a heading takes its plural.
-PLURAL_SHARE = 0.2
-# A name still fits while one of its words is in the first share of the posts, and all in the second.
-FITTING_SHARE = 0.25
+SECOND_WORD = 0.35
+# A name fits while one of its words is in the first share of the posts, and each in the second.
+FITTING_SHARE = 0.2
 PRESENT_SHARE = 0.05
 FALLBACK = "Notes"
 
@@ -47,153 +45,126 @@ class Candidate:
         return self.title_score + self.body_score
 
 
-@dataclass(frozen=True)
 class Namer:
-    """`counts` is (posts, terms). `titles` is a fair sample of the blog's titles, by row."""
+    """Works from a sample of each cluster: (posts, terms) `counts`, with their labels and titles."""
 
-    counts: csr_array
-    terms: Sequence[str]
-    labels: Indices
-    titles: Mapping[int, str]
-    language: str
-    ignored: Sequence[str] = ()
+    def __init__(
+        self,
+        counts: csr_array,
+        terms: Sequence[str],
+        labels: Indices,
+        titles: Sequence[str],
+        language: str,
+        ignored: Sequence[str],
+        is_written: Callable[[str], bool],
+    ) -> None:
+        self._terms, self._labels, self._titles = terms, labels, titles
+        self._language, self._ignored, self._is_written = language, ignored, is_written
+        self._columns = {term: column for column, term in enumerate(terms)}
+        strength = np.minimum(np.log1p(counts.data) / np.float32(np.log1p(MENTIONS)), 1)
+        self._mentions = sparse.with_data(counts, strength)
+        self._all_mentions = sparse.column_sums(counts, strength)
+        self._title_counts: dict[str, Counter[str]] = {}
 
     def name(
         self, samples: Mapping[int, Sequence[Document]], taken: Iterable[str]
     ) -> dict[int, str]:
-        """A name for each cluster, unlike any other, from some of its typical posts."""
+        """A name for each cluster, unlike any other, given the text of some of its posts."""
         found = {cluster: self._candidates(cluster, posts) for cluster, posts in samples.items()}
         used, names = {fold(name) for name in taken}, {}
-        parts = {fold(part) for name in used for part in name_parts(name)}
+        spent = {_terms_in(part, self._language) for name in used for part in _parts(name)}
         for cluster in sorted(found, key=lambda c: -max((x.score for x in found[c]), default=0)):
-            chosen = _choose([x for x in found[cluster] if fold(x.text) not in parts])
-            name = self._joined([candidate.text for candidate in chosen or found[cluster][:3]])
+            chosen = _choose([x for x in found[cluster] if x.terms not in spent])
+            parts = [candidate.text for candidate in chosen or found[cluster][:2]]
+            chinese = self._language.startswith("zh") and all(map(is_unspaced, parts))
+            name = ("与" if chinese else " & ").join(parts) or FALLBACK
             numbered = (f"{name} {number}" if number > 1 else name for number in count(1))
             names[cluster] = next(name for name in numbered if fold(name) not in used)
             used.add(fold(names[cluster]))
-            parts.update(fold(candidate.text) for candidate in chosen)
+            spent.update(candidate.terms for candidate in chosen)
         return names
-
-    def _joined(self, parts: Sequence[str]) -> str:
-        chinese = self.language.startswith("zh") and all(map(is_unspaced, parts))
-        return ("与" if chinese else " & ").join(parts) or FALLBACK
 
     def _candidates(self, cluster: int, posts: Sequence[Document]) -> list[Candidate]:
         """The phrases that could name the cluster, best first."""
-        spoken = Counter(language_of(post.text, post.lang, self.language) for post in posts)
-        language = max(spoken, key=spoken.__getitem__, default=self.language)
-        term = _term_finder(language)
-        rows = [row for row in self.titles if self.labels[row] == cluster]
-        titles = [phrases.tokenise(self.titles[row], term) for row in rows]
-        in_titles = phrases.concordance(titles)
-        in_texts = phrases.concordance(phrases.tokenise(post.text, term) for post in posts)
-        everywhere = self._title_counts(language)
-        title_scores = {}
-        for key, uses in in_titles.items():
-            inside = len({id(use.tokens) for use in uses})
-            outside = (everywhere[key] - inside) / max(len(self.titles) - len(rows), 1)
-            # One title is the name of a post, not of a category.
-            title_scores[key] = float(_distinct((inside - 0.5) / len(rows), outside))
-        body = self._body_scores(cluster)
-        keys = sorted(title_scores, key=lambda key: -title_scores[key])[:CANDIDATES]
-        keys += [self.terms[column] for column in strongest(body, CANDIDATES)]
+        spoken = Counter(language_of(post.text, post.lang, self._language) for post in posts)
+        language = max(spoken, key=spoken.__getitem__, default=self._language)
+        rows = np.flatnonzero(self._labels == cluster)
+        in_titles = concordance(tokenise(self._titles[row], language) for row in rows)
+        titled = {key: frozenset(id(use.tokens) for use in uses) for key, uses in in_titles.items()}
+        by_title, by_body = self._title_scores(titled, len(rows), language), self._body_scores(rows)
+        keys = sorted(by_title, key=lambda key: -by_title[key])[:CANDIDATES]
+        keys += [self._terms[column] for column in strongest(by_body, CANDIDATES)]
+        in_texts = concordance((tokenise(post.text, language) for post in posts), set(keys))
         found = []
         for key in dict.fromkeys(keys):
-            titled, written = in_titles.get(key, []), in_texts.get(key, [])
-            if not (titled or written):
+            if not (uses := in_titles.get(key, []) * TITLE_USES + in_texts.get(key, [])):
                 continue
-            uses = phrases.completed(titled * 3 + written if len(titled) < 3 else titled, _joins)
-            text, worth = _heading(uses, titled, written, language)
-            terms = frozenset(token.term for token in uses[0].own if token.term)
-            if not self._is_ignored(text, terms, term):
-                in_body = float(body[self._columns[key]]) if key in self._columns else 0
-                scores = worth * title_scores.get(key, 0), worth * BODY_WORTH * in_body
-                having = frozenset(id(use.tokens) for use in titled)
-                found.append(Candidate(text, terms, *scores, having))
+            uses = phrases.completed(uses, at_least=TITLE_USES + 1)
+            text = headings.heading(uses, in_titles.get(key, []), language, self._is_written)
+            if not self._is_ignored(text, language):
+                worth = headings.worth(uses, language)
+                body = BODY_WORTH * by_body[self._columns[key]] if key in self._columns else 0
+                scores = worth * by_title.get(key, 0), worth * float(body)
+                terms = _terms_in(text, self._language)
+                found.append(Candidate(text, terms, *scores, titled.get(key, frozenset())))
         return sorted(found, key=lambda candidate: -candidate.score)
 
-    def _body_scores(self, cluster: int) -> Floats:
-        inside = self.labels == cluster
-        within = _presence(self.counts[np.flatnonzero(inside)])
-        outside = (self._presence - within) / max(np.count_nonzero(~inside), 1)
-        return _distinct(within / max(np.count_nonzero(inside), 1), outside)
+    def _title_scores(
+        self, titled: Mapping[str, frozenset[int]], size: int, language: str
+    ) -> dict[str, float]:
+        if language not in self._title_counts:
+            each = (concordance([tokenise(title, language)]) for title in self._titles)
+            self._title_counts[language] = Counter(key for keys in each for key in keys)
+        inside = np.array([len(titles) for titles in titled.values()], np.float32)
+        outside = np.array([self._title_counts[language][key] for key in titled]) - inside
+        # One title names a post and not a category, so the first counts for little.
+        scores = _distinct((inside - 0.75) / size, outside / max(len(self._titles) - size, 1))
+        return dict(zip(titled, scores.tolist(), strict=True))
 
-    def _is_ignored(self, text: str, terms: frozenset[str], term: "TermFinder") -> bool:
+    def _body_scores(self, rows: Indices) -> Floats:
+        members = self._mentions[rows]
+        inside = sparse.column_sums(members, members.data)
+        others = max(len(self._labels) - len(rows), 1)
+        return _distinct(inside / len(rows), (self._all_mentions - inside) / others)
+
+    def _is_ignored(self, text: str, language: str) -> bool:
+        terms = _terms_in(text, language)
         return any(
-            word in text if is_unspaced(word) else term(word) in terms for word in self.ignored
+            word in text if is_unspaced(word) else terms & _terms_in(word, language)
+            for word in self._ignored
         )
-
-    def _title_counts(self, language: str) -> Counter[str]:
-        if language not in self._counted:
-            term = _term_finder(language)
-            self._counted[language] = Counter(
-                key
-                for title in self.titles.values()
-                for key in phrases.concordance([phrases.tokenise(title, term)])
-            )
-        return self._counted[language]
-
-    @cached_property
-    def _counted(self) -> dict[str, Counter[str]]:
-        return {}
-
-    @cached_property
-    def _presence(self) -> Floats:
-        return _presence(self.counts)
-
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return {term: column for column, term in enumerate(self.terms)}
-
-
-def name_parts(name: str) -> list[str]:
-    return name.replace("与", " & ").split(" & ")
 
 
 def still_fits(name: str, counts: csr_array, columns: Mapping[str, int], language: str) -> bool:
-    """Whether an automatic name describes the posts with these `counts`, and uses only their words."""
+    """Whether an automatic name describes the posts with these `counts`, in words they have."""
     posts = sparse.column_sizes(counts)
     shares = []
-    for word in split_words(" ".join(name_parts(name))):
+    for word in split_words(" ".join(_parts(name))):
         if is_unspaced(word) and len(word) == 1:
-            terms = [term for term in columns if word in term]
+            terms = {term for term in columns if word in term}
         elif term := term_of(word, language):
-            # A post in another language than the site's has another stem for the word.
-            terms = [
+            # In a post that is not in the site's language, the word has another stem.
+            terms = {
                 term,
                 *(fold(word)[:end] for end in range(max(4, len(word) - 3), len(word) + 1)),
-            ]
+            }
         else:
             continue
-        found = sum(posts[columns[term]] for term in set(terms) if term in columns)
-        shares.append(found / counts.shape[0])
+        shares.append(
+            sum(posts[columns[term]] for term in terms if term in columns) / counts.shape[0]
+        )
     return not shares or (max(shares) >= FITTING_SHARE and min(shares) >= PRESENT_SHARE)
 
 
-TermFinder = Callable[[str], str | None]
+def _parts(name: str) -> list[str]:
+    return name.replace("与", " & ").split(" & ")
 
 
-def _term_finder(language: str) -> TermFinder:
-    @cache
-    def term(word: str) -> str | None:
-        if is_unspaced(word):
-            return None if word in PARTICLES else word
-        return term_of(word, language)
-
-    return term
+def _terms_in(text: str, language: str) -> frozenset[str]:
+    return frozenset(token.term for token in tokenise(text.upper(), language) if token.term)
 
 
-def _joins(token: Token) -> bool:
-    return bool(token.term) or token.word.isdigit() or token.word.lower() == "of"
-
-
-def _presence(counts: csr_array) -> Floats:
-    """(terms,) the posts that have each, a passing mention counting for less than a title."""
-    strength = np.minimum(np.log1p(counts.data) / np.log1p(np.float32(TITLE_WEIGHT)), 1)
-    return sparse.column_sums(counts, strength)
-
-
-def _distinct(inside: "Floats | float", outside: "Floats | float") -> Floats:
+def _distinct(inside: Floats, outside: Floats) -> Floats:
     """A term's rate in a cluster, discounted to nothing as its rate elsewhere comes level."""
     return np.asarray(inside * np.maximum(1 - outside / (inside + TINY), 0) ** 2, np.float32)
 
@@ -207,29 +178,6 @@ def _choose(candidates: list[Candidate]) -> list[Candidate]:
         new_titles = len(other.titles - first.titles) / max(len(other.titles), 1)
         return other.title_score * new_titles + other.body_score * max(1 - first.score, 0)
 
-    others = [other for other in candidates if first.terms.isdisjoint(other.terms)]
+    others = [other for other in candidates[1:] if first.terms.isdisjoint(other.terms)]
     second = max(others, key=added, default=None)
     return [first, second] if second and added(second) >= SECOND_WORD * first.score else [first]
-
-
-def _heading(
-    uses: list[Use], titled: list[Use], written: list[Use], language: str
-) -> tuple[str, float]:
-    """The phrase as a heading, and how well it serves as one, from 0 to 1."""
-    alone = len(uses[0].own) == 1
-    forms = phrases.spellings(written if alone and written else uses)
-    text = forms.most_common(1)[0][0]
-    if language != "en":
-        return _capitalised(text), 1
-    ends_titles = sum(use.end == len(use.tokens) for use in titled) > max(2, len(titled) / 2)
-    plurals = {text + "s", text + "es", text[:-1] + "ies"} & forms.keys()
-    if plural := max(sorted(plurals), key=forms.__getitem__, default=None):
-        text = plural if ends_titles or forms[plural] >= PLURAL_SHARE * forms.total() else text
-    share = phrases.noun_share(written or titled) if alone else 1
-    heading = " ".join(word if word == "of" else _capitalised(word) for word in text.split(" "))
-    return heading, NOT_A_NOUN + (1 - NOT_A_NOUN) * min(1, share / NOUN_SHARE)
-
-
-def _capitalised(word: str) -> str:
-    """With a first capital, unless it has capitals of its own, as macOS has."""
-    return word[0].upper() + word[1:] if word.islower() else word

@@ -1,11 +1,16 @@
-"""How a word is used in running text: the phrase it belongs to, its spelling, if it is a noun."""
+"""Where a word is used in running text, and the longer phrase that it belongs to."""
 
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from collections import defaultdict
+from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
+import numpy as np
 import regex
+from numpy.typing import NDArray
+
+from blog.analysis.languages import term_of
 
 # Chinese and Japanese characters that only join words. Nothing shown to a reader includes one.
 PARTICLES = frozenset("的了和与與及或在是之のはをにがでともへやな")
@@ -13,6 +18,7 @@ PARTICLES = frozenset("的了和与與及或在是之のはをにがでともへ
 INSEPARABLE = 0.65
 # Tokens in a phrase: words, or single characters in a script without spaces.
 LONGEST_PHRASE = 4
+REMEMBERED_WORDS = 8192
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
@@ -22,9 +28,6 @@ _TOKEN = regex.compile(
     regex.VERBOSE | regex.VERSION1 | regex.DOTALL,
 )
 _JOINTS = frozenset({"", " ", "-", "."})
-# English words that come before a verb, and after one.
-_BEFORE_VERBS = frozenset("to i we you they can will should would could must not t ll be".split())
-_AFTER_VERBS = frozenset("the a an it them your my our their this these up out".split())
 
 
 class Token(NamedTuple):
@@ -54,70 +57,75 @@ class Use(NamedTuple):
         return self.tokens[self.start : self.end]
 
 
-Concordance: TypeAlias = dict[str, list[Use]]
-
-
 def is_unspaced(word: str) -> bool:
     return bool(_IS_UNSPACED.match(word))
 
 
-def tokenise(text: str, term_of: Callable[[str], str | None]) -> list[Token]:
+def tokenise(text: str, language: str) -> list[Token]:
     found = _TOKEN.findall(unicodedata.normalize("NFKC", text))
-    return [Token(word, term_of(word), gap) for gap, word in found]
+    return [Token(word, _term(word, language), gap) for gap, word in found]
 
 
-def concordance(texts: Iterable[Sequence[Token]]) -> Concordance:
+def concordance(
+    texts: Iterable[Sequence[Token]], only: Container[str] | None = None
+) -> dict[str, list[Use]]:
     """Every use of each term, and of each pair of characters in a script without spaces."""
     uses = defaultdict(list)
     for tokens in texts:
-        for place, (word, term, gap) in enumerate(tokens):
-            if term:
+        before = None
+        for place, (_, term, gap) in enumerate(tokens):
+            if term and (only is None or term in only):
                 uses[term].append(Use(tokens, place, place + 1))
-                if place and not gap and len(word) == 1 and (before := tokens[place - 1].term):
-                    uses[before + term].append(Use(tokens, place - 1, place + 1))
+            if term and before and not gap and (only is None or before + term in only):
+                uses[before + term].append(Use(tokens, place - 1, place + 1))
+            before = term
     return dict(uses)
 
 
-def completed(uses: list[Use], may_join: Callable[[Token], bool]) -> list[Use]:
-    """The uses of the longest phrase that most of these uses are part of."""
-    best, needed = uses, max(2, INSEPARABLE * len(uses))
+def completed(uses: list[Use], at_least: int) -> list[Use]:
+    """The uses of the longest phrase that most of these uses, and `at_least`, are part of."""
+    best, needed = uses, max(at_least, INSEPARABLE * len(uses))
     for side in (1, -1):
         uses = best
         while len(uses[0].own) < LONGEST_PHRASE:
             groups = defaultdict(list)
             for use in uses:
-                if (token := use.beside(side)) and may_join(token):
-                    groups[token.term or token.word.lower()].append(use.widened(side))
+                token = use.beside(side)
+                if token and (token.term or token.word == "of" or token.gap == "-"):
+                    groups[token.term or token.word].append(use.widened(side))
             uses = max(groups.values(), key=len, default=[])
             if len(uses) < needed:
                 break
             edge = uses[0].own[-1 if side > 0 else 0]
-            if edge.term or (side > 0 and edge.word.isdigit()):
+            if edge.term or edge.word.isdigit():
                 best = uses
     return best
 
 
-def noun_share(uses: Sequence[Use]) -> float:
-    """The share of uses in English that look like a name, or like the end of a noun phrase."""
+def rejoined(words: Sequence[str], together: NDArray[np.bool_]) -> list[str]:
+    """The words, with overlapping pairs of characters that are always `together` made one.
 
-    def nominal(use: Use) -> bool:
-        before, after, word = use.beside(-1), use.beside(1), use.own[-1].word
-        if before and not word.islower():
-            return True
-        if word.endswith(("ed", "ly")) and not word.endswith(("eed", "ily")):
-            return False
-        if before and before.word.lower() in _BEFORE_VERBS:
-            return False
-        return not after or (after.term is None and after.word not in _AFTER_VERBS)
+    A pair that overlaps an earlier word by chance straddles two words, and is left out.
+    """
+    found: dict[int, str] = {}
+    for place, pair in enumerate(words):
+        overlapping = [
+            earlier
+            for earlier, word in found.items()
+            if is_unspaced(pair) and len(pair) == 2 and (word[-1] == pair[0] or pair[1] == word[0])
+        ]
+        if not overlapping:
+            found[place] = pair
+        for earlier in overlapping:
+            if together[earlier, place]:
+                word = found[earlier]
+                found[earlier] = word + pair[1] if word[-1] == pair[0] else pair[0] + word
+                break
+    return list(found.values())
 
-    return sum(map(nominal, uses)) / max(len(uses), 1)
 
-
-def spellings(uses: Iterable[Use]) -> Counter[str]:
-    """How the phrase is written. A capital that opens a sentence counts for little."""
-    written: Counter[str] = Counter()
-    for use in uses:
-        first, *rest = use.own
-        text = first.word + "".join(token.gap + token.word for token in rest)
-        written[text] += 1 if use.start == 0 or first.gap.strip() else 3
-    return written
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _term(word: str, language: str) -> str | None:
+    if is_unspaced(word):
+        return None if word in PARTICLES else word
+    return term_of(word, language)

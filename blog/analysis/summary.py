@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 
 from blog.analysis import sparse
 from blog.analysis.discovery import SMALLEST, Search, discover, price
-from blog.analysis.partition import NOWHERE, TINY, Floats, Indices, Mask, Partition
-from blog.analysis.phrases import PARTICLES, is_unspaced
+from blog.analysis.partition import NOWHERE, TINY, Floats, Indices, Mask, Partition, dense, unit
+from blog.analysis.phrases import PARTICLES, is_unspaced, rejoined
 from blog.analysis.pins import own_cosines
 
 KEY_WORDS = 5
@@ -25,8 +25,8 @@ POOR_FIT = 0.5
 LARGE = 3
 # Whether a large cluster is mixed is judged on this many of its posts at most.
 TRIAL_POSTS = 400
-# Two overlapping pairs of characters whose weights are this close are parts of one word.
-SAME_WORD = 0.75
+# Two overlapping pairs of characters whose uses have this cosine are parts of one word.
+SAME_WORD = 0.95
 BLOCK_ROWS = 8192
 
 
@@ -66,21 +66,17 @@ class Summary:
 
     def key_words(self, cluster: int) -> list[str]:
         """The heaviest terms of its centroid."""
-        return self.words(self.partition.sums[:, cluster], KEY_WORDS)
+        return self.words(self.partition.sums[:, cluster], cluster, KEY_WORDS)
 
-    def words(self, weights: Floats, limit: int) -> list[str]:
-        """The heaviest terms by the (terms,) `weights`, with pairs of characters rejoined."""
-        weights = weights * self._readable
-        found: list[tuple[str, float]] = []
-        for column in strongest(weights, 3 * limit):
-            word, weight = self.spellings[column], float(weights[column])
-            for place, (other, heavier) in enumerate(found):
-                if weight > SAME_WORD * heavier and (joined := _rejoined(other, word)):
-                    found[place] = joined, heavier
-                    break
-            else:
-                found.append((word, weight))
-        return [word for word, _ in found[:limit]]
+    def words(self, weights: Floats, cluster: int, limit: int) -> list[str]:
+        """The heaviest terms by the (terms,) `weights`, as the cluster's posts write them."""
+        columns = strongest(weights * self._readable, 4 * limit)
+        words = [self.spellings[column] for column in columns]
+        if any(map(is_unspaced, words)):
+            rows = self.partition.rows[self.members(cluster)[:TRIAL_POSTS]]
+            uses = unit(dense(rows[:, columns]).T)
+            words = rejoined(words, uses @ uses.T > SAME_WORD)
+        return words[:limit]
 
     def neighbours(self, cluster: int) -> Indices:
         return strongest(self._likeness[cluster], NEIGHBOURS)
@@ -131,11 +127,3 @@ def strongest(weights: Floats, limit: int) -> Indices:
     bar = np.partition(weights, -limit)[-limit] if len(weights) > limit else 0
     places = np.flatnonzero((weights >= bar) & (weights > TINY))
     return places[np.argsort(-weights[places], kind="stable")][:limit]
-
-
-def _rejoined(word: str, pair: str) -> str | None:
-    if not (is_unspaced(word) and is_unspaced(pair)):
-        return None
-    if word[-1] == pair[0]:
-        return word + pair[1:]
-    return pair[:-1] + word if pair[-1] == word[0] else None

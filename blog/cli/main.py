@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from blog.cli import accounts, browse, config, exchange, index, serve, steer
+from blog.cli import accounts, browse, config, evaluate, exchange, index, serve, steer, upkeep
 from blog.cli.folder import data_option
 from blog.cli.terminal import inert
 from blog.errors import BlogError
@@ -38,9 +38,13 @@ class Commands(click.Group):
         browse.related,
         steer.pin,
         steer.unpin,
+        evaluate.evaluate,
         config.config,
         accounts.user,
         accounts.token,
+        upkeep.backup,
+        upkeep.restore,
+        upkeep.check,
     ],
 )
 @click.version_option(package_name="kindred-blog")

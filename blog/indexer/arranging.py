@@ -78,16 +78,16 @@ def split(filing: Filing, category_id: int, parts: int) -> Partition:
     return filing.partition().moved(rows[leaving], groups[leaving] + len(filing.categories))
 
 
-def seeds_of(filing: Filing) -> set[tuple[int, int]]:
-    """(post id, category id) of each seed."""
+def seeds_of(filing: Filing) -> list[list[int]]:
+    """[post id, category id] of each seed."""
     rows = np.flatnonzero(filing.pins.seeds)
     homes = (filing.categories[label].id for label in filing.labels[rows])
-    return set(zip(filing.ids(rows), homes, strict=True))
+    return [list(seed) for seed in zip(filing.ids(rows), homes, strict=True)]
 
 
 def _newly_seeded(filing: Filing, state: State) -> list[int]:
-    known = {(post_id, category_id) for post_id, category_id in state.seeds}
-    seeded = {category_id for _, category_id in seeds_of(filing) - known}
+    known = {post_id: home for post_id, home in state.seeds}
+    seeded = {home for post_id, home in seeds_of(filing) if known.get(post_id) != home}
     return [label for label, category in enumerate(filing.categories) if category.id in seeded]
 
 

@@ -102,10 +102,11 @@ def _reorganise(db: Database, snapshot: Snapshot, decide: Decide, progress: Prog
                 continue
             ids = category_results.rearrange(conn, filing, partition.labels, names)
             category_results.store_descriptions(conn, described, ids)
+            category_state.save(conn, _next_state(filing, state, reviewed))
         progress("Explaining each post's place", 0.8)
         category_results.store_fits(db, filing, summary, ids)
         with db.write(public=False) as conn:
-            category_state.save(conn, _next_state(filing, state, mark, reviewed))
+            category_state.set_mark(conn, mark)
         moved = (partition.labels != filing.labels) & (filing.labels != NOWHERE)
         return {"categories": len(described), "moved": int(np.count_nonzero(moved))}
     raise Conflict("The categories kept changing while the engine worked on them. Try again.")
@@ -120,21 +121,15 @@ def _decisions(conn: Connection) -> object:
 def _assumed_state(filing: Filing) -> State:
     """For a blog not seen before. If the engine filed its posts elsewhere, that is taken as done."""
     site, filed = filing.site, np.count_nonzero(filing.labels[filing.pins.free] != NOWHERE)
-    seeds = [list(seed) for seed in arranging.seeds_of(filing)] if filed else []
+    seeds = arranging.seeds_of(filing) if filed else []
     reviewed_at = len(filing.labels) if filed else 0
-    return State([], reviewed_at, seeds, site.category_count, site.only_my_categories)
+    return State(reviewed_at, seeds, site.category_count, site.only_my_categories)
 
 
-def _next_state(filing: Filing, state: State, mark: list[float], reviewed: bool) -> State:
-    # Seeds that were unpinned are remembered, so that undoing it restores and moves nothing more.
-    seeds = arranging.seeds_of(filing) | {(post, home) for post, home in state.seeds}
-    return State(
-        mark,
-        len(filing.labels) if reviewed else state.reviewed_at,
-        [list(seed) for seed in sorted(seeds)],
-        filing.site.category_count,
-        filing.site.only_my_categories,
-    )
+def _next_state(filing: Filing, state: State, reviewed: bool) -> State:
+    site, reviewed_at = filing.site, len(filing.labels) if reviewed else state.reviewed_at
+    seeds = arranging.seeds_of(filing)
+    return State(reviewed_at, seeds, site.category_count, site.only_my_categories)
 
 
 def _proposal(

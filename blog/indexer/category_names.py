@@ -1,21 +1,24 @@
 """Which categories need a name from the engine, and the stored text to take it from."""
 
+from functools import partial
+
 import numpy as np
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, literal_column, select
 
 from blog.analysis.counts import Document
 from blog.analysis.names import Namer, still_fits
 from blog.analysis.partition import Indices
 from blog.analysis.summary import Summary
+from blog.analysis.words import search_text
 from blog.content.visibility import LISTED
 from blog.indexer.filing import Filing
 from blog.store.columns import among
-from blog.store.tables import post_texts, posts
+from blog.store.tables import post_search, post_texts, posts
 
 # Word rates are taken from about this many posts of each category.
 POSTS_COUNTED = 100
 # Spelling and grammar are taken from the openings of this many typical posts.
-POSTS_READ = 12
+POSTS_READ = 16
 CHARACTERS_READ = 2000
 
 
@@ -33,15 +36,16 @@ def choose(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]
         filing.snapshot.counts[rows][:, filing.space.columns],
         [filing.snapshot.terms[column] for column in filing.space.columns.tolist()],
         labels[rows],
-        {row: titles.get(post_id, "") for row, post_id in enumerate(ids)},
+        [titles.get(post_id, "") for post_id in ids],
         filing.site.language,
         filing.site.ignored_words,
+        partial(_is_written, conn),
     )
     typical = {label: filing.ids(members[label][:POSTS_READ]) for label in wanted}
     texts = _openings(conn, [post_id for found in typical.values() for post_id in found])
     samples = {label: [texts[i] for i in found if i in texts] for label, found in typical.items()}
-    staying = [c for label, c in enumerate(known) if label in members or label < filing.pins.own]
-    taken = [category.name for category in staying if known.index(category) not in wanted]
+    staying = {*members, *range(filing.pins.own)} - set(wanted)
+    taken = [known[label].name for label in staying]
     return namer.name(samples, taken)
 
 
@@ -66,3 +70,9 @@ def _openings(conn: Connection, post_ids: list[int]) -> dict[int, Document]:
     found = select(posts.c.id, posts.c.title, opening, posts.c.lang).join_from(posts, post_texts)
     rows = conn.execute(found.where(among(posts.c.id, post_ids), LISTED))
     return {post_id: Document(title, text, lang=lang) for post_id, title, text, lang in rows}
+
+
+def _is_written(conn: Connection, word: str) -> bool:
+    matching = literal_column(post_search.name).match(f'"{search_text(word)}"')
+    found = select(posts.c.id).join_from(post_search, posts, posts.c.id == post_search.c.rowid)
+    return conn.scalar(found.where(matching, LISTED).limit(1)) is not None

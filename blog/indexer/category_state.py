@@ -1,6 +1,6 @@
 """What the category engine remembers from one piece of work to the next."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 from sqlalchemy import Connection, select, text
@@ -14,11 +14,11 @@ KEY = "categories"
 
 @dataclass(frozen=True)
 class State:
-    mark: list[float]  # of the blog that the stored results describe
     reviewed_at: int  # the number of posts at the last fit or review
     seeds: list[list[int]]  # [post id, category id] of the seeds that have drawn their posts
     category_count: int | None
     only_my_categories: bool
+    mark: list[float] | None = None  # of the blog that the stored results describe in full
 
 
 def load(conn: Connection) -> State | None:
@@ -30,6 +30,11 @@ def save(conn: Connection, state: State) -> None:
     conn.execute(
         insert(index_state).prefix_with("OR REPLACE"), {"key": KEY, "value": asdict(state)}
     )
+
+
+def set_mark(conn: Connection, reached: list[float]) -> None:
+    if state := load(conn):
+        save(conn, replace(state, mark=reached))
 
 
 def mark(conn: Connection, snapshot: Snapshot) -> list[float]:

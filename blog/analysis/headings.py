@@ -1,0 +1,134 @@
+"""Turning a phrase as posts use it into a heading, and judging how well it serves as one."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from blog.analysis.phrases import Use, is_unspaced
+
+# A word used as a noun this often is one. Any other keeps this part of its worth.
+NOUN_SHARE = 0.45
+NOT_A_NOUN = 0.25
+# One character is often half a word, so a word of two that is nearly as good is preferred.
+ONE_CHARACTER = 0.85
+# A name of a product or a place is what readers look for. Its capitals give it away.
+PROPER_NAME = 1.2
+PROPER_SHARE = 0.85
+# A heading takes the plural of a count noun: one that is this often plural, or follows "a".
+PLURAL_SHARE = 0.25
+COUNTED_SHARE = 0.1
+# A word that ends this share of its titles says what each post is, as "soup" does.
+HEAD_SHARE = 0.7
+# Capitals inside a word are deliberate, so this share of such spellings settles the matter.
+INNER_CAPITALS = 0.15
+
+_BEFORE_VERBS = "to i we you they can will should would could must not t ll be"
+_AFTER_VERBS = "the a an it them your my our their this these up out"
+# Nouns about writing and time, which head posts on any subject.
+_EMPTY_NOUNS = """
+    part post blog article note question answer example introduction guide tip update result
+    step thought idea lesson story people person day week month year time today end best new
+    page problem case kind look number review
+"""
+_VERB_CUES = frozenset(_BEFORE_VERBS.split()), frozenset(_AFTER_VERBS.split())
+_EMPTY = frozenset(noun + ending for noun in _EMPTY_NOUNS.split() for ending in ("", "s"))
+
+
+def heading(
+    uses: Sequence[Use], titled: Sequence[Use], language: str, is_written: Callable[[str], bool]
+) -> str:
+    """The phrase as it is usually written, with capitals.
+
+    `titled` are its uses in titles, and `is_written` says whether any post has a word.
+    """
+    forms = _spellings(uses)
+    text = max(forms, key=lambda form: (not _is_participle(form), forms[form]))
+    marked = [form for form in forms if form[1:] != form[1:].lower() and not form.isupper()]
+    if (
+        len(uses[0].own) == 1
+        and sum(map(forms.__getitem__, marked)) > INNER_CAPITALS * forms.total()
+    ):
+        text = max(marked, key=forms.__getitem__)
+    if language != "en":
+        return _capitalised(text)
+    words = _plural(text, forms, uses, titled, is_written).split(" ")
+    return " ".join(word if word == "of" else _capitalised(word) for word in words)
+
+
+def worth(uses: Sequence[Use], language: str) -> float:
+    """About 1. Less for verbs, adjectives, parts of words and empty nouns; more for proper names."""
+    first, *rest = uses[0].own
+    if language == "en" and uses[0].own[-1].word.lower() in _EMPTY:
+        return NOT_A_NOUN
+    if rest:
+        return 1
+    if language != "en" and not is_unspaced(first.word):
+        return 1
+    share = sum(map(_is_noun, uses)) / len(uses)
+    found = NOT_A_NOUN + (1 - NOT_A_NOUN) * min(1, share / NOUN_SHARE)
+    if is_unspaced(first.word):
+        return found * ONE_CHARACTER
+    capitals = sum(not use.own[0].word.islower() for use in uses) / len(uses)
+    return found * PROPER_NAME if capitals > PROPER_SHARE else found
+
+
+def _is_noun(use: Use) -> bool:
+    """Whether this use looks like a name, or like the end of a noun phrase."""
+    before, after, (word, _, gap) = use.beside(-1), use.beside(1), use.own[0]
+    following = use.tokens[use.end].gap if use.end < len(use.tokens) else ""
+    if gap.endswith((".", "-", "_")) or following == "_":
+        return False
+    if before and word != word.lower():
+        return True
+    if _is_participle(word) or (word.endswith("ly") and not word.endswith("ily")):
+        return False
+    if before and before.word.lower() in _VERB_CUES[0]:
+        return False
+    return not after or (after.term is None and after.word not in _VERB_CUES[1])
+
+
+def _spellings(uses: Sequence[Use]) -> Counter[str]:
+    """A use that opens a sentence, or is joined to more as in "sqlite-utils", counts for less."""
+    written: Counter[str] = Counter()
+    for use in uses:
+        first, *rest = use.own
+        after = use.beside(1)
+        plain = use.start > 0 and not first.gap.strip() and not (after and after.gap.strip())
+        written[first.word + "".join(token.gap + token.word for token in rest)] += 4 if plain else 1
+    return written
+
+
+def _plural(
+    text: str,
+    forms: Counter[str],
+    uses: Sequence[Use],
+    titled: Sequence[Use],
+    is_written: Callable[[str], bool],
+) -> str:
+    """The plural of a count noun, if the blog has it. Any other phrase stays as it is."""
+    if text.endswith("s"):
+        return text
+    if text.endswith("y") and not text.endswith(("ay", "ey", "oy")):
+        plural = text[:-1] + "ies"
+    else:
+        plural = text + ("es" if text.endswith(("x", "ch", "sh", "ato")) else "s")
+    counted = (
+        forms[plural] >= PLURAL_SHARE * forms.total()
+        or sum(map(_is_counted, uses)) >= COUNTED_SHARE * len(uses)
+        or sum(use.beside(1) is None for use in titled) >= max(3, HEAD_SHARE * len(titled))
+    )
+    return plural if counted and (plural in forms or is_written(plural.split()[-1])) else text
+
+
+def _is_participle(word: str) -> bool:
+    return len(word) > 4 and word.endswith("ed") and not word.endswith("eed")
+
+
+def _is_counted(use: Use) -> bool:
+    """Whether it ends a phrase such as "a thick soup"."""
+    words = [token for token in use.tokens[max(use.start - 3, 0) : use.start] if token.term is None]
+    return bool(words) and words[-1].word.lower() in ("a", "an") and _is_noun(use)
+
+
+def _capitalised(word: str) -> str:
+    """With a first capital, unless it has capitals of its own, as macOS has."""
+    return word[0].upper() + word[1:] if word.islower() else word
