@@ -181,7 +181,8 @@ def used_by(conn: Connection, item: Item) -> list[listing.Post]:
     """The posts and pages that show or link to the item, including drafts and the trash."""
     uses = or_(_mentions(posts.c.cover, item), _mentions(post_bodies.c.source, item))
     ids = conn.scalars(select(posts.c.id).join(post_bodies).where(uses).order_by(posts.c.id)).all()
-    return listing.by_ids(conn, ids, owner=True, trashed=True)
+    kept = listing.by_ids(conn, ids, owner=True)
+    return kept + listing.by_ids(conn, ids, owner=True, trashed=True)
 
 
 def delete(db: Database, item_id: int, *, even_if_used: bool = False) -> None:

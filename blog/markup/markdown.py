@@ -5,16 +5,11 @@ from urllib.parse import quote
 
 import comrak
 
-_EXTENSIONS = comrak.ExtensionOptions()
-_EXTENSIONS.alerts = True
-_EXTENSIONS.autolink = True
-_EXTENSIONS.cjk_friendly_emphasis = True
-_EXTENSIONS.footnotes = True
-_EXTENSIONS.math_code = True
-_EXTENSIONS.math_dollars = True
-_EXTENSIONS.strikethrough = True
-_EXTENSIONS.table = True
-_EXTENSIONS.tasklist = True
+from blog.markup.characters import printable
+from blog.markup.limits import check_tables
+
+# Finding bare addresses is quadratic in their number, so past this many they stay text.
+MAX_EMAIL_ADDRESSES = 5_000
 
 _OUTPUT = comrak.RenderOptions()
 _OUTPUT.tasklist_classes = True
@@ -28,5 +23,23 @@ _DISGUISE = "\ufdd0"
 
 def markdown_to_html(source: str) -> str:
     """CommonMark with GitHub's extensions. Formulas are marked for `maths.typeset`."""
-    html = comrak.render_markdown(_LONE_TILDE.sub(_DISGUISE, source), _EXTENSIONS, None, _OUTPUT)
-    return html.replace(_DISGUISE, "~").replace(quote(_DISGUISE), "~")
+    check_tables(source)
+    extensions = _extensions(autolink=source.count("@") <= MAX_EMAIL_ADDRESSES)
+    html = comrak.render_markdown(_LONE_TILDE.sub(_DISGUISE, source), extensions, None, _OUTPUT)
+    if "~" in source:
+        html = html.replace(_DISGUISE, "~").replace(quote(_DISGUISE), "~")
+    return printable(html) if "&#" in source else html  # "&#1;" is a control character by now
+
+
+def _extensions(*, autolink: bool) -> comrak.ExtensionOptions:
+    extensions = comrak.ExtensionOptions()
+    extensions.alerts = True
+    extensions.autolink = autolink
+    extensions.cjk_friendly_emphasis = True
+    extensions.footnotes = True
+    extensions.math_code = True
+    extensions.math_dollars = True
+    extensions.strikethrough = True
+    extensions.table = True
+    extensions.tasklist = True
+    return extensions

@@ -1,14 +1,17 @@
 """LaTeX formulas to MathML, which browsers draw without a script or a font download."""
 
 import re
-from html import escape, unescape
+from html import unescape
 
 from math_core import LatexError, LatexToMathML
 
 # A screenful of LaTeX. The converter recurses on braces, so longer ones are shown as typed.
 MAX_FORMULA = 4_000
+# Macros multiply their text, so they are bounded too, as is what one post's formulas may become.
+MAX_EXPANSIONS = 100
+MAX_MATHML = 4_000_000
 
-_CONVERTER = LatexToMathML(fancy_error=False)
+_CONVERTER = LatexToMathML(fancy_error=False, max_expansions=MAX_EXPANSIONS)
 _FORMULA = re.compile(
     r'<(?:span|code|pre><code class="language-math") data-math-style="(inline|display)">'
     r"([^<]*)</(?:span|code></pre|code)>(?=(\w?))"
@@ -35,22 +38,32 @@ STYLE_CLASSES = {
 
 def typeset(html: str) -> str:
     """Replace the formulas that the Markdown parser marked. What is not LaTeX stays as typed."""
-    return _FORMULA.sub(_formula, html) if "data-math-style" in html else html
+    allowance = MAX_MATHML
+
+    def formula(found: re.Match[str]) -> str:
+        nonlocal allowance
+        display, runs_on = found[1] == "display", found[3]
+        latex = unescape(found[2])
+        is_prose = runs_on and not display and _UNFINISHED.search(latex)
+        if allowance > 0 and not is_prose and (mathml := _mathml(latex, display)):
+            allowance -= len(mathml)
+            return mathml
+        if found[0].startswith("<pre>"):
+            return f"<pre><code>{found[2]}</code></pre>"
+        fence = "$$" if display else "$"
+        return fence + found[2] + fence
+
+    return _FORMULA.sub(formula, html) if "data-math-style" in html else html
 
 
-def _formula(found: re.Match[str]) -> str:
-    display, latex, runs_on = found[1] == "display", unescape(found[2]), found[3]
-    if len(latex) <= MAX_FORMULA and (display or not (runs_on and _UNFINISHED.search(latex))):
-        try:
-            mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
-        except LatexError:
-            pass
-        else:
-            return _STYLE.sub(_without_style, mathml)
-    if found[0].startswith("<pre>"):
-        return f"<pre><code>{found[2]}</code></pre>"
-    fence = "$$" if display else "$"
-    return fence + escape(latex) + fence
+def _mathml(latex: str, display: bool) -> str | None:
+    if len(latex) > MAX_FORMULA:
+        return None
+    try:
+        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
+    except LatexError:
+        return None
+    return _STYLE.sub(_without_style, mathml)
 
 
 def _without_style(found: re.Match[str]) -> str:

@@ -1,6 +1,8 @@
 """A post's words without its markup: for search, related posts, excerpts and reading time."""
 
 import re
+from itertools import islice
+from math import ceil
 
 from blog.markup.highlight import CODE_BLOCK
 from blog.markup.tags import text_of
@@ -21,8 +23,8 @@ _BLOCK_EDGE = re.compile(
     r"</?(?:p|li|h[1-6]|div|br|hr|tr|blockquote|[uod]l|d[dt]|fig\w+|summary|details|caption"
     r"|section|aside|article|address|header|footer|center|pre)\b[^>]*>"
 )
-_PARAGRAPH = re.compile(r"<p\b[^>]*>((?:[^<]++|<(?!/?p\b))*+)</p>")
-_CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]+")
+_PARAGRAPH = re.compile(r"<(?:p|li)\b[^>]*>((?:[^<]++|<(?!/?(?:p|li)\b))*+)")
+_CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 _CJK_PUNCTUATION = re.compile("[\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]")
 _LONGEST_WORD = 30  # with no space this near the cut, the script has none, or it is an address
 
@@ -57,16 +59,16 @@ def linked_words(html: str) -> str:
 
 
 def excerpt(html: str, text: str) -> str:
-    """The opening of a post: its paragraphs, without headings, captions or tables if it can."""
+    """The opening of a post: its paragraphs and lists, or any text if it has none."""
     opening, more, _ = html.partition(_MORE)
     if more and (chosen := prose(opening)):
         return _shorten(chosen, MAX_CHOSEN_EXCERPT)
     paragraphs = ""
-    for paragraph in _PARAGRAPH.finditer(html):
-        paragraphs += prose(paragraph[1]) + " "
-        if len(paragraphs.strip()) > EXCERPT_LENGTH:
+    for paragraph in islice(_PARAGRAPH.finditer(html), EXCERPT_LENGTH):
+        paragraphs = f"{paragraphs} {prose(paragraph[1])}".strip()
+        if len(paragraphs) > EXCERPT_LENGTH:
             break
-    return _shorten(paragraphs.strip() or text, EXCERPT_LENGTH)
+    return _shorten(paragraphs or text, EXCERPT_LENGTH)
 
 
 def _shorten(text: str, length: int) -> str:
@@ -79,7 +81,7 @@ def _shorten(text: str, length: int) -> str:
 
 def count_words(text: str) -> int:
     """The length of `prose` in English words' worth of reading."""
-    if text.isascii() or not (runs := _CJK.findall(text)):
+    if text.isascii() or not _CJK.search(text):
         return text.count(" ") + text.count("\n") + bool(text)
-    spaced = _CJK_PUNCTUATION.sub(" ", _CJK.sub(" ", text))
-    return len(spaced.split()) + -(-sum(map(len, runs)) // CJK_CHARACTERS_PER_WORD)
+    spaced, characters = _CJK.subn(" ", _CJK_PUNCTUATION.sub(" ", text))
+    return len(spaced.split()) + ceil(characters / CJK_CHARACTERS_PER_WORD)

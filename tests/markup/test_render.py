@@ -1,0 +1,152 @@
+import re
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from blog.markup.anchors import Heading
+from blog.markup.elements import Picture
+from blog.markup.render import render
+from blog.resources import STATIC
+
+
+def page(source, format="markdown", images=None):
+    return LexborHTMLParser(render(source, format, images).html)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "$5 and $10",
+        "between $5-$10, or US$7",
+        "copy it to $HOME/$USER",
+        "{{ x }} and {% y %}",
+        "烤3~5分钟，180~200度",
+        "a List<String> of names",
+        "add a <script> tag, and the rest survives",
+        r"$\nonsense{x}$",
+    ],
+)
+def test_what_only_looks_like_markup_is_shown_as_typed(typed):
+    assert page(typed).body.text().strip() == typed
+
+
+def test_double_tildes_strike_out_and_one_survives_in_an_address():
+    rendered = render("~~gone~~ https://example.com/~me", "markdown")
+    assert "<del>gone</del>" in rendered.html
+    assert rendered.links == ("https://example.com/~me",)
+
+
+def test_a_table_is_aligned_without_styles_and_scrolls_by_keyboard():
+    shown = page("| a | b |\n|:-:|--:|\n| 1 | 2 |")
+    assert [cell.attrs["align"] for cell in shown.css("td")] == ["center", "right"]
+    assert shown.css_first(".table-scroll[tabindex='0'] > table")
+
+
+def test_each_task_is_labelled_by_its_own_text():
+    boxes = page("- [x] Buy *flour*\n  - [ ] Rye").css("input[type=checkbox][disabled]")
+    assert [(box.attrs["aria-label"], "checked" in box.attrs) for box in boxes] == [
+        ("Buy flour", True),
+        ("Rye", False),
+    ]
+
+
+def test_footnotes_link_both_ways_and_leave_no_marks_in_the_text():
+    source = "Bread[^注] and bread[^注].\n\n[^注]: A loaf."
+    shown = page(source)
+    targets = {"#" + node.id for node in shown.css("[id]")}
+    assert {link.attrs["href"] for link in shown.css("a")} == targets
+    assert len(targets) == 3
+    assert render(source, "markdown").text == "Bread and bread.\nA loaf."
+
+
+def test_headings_get_unique_ids_that_links_follow():
+    source = (
+        "[up](#set-up) [talk](#comments)\n\n## Set up!\n\n## Set up\n\n### हिंदी {#own}\n\n## हिंदी"
+    )
+    assert render(source, "markdown").headings == (
+        Heading(2, "p-set-up", "Set up!"),
+        Heading(2, "p-set-up-1", "Set up"),
+        Heading(3, "p-own", "हिंदी"),
+        Heading(2, "p-हिंदी", "हिंदी"),
+    )
+    assert [link.attrs["href"] for link in page(source).css("p a")] == ["#p-set-up", "#comments"]
+
+
+def test_a_link_to_a_section_of_another_post_reaches_its_heading():
+    links = render("[a](/posts/x#set-up) [b](/media/a.pdf#page=2)", "markdown").links
+    assert links == ("/posts/x#p-set-up", "/media/a.pdf#page=2")
+
+
+def test_ids_cannot_take_the_place_of_the_pages_own():
+    shown = page('<div id="main"><a name="main">x</a></div><h2 id="top">T</h2>', "html")
+    assert [node.id for node in shown.css("[id]")] == ["p-main", "p-main-1", "p-top"]
+    assert not shown.css("[name]")
+
+
+def test_formulas_become_mathml_whose_layout_classes_have_rules():
+    source = r"$x^2$ and $n$th" + "\n\n$$\\begin{aligned}a&=b\\\\c&=d\\end{aligned}$$"
+    shown = page(source)
+    assert len(shown.css("math")) == 3
+    assert not shown.css("[style]")
+    used = {name for cell in shown.css("mtd") for name in cell.attrs["class"].split()}
+    styled = re.findall(r"\.(math-[\w-]+)", (STATIC / "markup.css").read_text())
+    assert {"math-left", "math-right"} <= used <= set(styled)
+
+
+def test_library_images_gain_sizes_and_every_image_loads_lazily():
+    library = {"/media/a.jpg": Picture(2000, 1000, "/media/a.480w.jpg 480w, /media/a.jpg 2000w")}
+    source = (
+        '![A](/media/a.jpg) <img src="/media/a.jpg" width="300"> ![](https://example.com/b.png)'
+    )
+    full, small, remote = (
+        image.attributes for image in page(source, images=library.get).css("img")
+    )
+    assert (full["width"], full["height"]) == ("2000", "1000")
+    assert full["srcset"] == library["/media/a.jpg"].srcset
+    assert (small["height"], small["sizes"]) == ("150", "(max-width: 300px) 100vw, 300px")
+    assert "srcset" not in remote
+    assert {image["loading"] for image in (full, small, remote)} == {"lazy"}
+    assert render(source, "markdown").image_urls == ("/media/a.jpg", "https://example.com/b.png")
+
+
+def test_a_link_around_an_undescribed_image_has_a_name():
+    unnamed, named = page("[![](/a.png)](/a) [![Map](/b.png)](/b)").css("a")
+    assert unnamed.attrs["aria-label"]
+    assert "aria-label" not in named.attrs
+
+
+def test_prose_code_and_link_text_are_kept_apart():
+    rendered = render(
+        "# Title\n\nOne *line*\nwrapped, [a &amp; b](/x).\n\n```\ncode()\n```\n\n- x\n- y\n\n"
+        "| p | q |\n|-|-|\n\n<script>secret()</script>",
+        "markdown",
+    )
+    assert rendered.text == "Title\nOne line wrapped, a & b.\nx\ny\np q"
+    assert (rendered.code, rendered.linked, rendered.words) == ("code()", "a & b", 11)
+
+
+def test_the_excerpt_skips_headings_and_is_cut_at_a_word():
+    excerpt = render("## Intro\n\n" + "sourdough " * 50, "markdown").excerpt
+    assert excerpt == " ".join(["sourdough"] * 20) + "…"
+
+
+def test_the_excerpt_ends_at_a_more_comment_unless_that_is_in_code():
+    rendered = render("Use `<!--more-->` here.\n\n<!-- more -->\n\nThe rest.", "markdown")
+    assert rendered.excerpt == "Use <!--more--> here."
+    assert "wbr" not in rendered.html
+
+
+def test_chinese_is_measured_and_cut_by_characters():
+    rendered = render("面包好吃。" * 100, "markdown")
+    assert rendered.words == 200
+    assert 195 <= len(rendered.excerpt) <= 201
+
+
+def test_plain_text_keeps_its_lines_and_its_symbols():
+    html = render("a <b> *c*\r\nd\r\n\r\ne", "text").html
+    assert html == "<p>a &lt;b&gt; *c*<br>\nd</p>\n<p>e</p>"
+
+
+def test_an_empty_post_renders_to_nothing():
+    rendered = render("", "markdown")
+    assert (rendered.html, rendered.excerpt, rendered.words) == ("", "", 0)
