@@ -1,4 +1,4 @@
-"""Splitting text into words, in any script. Imports no numpy: the web process uses it for search."""
+"""Splitting text into words, in any script. Imports no numpy, as the web process uses it."""
 
 import unicodedata
 

@@ -11,7 +11,6 @@ from typing import Any
 from filelock import Timeout
 from sqlalchemy import Connection, func, select
 
-from blog.content import changes as change_log
 from blog.content import jobs
 from blog.errors import BlogError
 from blog.indexer import state
@@ -26,15 +25,15 @@ POLL_SECONDS = 0.03
 def catch_up(db: Database, progress: Progress | None = None) -> None:
     """Return once related posts and categories reflect every change made so far."""
     started = now()
-    with db.write(public=False) as conn:
-        change_log.record(conn, "categories")  # a running indexer has then something to answer
-        last = conn.scalar(select(func.max(changes.c.id)))
+    with db.read() as conn:
+        last = conn.scalar(select(func.max(changes.c.id))) or 0
     following: set[int] | None = None
 
     def finished(conn: Connection) -> bool:
         nonlocal following
         if following is None:
-            if conn.scalar(select(changes.c.id).where(changes.c.id <= last).limit(1)):
+            behind = conn.scalar(select(changes.c.id).where(changes.c.id <= last).limit(1))
+            if behind or not state.get(conn, "model"):
                 return False
             following = {job.id for job in jobs.unfinished(conn)}
         return not any(job.id in following for job in jobs.unfinished(conn))

@@ -53,12 +53,12 @@ class Index:
         self._rebuilding = threading.Lock()
 
     def open(self, progress: Progress = quiet) -> None:
-        """Load the stored model, or make one, and leave a change for `step` to begin with."""
+        """Load the stored model, or make one, and find what was missed while nothing ran."""
         if not self.ready and not self._load():
             self.rebuild(progress)
         self.notice_releases()
-        with self.db.write(public=False) as conn:
-            change_log.record(conn, "categories")
+        if not self.step(progress):
+            self._categorise()
 
     def notice_releases(self, since: datetime | None = None) -> None:
         """Record a change for each post that the clock alone has shown, or hidden."""

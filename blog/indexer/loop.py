@@ -6,13 +6,13 @@ import time
 from contextlib import closing, suppress
 from datetime import datetime
 
-from blog.content import bodies, visibility
+from blog.content import bodies, jobs, visibility
 from blog.content.jobs import Job
 from blog.errors import BlogError
 from blog.indexer import questions, runner, state
 from blog.indexer.index import Index
 from blog.indexer.state import Progress
-from blog.indexer.tasks import CHORES
+from blog.indexer.tasks import CHORES, WHEN_IDLE
 from blog.store.columns import now
 from blog.store.database import Database, Watch
 
@@ -49,6 +49,7 @@ class Service:
         self._db = db
         self._index = Index(db)
         self._opened = False
+        self._idle_work_due = True
         self._worker: tuple[Job, threading.Thread] | None = None
         self._progress = self._reported = "", 0.0
         self._release: datetime | None = None  # of the next scheduled post
@@ -73,14 +74,16 @@ class Service:
             self._index.open()
             self._opened = True
         if self._worker and not self._worker[1].is_alive():
-            self._worker, stirred = None, True
+            ended, self._worker, stirred = self._worker[0], None, True
+            if ended.kind not in WHEN_IDLE:
+                self._idle_work_due = True
         if self._release and self._release <= now():
             stirred = True
         stepped = False
         if stirred:
             self._follow_schedule()
             stepped = self._index.step()
-            if not self._worker and (job := runner.next_job(self._db)):
+            if not self._worker and (job := self._next_job()):
                 self._start(job)
         self._report_progress()
         return stepped or self._do_chores()
@@ -91,6 +94,14 @@ class Service:
             self._release = visibility.next_release(conn)
         self._index.notice_releases(self._clock)
         self._clock = moment
+
+    def _next_job(self) -> Job | None:
+        if self._idle_work_due and not runner.next_job(self._db):
+            with self._db.write(public=False) as conn:
+                for kind in WHEN_IDLE:
+                    jobs.queue(conn, kind)
+            self._idle_work_due = False
+        return runner.next_job(self._db)
 
     def _start(self, job: Job) -> None:
         def note_progress(step: str, fraction: float) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from blog.content import bodies
-from blog.exchange import uploads, workspace
-from blog.indexer import category_jobs
+from blog.content import bodies, proposals
+from blog.exchange import backup, uploads, workspace
+from blog.indexer import category_jobs, pictures
 from blog.indexer.index import Index
 from blog.indexer.state import Progress, quiet
 from blog.store.database import Database
@@ -26,6 +26,13 @@ def rebuild(index: Index, params: dict[str, Any], progress: Progress) -> Any:
     return index.rebuild(progress, lambda snapshot: refit(index.db, snapshot, params, quiet))
 
 
+def divide(index: Index, params: dict[str, Any], progress: Progress) -> Any:
+    """Split a category without showing the author first."""
+    found = category_jobs.split(index.db, index.model.snapshot, params, progress)
+    with index.db.write() as conn:
+        return {"categories": proposals.carry_out(conn, proposals.Proposal.of(params, found))}
+
+
 def _on_snapshot(job: Callable[..., Any]) -> Task:
     return lambda index, params, progress: job(index.db, index.model.snapshot, params, progress)
 
@@ -33,13 +40,24 @@ def _on_snapshot(job: Callable[..., Any]) -> Task:
 TASKS: dict[str, Task] = {
     "reindex": reindex,
     "rebuild": rebuild,
+    "divide": divide,
+    "draw": _on_snapshot(pictures.draw),
+    "backup": lambda index, params, progress: backup.daily(index.db),
     "import": lambda index, params, progress: uploads.run(index.db, params, progress),
     **{kind: _on_snapshot(job) for kind, job in category_jobs.JOBS.items()},
 }
 
 # Nobody waits for these jobs, so a failure is shown as the indexer's own.
-UNATTENDED = frozenset({"reindex", "organise"})
+UNATTENDED = frozenset({"backup", "reindex", "organise", "draw"})
+
+# Queued by a running server's indexer, at its start and whenever other jobs have run out.
+WHEN_IDLE: tuple[str, ...] = ()
 
 # Each does a little work when the indexer is idle, and says whether more remains. They are
 # called at the start and then hourly. A chore that takes long should queue a job instead.
-CHORES: list[Callable[[Database], object]] = [bodies.refresh, workspace.clean_up, uploads.clean_up]
+CHORES: list[Callable[[Database], object]] = [
+    bodies.refresh,
+    workspace.clean_up,
+    uploads.clean_up,
+    backup.queue_daily,
+]
