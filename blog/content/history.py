@@ -6,21 +6,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Text, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Connection, Text, delete, exists, func, select, true, update
 from sqlalchemy.dialects.sqlite import insert
 
 from blog.content import categories as rules
-from blog.content import changes, redirects, settings
+from blog.content import changes, jobs, redirects, settings
 from blog.content.paths import category_path
 from blog.errors import Conflict, Stale
 from blog.store.columns import among, now
+from blog.store.index_tables import index_state
 from blog.store.tables import categories, category_history, posts
 from blog.store.tables import redirects as redirect_rows
 
 STEPS_KEPT = 20
-_SETTINGS = ("category_count", "only_my_categories", "ignored_words")
+SETTINGS = ("category_count", "only_my_categories", "ignored_words")
+# What the engine remembers is restored too, or it would take an undone step for a new one.
+_ENGINE_MEMORY = index_state.c.key == "categories"
 _VACANT = "~"  # no real slug starts with this
 _NEWEST_FIRST = category_history.c.id.desc()
+_BY_HAND = posts.c.placed_by != "engine"
 
 
 class Step(NamedTuple):
@@ -31,9 +35,14 @@ class Step(NamedTuple):
 @contextmanager
 def step(conn: Connection, label: str) -> Iterator[None]:
     """Make what happens inside one step that `undo` can take back."""
-    before = zlib.compress(json.dumps(_snapshot(conn)).encode(), level=1)
+    before = _snapshot(conn)
     yield
-    conn.execute(insert(category_history).values(made_at=now(), label=label, before=before))
+    # Undo leaves alone what the author decides later by other means, such as in the editor.
+    differing = _by_hand(before["groups"]) ^ _by_hand(_groups(conn, _BY_HAND))
+    before["touched"] = sorted({post_id for post_id, *_ in differing})
+    before["settings"] = dict(before["settings"].items() - _settings(conn).items())
+    packed = zlib.compress(json.dumps(before).encode(), level=1)
+    conn.execute(insert(category_history).values(made_at=now(), label=label, before=packed))
     oldest = select(category_history.c.id).order_by(_NEWEST_FIRST).offset(STEPS_KEPT)
     conn.execute(delete(category_history).where(category_history.c.id.in_(oldest)))
     changes.record(conn, "categories")
@@ -45,6 +54,20 @@ def last(conn: Connection) -> Step | None:
     return Step(*row) if row else None
 
 
+def moved_since(conn: Connection, since: Step) -> dict[int, str | None]:
+    """The posts now in another category than before the step, with the name of the former."""
+    before = _before(conn, since)
+    names = {row["id"]: row["name"] for row in before["categories"]}
+    members = select(posts.c.category_id, func.json_group_array(posts.c.id))
+    today = dict(conn.execute(members.group_by(posts.c.category_id)).all())
+    stayed = {category_id: set(json.loads(ids)) for category_id, ids in today.items()}
+    return {
+        post_id: names.get(category_id)
+        for category_id, _, ids in before["groups"]
+        for post_id in set(json.loads(ids)).difference(stayed.get(category_id, ()))
+    }
+
+
 def undo(conn: Connection, step_id: int | None = None) -> Step:
     """Take back the last step. `step_id` says which one the caller believes that to be."""
     undone = last(conn)
@@ -52,23 +75,46 @@ def undo(conn: Connection, step_id: int | None = None) -> Step:
         raise Conflict("There is nothing to undo.")
     if step_id not in (None, undone.id):
         raise Stale(f"The last change is now a different one: {undone.label}.")
-    taken = delete(category_history).filter_by(id=undone.id).returning(category_history.c.before)
-    _restore(conn, json.loads(zlib.decompress(conn.execute(taken).scalar_one())))
+    if any(job.kind == "refit" for job in jobs.unfinished(conn)):
+        raise Conflict("The engine is sorting the posts afresh. Undo once it has finished.")
+    _restore(conn, _before(conn, undone))
+    conn.execute(delete(category_history).filter_by(id=undone.id))
     changes.record(conn, "categories")
     return undone
 
 
+def _before(conn: Connection, made: Step) -> dict[str, Any]:
+    packed = conn.execute(select(category_history.c.before).filter_by(id=made.id)).scalar_one()
+    return json.loads(zlib.decompress(packed))
+
+
 def _snapshot(conn: Connection) -> dict[str, Any]:
-    site = settings.load(conn)
-    place = posts.c["category_id", "placed_by"]
-    groups = select(*place, func.json_group_array(posts.c.id)).group_by(*place)
-    leading_here = select(redirect_rows).where(redirect_rows.c.category_id.is_not(None))
+    def rows(query: Any) -> list[dict[str, Any]]:
+        return [dict(row) for row in conn.execute(query).mappings()]
+
     return {
-        "categories": [dict(row) for row in conn.execute(select(categories)).mappings()],
-        "groups": [list(row) for row in conn.execute(groups)],
-        "redirects": [dict(row) for row in conn.execute(leading_here).mappings()],
-        "settings": {key: settings.as_text(site, key) for key in _SETTINGS},
+        "categories": rows(select(categories)),
+        "groups": _groups(conn, true()),
+        "redirects": rows(select(redirect_rows).where(redirect_rows.c.category_id.is_not(None))),
+        "settings": _settings(conn),
+        "engine": rows(select(index_state).where(_ENGINE_MEMORY)),
     }
+
+
+def _groups(conn: Connection, condition: ColumnElement[bool]) -> list[list[Any]]:
+    """[category id, who placed them, the posts' ids as JSON] for each such pair."""
+    place = posts.c["category_id", "placed_by"]
+    groups = select(*place, func.json_group_array(posts.c.id)).where(condition).group_by(*place)
+    return [list(row) for row in conn.execute(groups)]
+
+
+def _by_hand(groups: list[list[Any]]) -> set[tuple[int, int, str]]:
+    return {(i, home, by) for home, by, ids in groups if by != "engine" for i in json.loads(ids)}
+
+
+def _settings(conn: Connection) -> dict[str, str]:
+    site = settings.load(conn)
+    return {key: settings.as_text(site, key) for key in SETTINGS}
 
 
 def _restore(conn: Connection, before: dict[str, Any]) -> None:
@@ -79,24 +125,30 @@ def _restore(conn: Connection, before: dict[str, Any]) -> None:
     conn.execute(update(categories).values(name="", name_key="\n" + vacant, slug=vacant))
     for row in rows.values():
         conn.execute(insert(categories).values(row).on_conflict_do_update(["id"], set_=row))
-    for category_id, placed_by, post_ids in before["groups"]:
-        _put_back(conn, json.loads(post_ids), category_id, placed_by)
+    _put_back(conn, before["groups"], set(before["touched"]))
     for category in current:
         heir_id = category.id if category.id in rows else _dissolve(conn, category)
         redirects.add(conn, [redirects.to_category(category.path, heir_id)])
     from_vacant = redirect_rows.c.path.startswith(category_path(_VACANT))
     conn.execute(delete(redirect_rows).where(from_vacant))
     redirects.add(conn, [redirects.Redirect(**row) for row in before["redirects"]])
-    if count := settings.parse("category_count", before["settings"]["category_count"]):
+    if count := settings.parse("category_count", before["settings"].get("category_count", "")):
         before["settings"]["category_count"] = str(max(count, len(rules.authors_own(conn))))
     settings.change(conn, before["settings"])
+    for memory in before["engine"]:
+        conn.execute(insert(index_state).prefix_with("OR REPLACE"), memory)
 
 
-def _put_back(conn: Connection, post_ids: list[int], category_id: int | None, by: str) -> None:
-    differs = posts.c.category_id.is_distinct_from(category_id) | (posts.c.placed_by != by)
-    moved = update(posts).where(among(posts.c.id, post_ids), differs, posts.c.kind == "post")
-    moved = moved.values(category_id=category_id, placed_by=by)
-    changes.record(conn, "placement", conn.scalars(moved.returning(posts.c.id)).all())
+def _put_back(conn: Connection, groups: list[list[Any]], touched: set[int]) -> None:
+    """The posts whose place the step decided, and those that were and are the engine's."""
+    for category_id, by, packed in groups:
+        ids = json.loads(packed)
+        differs = posts.c.category_id.is_distinct_from(category_id) | (posts.c.placed_by != by)
+        moved = update(posts).where(differs, posts.c.kind == "post")
+        moved = moved.values(category_id=category_id, placed_by=by)
+        conn.execute(moved.where(among(posts.c.id, touched.intersection(ids))))
+        if by == "engine":
+            conn.execute(moved.where(among(posts.c.id, ids), ~_BY_HAND))
 
 
 def _dissolve(conn: Connection, newer: rules.Category) -> int | None:
@@ -104,7 +156,7 @@ def _dissolve(conn: Connection, newer: rules.Category) -> int | None:
 
     It stays if the author has since written a post and filed it there.
     """
-    filed = exists().where(posts.c.category_id == newer.id, posts.c.placed_by != "engine")
+    filed = exists().where(posts.c.category_id == newer.id, _BY_HAND)
     if namesake := rules.by_name(conn, newer.name):
         heir_id: int | None = namesake.id
     elif conn.scalar(select(filed)):

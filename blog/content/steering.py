@@ -1,10 +1,10 @@
 """What the author can do to categories. Each step can be undone, and wakes the indexer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, select
 
-from blog.content import categories, history, placement, settings
+from blog.content import categories, history, jobs, placement, settings
 from blog.errors import Invalid
 from blog.store.tables import posts
 
@@ -34,9 +34,14 @@ def release_category(conn: Connection, category_id: int) -> None:
     """Hand the category and all its posts to the engine, which may then reshape or drop it."""
     category = categories.by_id(conn, category_id)
     with history.step(conn, f"Release “{category.name}”"):
-        members = select(posts.c.id).where(posts.c.category_id == category_id)
-        placement.release(conn, conn.scalars(members).all())
-        categories.rename(conn, category_id, category.name, named_by="engine")
+        _hand_over(conn, category)
+
+
+def release_everything(conn: Connection) -> None:
+    """Hand over every category, as after an import whose categories were never much good."""
+    with history.step(conn, "Release all categories"):
+        for category in categories.everything(conn, owner=True):
+            _hand_over(conn, category)
 
 
 def edit(
@@ -76,6 +81,27 @@ def set_ignored(conn: Connection, words: str, ignored: bool = True) -> None:
     with history.step(conn, f"{'Ignore' if ignored else 'Stop ignoring'} “{', '.join(chosen)}”"):
         others = [word for word in settings.load(conn).ignored_words if word not in chosen]
         settings.change(conn, {"ignored_words": " ".join([*others, *(chosen if ignored else ())])})
+
+
+def configure(conn: Connection, typed: Mapping[str, str]) -> None:
+    """Change the settings that steer the engine, given as text. No change makes no step."""
+    site = settings.load(conn)
+    if any(settings.parse(key, value) != getattr(site, key) for key, value in typed.items()):
+        with history.step(conn, "Change the category settings"):
+            settings.change(conn, typed)
+
+
+def rerun(conn: Connection) -> int:
+    """Have the engine sort its posts afresh, from other starting points. Returns the job's id."""
+    previous = history.last(conn)
+    with history.step(conn, "Rerun"):
+        return jobs.queue(conn, "refit", {"seed": previous.id if previous else 0})
+
+
+def _hand_over(conn: Connection, category: categories.Category) -> None:
+    members = select(posts.c.id).where(posts.c.category_id == category.id)
+    placement.release(conn, conn.scalars(members).all())
+    categories.rename(conn, category.id, category.name, named_by="engine")
 
 
 def _place(

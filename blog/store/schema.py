@@ -9,11 +9,19 @@ from sqlalchemy import URL, Connection, NullPool, create_engine, insert
 
 from blog.errors import BlogError
 from blog.resources import MIGRATIONS
-from blog.store import access_tables, category_tables, index_tables, queue_tables, tables
+from blog.store import (
+    access_tables,
+    category_tables,
+    index_tables,
+    picture_tables,
+    queue_tables,
+    tables,
+)
 from blog.store.columns import metadata, now
+from blog.store.copies import BACKUPS, copy_database
 
 # Importing a module of tables adds them to the metadata.
-TABLE_MODULES = (access_tables, category_tables, index_tables, queue_tables, tables)
+TABLE_MODULES = (access_tables, category_tables, index_tables, picture_tables, queue_tables, tables)
 
 
 def known_versions(migrations: Path = MIGRATIONS) -> list[str]:
@@ -50,8 +58,10 @@ def prepare(path: Path, migrations: Path = MIGRATIONS) -> None:
             return
         if version is not None:
             name = f"before-schema-{newest}-{now():%Y%m%d-%H%M%S}.sqlite3"
-            copy_database(path, path.parent / "backups" / name)
-        path.touch(mode=0o600)
+            copy_database(path, path.parent / BACKUPS / name)
+        else:
+            path.parent.chmod(0o700)  # the folder may have been made beforehand, open to all
+            path.touch(mode=0o600)
         # Foreign keys stay off: a migration that rebuilds a table would cascade its deletes.
         url = URL.create("sqlite", database=str(path))
         engine = create_engine(url, poolclass=NullPool, connect_args={"isolation_level": None})
@@ -62,14 +72,6 @@ def prepare(path: Path, migrations: Path = MIGRATIONS) -> None:
                 _create(conn, newest)
             else:
                 upgrade(conn, migrations)
-
-
-def copy_database(source: Path, target: Path) -> None:
-    """Write a consistent copy, even while others write to the source."""
-    target.parent.mkdir(mode=0o700, exist_ok=True)
-    target.touch(mode=0o600)
-    with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(target)) as copy:
-        live.backup(copy)
 
 
 def upgrade(conn: Connection, migrations: Path = MIGRATIONS) -> None:

@@ -1,0 +1,117 @@
+"""Fitting names on a map so that none covers another, without a browser to measure them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import hypot
+from statistics import median
+from typing import NamedTuple
+from unicodedata import east_asian_width
+
+# In ems. A little more than a bold sans-serif needs, since the reader's font is not known.
+NARROW_LETTER, WIDE_LETTER, LINE_HEIGHT = 0.62, 1.02, 1.15
+LONGEST_LINE, ONE_LINE = 13.0, 7.5
+PADDING_PIXELS = 2
+CELL_PIXELS = 8
+# A name would rather move this many pixels than cover one dot of its own region, or of another.
+OWN_DOT, OTHER_DOT = 3, 9
+# The places tried for a name, in lines of text from the middle of its region.
+_STEPS = sorted(((x, y * 0.6) for x in range(-4, 5) for y in range(-5, 6)), key=lambda s: hypot(*s))
+
+Spot = tuple[float, float]  # each from 0 to 1
+
+
+class Frame(NamedTuple):
+    """The smallest size at which the stylesheet shows a set of names. Larger only adds room."""
+
+    name: str
+    width: int
+    height: int
+    font: float
+
+
+class Label(NamedTuple):
+    x: float  # of its middle, in per cent
+    y: float
+    lines: list[str]
+
+
+class _Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def meets(self, other: "_Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
+    def cells(self) -> Iterator[tuple[int, int]]:
+        left, top, right, bottom = (round(edge / CELL_PIXELS) for edge in self)
+        return ((x, y) for x in range(left, right) for y in range(top, bottom))
+
+
+def width(text: str) -> float:
+    """In ems."""
+    return sum(WIDE_LETTER if east_asian_width(c) in "WF" else NARROW_LETTER for c in text)
+
+
+def shortened(text: str, ems: float) -> str:
+    if width(text) <= ems:
+        return text
+    kept = text[: int(ems / NARROW_LETTER)]
+    while width(kept) > ems - 1:
+        kept = kept[:-1]
+    return kept.rstrip() + "…"
+
+
+def place(regions: Sequence[tuple[str, Sequence[Spot]]], frame: Frame) -> list[Label | None]:
+    """A label for each (name, dots), or None where no room is left. Earlier ones choose first."""
+    dots = [Counter(_cell(spot, frame) for spot in spots) for _, spots in regions]
+    everyone = Counter(_cell(spot, frame) for _, spots in regions for spot in spots)
+    taken: list[_Box] = []
+    labels: list[Label | None] = []
+    for (name, spots), own in zip(regions, dots, strict=True):
+        lines, best, lowest = _wrapped(name), None, float("inf")
+        for away, box in _boxes(lines, spots, frame):
+            if away >= lowest:
+                break
+            if not any(map(box.meets, taken)):
+                covered = [(own[c], everyone[c] - own[c]) for c in box.cells() if c in everyone]
+                cost = away + sum(OWN_DOT * ours + OTHER_DOT * others for ours, others in covered)
+                if cost < lowest:
+                    best, lowest = box, cost
+        if best:
+            taken.append(best)
+        labels.append(best and _label(best, lines, frame))
+    return labels
+
+
+def _wrapped(name: str) -> list[str]:
+    """On one line, or on the two of most equal length."""
+    words = name.split()
+    ways = [[" ".join(words[:n]), " ".join(words[n:])] for n in range(1, len(words))]
+    fits = width(name) <= ONE_LINE or not ways
+    lines = [name] if fits else min(ways, key=lambda way: max(map(width, way)))
+    return [shortened(line, LONGEST_LINE) for line in lines]
+
+
+def _boxes(lines: list[str], spots: Sequence[Spot], frame: Frame) -> Iterator[tuple[float, _Box]]:
+    """Where the lines could stand inside the frame, nearest the region's middle first."""
+    line = frame.font * LINE_HEIGHT
+    reach_x = frame.font * max(map(width, lines)) / 2 + PADDING_PIXELS
+    reach_y = line * len(lines) / 2 + PADDING_PIXELS
+    middle_x = median(x for x, _ in spots) * frame.width
+    middle_y = median(y for _, y in spots) * frame.height
+    for right, down in _STEPS:
+        x = min(max(middle_x + right * line, reach_x), frame.width - reach_x)
+        y = min(max(middle_y + down * line, reach_y), frame.height - reach_y)
+        yield hypot(right, down) * line, _Box(x - reach_x, y - reach_y, x + reach_x, y + reach_y)
+
+
+def _cell(spot: Spot, frame: Frame) -> tuple[int, int]:
+    return int(spot[0] * frame.width / CELL_PIXELS), int(spot[1] * frame.height / CELL_PIXELS)
+
+
+def _label(box: _Box, lines: list[str], frame: Frame) -> Label:
+    x, y = (box.left + box.right) / frame.width, (box.top + box.bottom) / frame.height
+    return Label(round(50 * x, 1), round(50 * y, 1), lines)

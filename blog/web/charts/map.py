@@ -1,0 +1,85 @@
+"""The map as shapes. Positions are in per cent and text keeps its size, so it reads at any width."""
+
+from collections.abc import Sequence
+from math import sqrt
+from typing import NamedTuple
+
+from blog.content.atlas import Atlas
+from blog.web.charts import labels
+from blog.web.charts.labels import Frame, Label
+
+# These go with the container query and the font sizes in static/charts.css.
+FRAMES = (Frame("narrow", 320, 420, 11), Frame("wide", 600, 450, 12.5))
+# A dot's radius and the width of the ground around it, as shares of the spacing between dots.
+DOT, GROUND = 0.19, 1.45
+LARGEST_DOT = 0.011
+# Land is drawn on a square of this many units, stretched to the frame.
+UNITS = 1000
+
+
+class Dot(NamedTuple):
+    x: float  # from 0 to 1
+    y: float
+    title: str
+    path: str | None = None
+    seed: bool = False
+
+
+class Region(NamedTuple):
+    name: str | None  # None for the posts that have no category
+    path: str | None
+    colour: int | None
+    dots: Sequence[Dot]
+    faded: bool = False
+
+    @property
+    def land(self) -> str:
+        """A stroke of no length at each dot. Drawn thick, they run together into one shape."""
+        return "".join(f"M{dot.x * UNITS:.0f} {dot.y * UNITS:.0f}h0" for dot in self.dots)
+
+
+class Chart(NamedTuple):
+    regions: Sequence[Region]
+    labels: dict[str, list[tuple[Region, Label]]]  # by the name of the frame
+    radius: float  # in per cent
+    ground: int  # in UNITS
+    mapped: int
+    posts: int
+
+
+def chart(atlas: Atlas, focus: int | None = None, category_path: str | None = None) -> Chart:
+    """All but the category `focus` fade. Names link to `category_path` with the id, if given."""
+    dots: dict[int | None, list[Dot]] = {}
+    for point in atlas.points:
+        dot = Dot(point.x, point.y, point.title or "Untitled", point.path, point.seed)
+        dots.setdefault(point.category_id, []).append(dot)
+    regions = [
+        Region(
+            category.name,
+            category_path.format(category.id) if category_path else category.path,
+            colour,
+            dots[category.id],
+            focus not in (None, category.id),
+        )
+        for category, _, colour in atlas.regions
+        if category.id in dots
+    ]
+    unfiled = [Region(None, None, None, dots[None], focus is not None)] if None in dots else []
+    return of_regions([*regions, *unfiled], atlas.posts)
+
+
+def of_regions(regions: Sequence[Region], posts: int) -> Chart:
+    named = sorted((r for r in regions if r.name), key=lambda r: (r.faded, -len(r.dots)))
+    wanted = [(region.name or "", [dot[:2] for dot in region.dots]) for region in named]
+    placed = {
+        frame.name: [
+            (region, label)
+            for region, label in zip(named, labels.place(wanted, frame), strict=True)
+            if label
+        ]
+        for frame in FRAMES
+    }
+    mapped = sum(len(region.dots) for region in regions)
+    spacing = 0.85 / sqrt(mapped + 20)
+    radius = round(100 * min(DOT * spacing, LARGEST_DOT), 2)
+    return Chart(regions, placed, radius, round(GROUND * spacing * UNITS), mapped, posts)

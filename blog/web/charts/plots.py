@@ -1,0 +1,101 @@
+"""Line charts and box plots as shapes, with positions in per cent."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil, floor, log, log10
+from statistics import quantiles
+from typing import NamedTuple
+
+TICKS = 4
+# Labels along the bottom stay this many per cent apart, which is enough on a phone.
+LABEL_ROOM = 9
+
+
+class Tick(NamedTuple):
+    at: float
+    text: str
+
+
+class Scale(NamedTuple):
+    """An axis between round numbers."""
+
+    low: float
+    high: float
+    step: float
+
+    @classmethod
+    def around(cls, values: Sequence[float]) -> "Scale":
+        rough = (max(values) - min(values)) / TICKS or 1
+        power = 10 ** floor(log10(rough))
+        step = next(power * n for n in (1, 2, 5, 10) if power * n >= rough)
+        low = floor(min(values) / step)
+        return cls(low * step, max(ceil(max(values) / step), low + 1) * step, step)
+
+    def at(self, value: float) -> float:
+        return round(100 * (value - self.low) / (self.high - self.low), 2)
+
+    @property
+    def ticks(self) -> list[Tick]:
+        digits, steps = max(0, -floor(log10(self.step))), round((self.high - self.low) / self.step)
+        values = (self.low + n * self.step for n in range(steps + 1))
+        return [Tick(self.at(value), f"{value:,.{digits}f}") for value in values]
+
+
+class Point(NamedTuple):
+    x: float
+    y: float  # from the top
+    number: int
+    value: float
+    mark: str
+
+
+class Line(NamedTuple):
+    points: list[Point]
+    across: list[Tick]
+    up: list[Tick]
+
+
+class Box(NamedTuple):
+    name: str
+    runs: list[float]
+    first_quartile: float
+    median: float
+    third_quartile: float
+
+
+class Boxes(NamedTuple):
+    boxes: list[Box]
+    across: list[Tick]
+
+
+def line(
+    values: Mapping[int, float], marks: Mapping[int, str] | None = None, *, ratios: bool = False
+) -> Line:
+    """With `ratios`, equal steps along the bottom multiply the number by the same amount."""
+    marks, up = marks or {}, Scale.around(list(values.values()))
+    spread = {number: log(number) if ratios else number for number in sorted(values)}
+    first, span = min(spread.values()), (max(spread.values()) - min(spread.values())) or 1
+    points = [
+        Point(
+            round(100 * (x - first) / span, 2),
+            100 - up.at(values[n]),
+            n,
+            values[n],
+            marks.get(n, ""),
+        )
+        for n, x in spread.items()
+    ]
+    across: list[Tick] = []
+    for point in sorted(points, key=lambda point: not point.mark):
+        if all(abs(point.x - tick.at) >= LABEL_ROOM for tick in across):
+            across.append(Tick(point.x, str(point.number)))
+    return Line(points, sorted(across), up.ticks)
+
+
+def boxes(groups: Mapping[str, Sequence[float]]) -> Boxes:
+    scale = Scale.around([value for values in groups.values() for value in values])
+    found = []
+    for name, values in groups.items():
+        runs = sorted(map(scale.at, values))
+        quartiles = quantiles(runs, method="inclusive") if len(runs) > 1 else runs * 3
+        found.append(Box(name, runs, *quartiles))
+    return Boxes(found, scale.ticks)
