@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from blog.errors import NotFound
+
 if TYPE_CHECKING:
     from blog.store.database import Database
 
@@ -30,8 +32,10 @@ def data_folder() -> Path:
     return Path(given or os.environ.get("BLOG_DATA") or "blog-data")
 
 
-def open_blog() -> "Database":
-    """Created or migrated as needed, and closed when the command ends."""
-    from blog.store.database import Database
+def open_blog(*, existing: bool = False) -> "Database":
+    """Migrated as needed, created unless it must be `existing`, and closed when the command ends."""
+    from blog.store.database import DATABASE_FILE, Database
 
+    if existing and not (data_folder() / DATABASE_FILE).exists():
+        raise NotFound(f"There is no blog in {data_folder()}. Name its folder with --data.")
     return click.get_current_context().with_resource(Database(data_folder()))

@@ -9,7 +9,7 @@ import zlib
 from contextlib import closing, suppress
 from pathlib import Path
 
-from blog.content import posts, settings
+from blog.content import jobs, posts, settings
 from blog.errors import BlogError, Conflict, Invalid, Unavailable
 from blog.store import integrity, schema
 from blog.store.columns import now
@@ -38,15 +38,20 @@ def write(db: Database, target: Path) -> None:
         archive.write(snapshot, DATABASE_FILE, zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
+def queue_daily(db: Database) -> None:
+    """Ask for today's copy of the database, unless there is one or nothing to copy."""
+    with db.read() as conn:
+        wanted = settings.load(conn).daily_backups and posts.ever_written(conn)
+    if wanted and not _todays(db).exists():
+        with db.write(public=False) as conn:
+            jobs.queue(conn, "backup")
+
+
 def daily(db: Database) -> None:
-    """Make today's copy of the database if there is none yet, and drop the oldest."""
-    today = db.folder / BACKUPS / f"daily-{now():%Y-%m-%d}.sqlite3"
-    if today.exists():
-        return
+    """Make today's copy of the database, and drop the oldest."""
+    today = _todays(db)
     with db.read() as conn:
         kept = settings.load(conn).daily_backups
-        if not (kept and posts.ever_written(conn)):
-            return
     # Leave the blog as much room as the copy takes: a backup must not be what fills the disk.
     if shutil.disk_usage(db.folder).free < 2 * db.path.stat().st_size:
         raise Unavailable("The disk is too full for today's backup. Free some space.")
@@ -81,6 +86,10 @@ def restore(source: Path, folder: Path, *, replace: bool = False) -> Path | None
                 (staged / name).rename(folder / name)
         os.sync()
     return aside
+
+
+def _todays(db: Database) -> Path:
+    return db.folder / BACKUPS / f"daily-{now():%Y-%m-%d}.sqlite3"
 
 
 def _add_files(archive: zipfile.ZipFile, root: Path) -> None:

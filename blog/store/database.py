@@ -28,7 +28,8 @@ class Database:
         self.media = self.folder / "media"
         self.theme = self.folder / "theme"
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        schema.prepare(self.path)
+        with domain_errors():
+            schema.prepare(self.path)
         self.media.mkdir(mode=0o700, exist_ok=True)
         self._readers = self._engine("query_only = ON")
         # FULL syncs the log at each commit, so an acknowledged write survives a power cut.
@@ -39,7 +40,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A snapshot. It never waits for a writer, and no writer waits for it."""
-        with _domain_errors(), self._readers.connect() as conn:
+        with domain_errors(), self._readers.connect() as conn:
             driver(conn).execute("BEGIN")
             yield conn
 
@@ -49,7 +50,7 @@ class Database:
 
         Pass `public=False` when readers cannot see the change, to keep their cached pages.
         """
-        with _domain_errors(), self._writers.begin() as conn:
+        with domain_errors(), self._writers.begin() as conn:
             raw = driver(conn)
             raw.execute("BEGIN IMMEDIATE")
             before = raw.total_changes
@@ -112,7 +113,8 @@ def driver(conn: Connection) -> sqlite3.Connection:
 
 
 @contextmanager
-def _domain_errors() -> Iterator[None]:
+def domain_errors() -> Iterator[None]:
+    """Turn the driver's errors into ones that say what happened."""
     try:
         yield
     except (StatementError, sqlite3.Error, OverflowError, UnicodeEncodeError) as error:

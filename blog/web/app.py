@@ -14,7 +14,7 @@ from blog.web.admin import routes as admin
 from blog.web.api import routes as api
 from blog.web.cache import GZIP_LEVEL
 from blog.web.edition import Editions
-from blog.web.files import Files
+from blog.web.files import Files, media
 from blog.web.front import Front
 from blog.web.guards import MEGABYTE, Throttle
 from blog.web.health import health
@@ -43,7 +43,7 @@ def create_app(db: Database, cache_bytes: int = CACHE_BYTES) -> Front:
             Route("/admin", admin.home),
             Mount("/admin", Router(admin.ROUTES, redirect_slashes=False), middleware=gzip),
             Mount("/static", Files(theme.static_folders), middleware=gzip),
-            Mount("/media", Files([db.media])),
+            Route("/media/{path:path}", media),
             Route("/healthz", health),
             reader.PAGE_ROUTE,
         ],

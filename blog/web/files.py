@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from starlette.responses import Response
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
+
+from blog.content import media_files
+from blog.web.visit import Visit
 
 FOR_GOOD = "public, max-age=31536000, immutable"
 FOR_A_DAY = "public, max-age=86400"
@@ -23,3 +27,8 @@ class Files(StaticFiles):
         fingerprinted = scope["query_string"].startswith(b"v=")
         response.headers["cache-control"] = FOR_GOOD if fingerprinted else FOR_A_DAY
         return response
+
+
+def media(request: Request) -> Response:
+    path, headers = media_files.locate(Visit(request).db, request.path_params["path"])
+    return FileResponse(path, headers=headers)
