@@ -1,0 +1,77 @@
+from datetime import timedelta
+
+from starlette.testclient import TestClient
+
+from blog.content import posts
+from blog.store.columns import now
+from blog.store.database import Database
+from blog.web.app import create_app
+from tests.support import eventually, log_in
+
+
+def pages(client):
+    return client.app.editions.current().pages
+
+
+def test_a_write_by_another_connection_shows_on_the_next_request(db, client, publish):
+    post = publish("Before")
+    assert "Before" in client.get("/").text
+    with Database(db.folder) as other:
+        posts.edit(other, post.id, {"title": "After"})
+    assert "After" in client.get("/").text
+
+
+def test_a_login_keeps_the_cache(db, client):
+    client.get("/")
+    log_in(db)
+    assert pages(client).get(("/", b""))
+
+
+def test_a_scheduled_post_appears_on_time_with_no_write(client, publish):
+    post = publish("Embargoed", published_at=now() + timedelta(seconds=0.5))
+    eventually(lambda: "Embargoed" in client.get("/").text)
+    assert now() >= post.published_at
+
+
+def test_junk_queries_cannot_grow_the_cache_past_its_bound(db, publish):
+    publish()
+    with TestClient(create_app(db, cache_bytes=100_000)) as client:
+        client.get("/")
+        one_page = pages(client).size
+        for number in range(20):
+            client.get(f"/?junk={number}")
+        assert pages(client).size == one_page
+        for number in range(50):
+            client.get(f"/search?q={number}")
+        assert one_page < pages(client).size <= 100_000
+
+
+def test_a_page_is_gzipped_on_request_and_revalidated_by_its_etag(client, publish):
+    publish()
+    plain = client.get("/", headers={"accept-encoding": "identity"})
+    packed = client.get("/", headers={"accept-encoding": "gzip, br"})
+    assert "content-encoding" not in plain.headers
+    assert (packed.headers["content-encoding"], packed.text) == ("gzip", plain.text)
+    known = {"if-none-match": plain.headers["etag"]}
+    assert client.get("/", headers=known).status_code == 304
+    publish("Another")
+    assert client.get("/", headers=known).status_code == 200
+
+
+def test_the_host_header_reaches_no_page_and_no_redirect(client, publish):
+    post = publish()
+    for path in (
+        "/feed.xml",
+        "/sitemap.xml",
+        post.path,
+        f"{post.path}/",
+        "/admin",
+        "/admin/posts/",
+    ):
+        response = client.get(path, headers={"host": "forged.example"})
+        assert "forged" not in response.text + str(response.headers)
+
+
+def test_a_trailing_slash_redirects_within_the_site(client):
+    assert client.get("/archive/?a=1").headers["location"] == "/archive?a=1"
+    assert client.get("http://testserver//example.com/").headers["location"] == "/example.com"
