@@ -1,10 +1,11 @@
 """Long work: anyone queues a job, and the indexer runs it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
 from blog.errors import NotFound
 from blog.store.columns import now
@@ -58,6 +59,12 @@ def latest(conn: Connection, kind: str) -> Job | None:
     newest = select(jobs).where(jobs.c.kind == kind).order_by(jobs.c.id.desc()).limit(1)
     row = conn.execute(newest).first()
     return Job(*row) if row else None
+
+
+def last_done(conn: Connection, kinds: Sequence[str]) -> datetime | None:
+    """When a job of one of these kinds last succeeded."""
+    done = (jobs.c.state == "done") & jobs.c.kind.in_(kinds)
+    return conn.scalar(select(func.max(jobs.c.finished_at)).where(done))
 
 
 def unfinished(conn: Connection) -> list[Job]:
