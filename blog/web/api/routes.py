@@ -1,5 +1,22 @@
-"""Every address of the API."""
+"""The way into the API, which is loaded by its first call."""
 
-from starlette.routing import BaseRoute
+from importlib import import_module
 
-ROUTES: list[BaseRoute] = []
+from starlette.concurrency import run_in_threadpool
+from starlette.routing import BaseRoute, Mount
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+
+class _OnFirstCall:
+    """Loading pydantic at the start would hold up the first page, on blogs that use no API too."""
+
+    _router: ASGIApp | None = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self._router is None:
+            self._router = (await run_in_threadpool(import_module, "blog.web.api.router")).ROUTER
+        await self._router(scope, receive, send)
+
+
+_API = _OnFirstCall()
+ROUTES: list[BaseRoute] = [Mount("/api", _API)]

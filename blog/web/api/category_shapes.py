@@ -1,0 +1,79 @@
+"""Categories as JSON."""
+
+from collections.abc import Sequence
+from typing import Annotated, NotRequired
+
+from sqlalchemy import Connection
+from typing_extensions import TypedDict
+
+from blog.content import categories, listing
+from blog.web.api import post_shapes
+from blog.web.api.call import Call
+from blog.web.api.inputs import about
+from blog.web.api.post_shapes import PostLink
+
+
+class CategoryLink(TypedDict):
+    slug: str
+    name: str
+    url: Annotated[str, about("Where readers find it.")]
+
+
+class CategoryCard(CategoryLink):
+    description: str
+    size: Annotated[int, about("How many of its posts readers can see.")]
+    key_words: list[str]
+    named_by: NotRequired[
+        Annotated[categories.Namer, about("With a token. The engine leaves the author's alone.")]
+    ]
+    mixed: NotRequired[Annotated[bool, about("With a token. It seems to hold several subjects.")]]
+
+
+class Category(CategoryCard):
+    typical: Annotated[list[PostLink], about("The posts nearest its centre.")]
+    neighbours: Annotated[list[CategoryLink], about("The categories most like it.")]
+    doubtful: Annotated[list[PostLink], about("Those that fit it least. Empty without a token.")]
+
+
+def link(call: Call, category: categories.Category | listing.CategoryLink) -> CategoryLink:
+    return {"slug": category.slug, "name": category.name, "url": call.site + category.path}
+
+
+def card(call: Call, category: categories.Category, size: int) -> CategoryCard:
+    shown: CategoryCard = {
+        "slug": category.slug,
+        "name": category.name,
+        "url": call.site + category.path,
+        "description": category.description,
+        "size": size,
+        "key_words": list(category.key_words),
+    }
+    if call.owner:
+        shown["named_by"] = category.named_by
+        shown["mixed"] = category.mixed
+    return shown
+
+
+def full(call: Call, conn: Connection, category_id: int) -> Category:
+    category = categories.by_id(conn, category_id)
+    call.stamp(edition(category))
+    others = {other.id: other for other in categories.everything(conn)}
+
+    def members(post_ids: Sequence[int]) -> list[PostLink]:
+        """The engine's lists may be older than a move or a withdrawal."""
+        return [
+            post_shapes.link(call, post)
+            for post in listing.by_ids(conn, post_ids)
+            if post.category and post.category.id == category.id
+        ]
+
+    return {
+        **card(call, category, categories.sizes(conn)[category.id]),
+        "typical": members(category.typical),
+        "neighbours": [link(call, others[i]) for i in category.neighbours if i in others],
+        "doubtful": members(category.doubtful if call.owner else ()),
+    }
+
+
+def edition(category: categories.Category) -> object:
+    return category.id, category.name, category.description

@@ -1,0 +1,117 @@
+"""Finding posts: by words, by their likeness to a post, and by their likeness to any text."""
+
+from typing import Annotated
+
+from sqlalchemy import Connection
+from typing_extensions import TypedDict
+
+from blog.content import listing, manuscript, queries, related, search, snippets
+from blog.content.manuscript import Manuscript
+from blog.content.selection import Selection
+from blog.errors import Invalid
+from blog.indexer import client
+from blog.markup.render import Format
+from blog.web.api import find, paging, post_shapes
+from blog.web.api.call import Call
+from blog.web.api.inputs import Input, about
+from blog.web.api.paging import List, Paged
+from blog.web.api.post_shapes import PostCard, RelatedPost, RelatedRule, Title
+
+
+class SearchQuery(Paged):
+    q: Annotated[str, about("Words that must all appear. Put a phrase in quotation marks.")]
+
+
+class Rule(Input):
+    rule: related.Rule
+
+
+class Text(Input):
+    text: Annotated[str, about("Any text, as long as a post may be.")]
+    title: Title = ""
+    format: Format = "markdown"
+    lang: Annotated[str | None, about("A code such as `de`. Null: told from the text.")] = None
+
+
+class Match(PostCard):
+    snippet: Annotated[str, about("The passage that matched, as plain text.")]
+
+
+class LikelyCategory(TypedDict):
+    name: str
+    slug: str
+    fit: Annotated[float, about("The cosine to the category's centre.")]
+    words: Annotated[list[str], about("Those that tie the text to it.")]
+
+
+class Analysis(TypedDict):
+    category: LikelyCategory | None
+    related: list[RelatedPost]
+    key_words: list[str]
+
+
+def search_posts(call: Call, conn: Connection, query: SearchQuery) -> List[Match]:
+    """Search posts and pages.
+
+    Best first. With a token, drafts are searched too.
+    """
+    words, start = queries.parse(query.q, call.settings.language), query.number() or 0
+    among = Selection(owner=call.owner, kind=None)
+    found = search.find(conn, words, among, query.probe, offset=start).posts
+    passages = snippets.of_posts(conn, words, found[: query.limit])
+
+    def match(post: listing.Post) -> Match:
+        snippet = "".join(piece.text for piece in passages[post.id])
+        return {**post_shapes.card(call, post), "snippet": snippet}
+
+    following = start + query.limit
+    return paging.page(call, query, found, lambda _: following, lambda rows: [*map(match, rows)])
+
+
+def list_related(call: Call, conn: Connection, slug: str) -> List[RelatedPost]:
+    """List a post's related posts.
+
+    Best first, each with its score and the words that the two share.
+    """
+    found = related.of_post(conn, find.post(call, conn, slug))
+    return paging.whole(post_shapes.related(call, found))
+
+
+def list_rules(call: Call, conn: Connection, slug: str) -> List[RelatedRule]:
+    """List the author's rules for a post's related posts."""
+    ruled = related.rules(conn, find.post(call, conn, slug).id)
+    return paging.whole([{**post_shapes.link(call, other), "rule": rule} for other, rule in ruled])
+
+
+def set_rule(call: Call, conn: Connection, slug: str, other_slug: str, body: Rule) -> None:
+    """Always or never show another post beside this one."""
+    related.set_rule(conn, *_pair(call, conn, slug, other_slug), body.rule)
+
+
+def delete_rule(call: Call, conn: Connection, slug: str, other_slug: str) -> None:
+    """Leave it to the engine whether another post is shown beside this one."""
+    related.set_rule(conn, *_pair(call, conn, slug, other_slug), None)
+
+
+def analyze(call: Call, body: Text) -> Analysis:
+    """Find the likely category, related posts and key words of any text.
+
+    Nothing is stored. The answer is 503 while the indexer is down.
+    """
+    try:
+        draft = manuscript.prepare(Manuscript(body.title, body.text, body.format, lang=body.lang))
+    except Invalid as error:
+        error.field = "text" if error.field == "body" else error.field
+        raise
+    given, text = draft.manuscript, draft.rendered
+    found = client.analyze(call.db, given.title, text.text, text.code, text.linked, given.lang)
+    with call.db.read() as conn:
+        similar = post_shapes.related(call, related.from_entries(conn, found.related))
+    category: LikelyCategory | None = None
+    if c := found.category:
+        category = {"name": c["name"], "slug": c["slug"], "fit": c["fit"], "words": c["words"]}
+    return {"category": category, "related": similar, "key_words": found.key_words}
+
+
+def _pair(call: Call, conn: Connection, slug: str, other_slug: str) -> tuple[int, int]:
+    return find.post(call, conn, slug).id, find.post(call, conn, other_slug).id

@@ -1,0 +1,179 @@
+"""The index and its jobs, and waiting for either."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from datetime import datetime
+from typing import Annotated, Literal, NotRequired, TypeVar
+
+from sqlalchemy import Connection
+from starlette.concurrency import run_in_threadpool
+from typing_extensions import TypedDict
+
+from blog.content import categories, jobs, listing, proposals, steering
+from blog.indexer.status import status
+from blog.web.api import category_shapes, paging, post_shapes
+from blog.web.api.call import Call
+from blog.web.api.category_shapes import CategoryLink
+from blog.web.api.inputs import Input, about
+from blog.web.api.paging import List
+from blog.web.api.post_shapes import PostLink
+
+T = TypeVar("T")
+
+MAX_WAIT_SECONDS = 50  # proxies commonly give up on an answer after 60
+POLL_SECONDS = 0.04
+# The jobs that change related posts or categories.
+_RUNS = ("organise", "refit", "divide", "reindex", "rebuild")
+
+
+class Wait(Input):
+    wait: Annotated[
+        float,
+        about("Hold the answer until then, for up to so many seconds.", ge=0, le=MAX_WAIT_SECONDS),
+    ] = 0
+
+
+class Refit(Input):
+    rebuild: Annotated[bool, about("Count and compare every post again, too.")] = False
+
+
+class ProposedCategory(TypedDict):
+    name: str
+    new: bool
+    size: int
+    key_words: list[str]
+    typical: list[PostLink]
+
+
+class Proposal(TypedDict):
+    categories: list[ProposedCategory]
+    removed: list[CategoryLink]
+    moved: Annotated[int, about("How many posts would change category.")]
+
+
+class Job(TypedDict):
+    id: int
+    kind: str
+    state: Literal["queued", "running", "done", "failed"]
+    progress: Annotated[float, about("From 0 to 1.")]
+    step: str
+    error: str | None
+    created_at: datetime
+    finished_at: datetime | None
+    proposal: NotRequired[Annotated[Proposal, about("Once a job that makes one is done.")]]
+
+
+class Index(TypedDict):
+    caught_up: Annotated[bool, about("Related posts and categories reflect every change so far.")]
+    running: Annotated[bool, about("Whether the indexer is up.")]
+    posts: Annotated[int, about("How many are indexed.")]
+    pending: Annotated[int, about("Changes not yet taken in.")]
+    lag_seconds: Annotated[float, about("The age of the oldest of those.")]
+    last_run: Annotated[datetime | None, about("When it last finished organising the blog.")]
+    last_error: Annotated[str | None, about("Kept until the same work succeeds.")]
+    last_error_at: datetime | None
+
+
+async def read_index(call: Call, query: Wait) -> Index:
+    """Read the state of the index, or wait until it has caught up.
+
+    A wait that runs out is no error: check `caught_up`.
+    """
+    return await _awaited(lambda: _index(call), lambda index: index["caught_up"], query.wait)
+
+
+def refit(call: Call, body: Refit) -> Job:
+    """Fit the categories afresh.
+
+    What the author named, pinned or moved stays as it is.
+    """
+    with call.db.write(public=False) as conn:
+        job_id = jobs.queue(conn, "rebuild") if body.rebuild else steering.rerun(conn)
+        return accepted(call, conn, job_id)
+
+
+def list_jobs(conn: Connection) -> List[Job]:
+    """List the jobs that are queued or running."""
+    return paging.whole([_job(job) for job in jobs.unfinished(conn)])
+
+
+async def read_job(call: Call, id: int, query: Wait) -> Job:
+    """Read a job, or wait until it has finished.
+
+    Only the last few jobs of each kind are kept.
+    """
+
+    def look() -> Job:
+        with call.db.read() as conn:
+            job = jobs.get(conn, id)
+            shown = _job(job)
+            if job.state == "done" and job.kind in ("propose", "split"):
+                proposal = proposals.Proposal.of(job.params, job.result)
+                shown["proposal"] = _proposal(call, conn, proposal)
+            return shown
+
+    return await _awaited(look, lambda job: job["finished_at"] is not None, query.wait)
+
+
+def accepted(call: Call, conn: Connection, job_id: int) -> Job:
+    call.locate("jobs", job_id)
+    return _job(jobs.get(conn, job_id))
+
+
+async def _awaited(look: Callable[[], T], ready: Callable[[T], bool], seconds: float) -> T:
+    deadline = time.monotonic() + seconds
+    while not ready(seen := await run_in_threadpool(look)) and time.monotonic() < deadline:
+        await asyncio.sleep(POLL_SECONDS)
+    return seen
+
+
+def _index(call: Call) -> Index:
+    # The indexer drops a change as it queues the job that follows, so changes are read first.
+    index = status(call.db)
+    with call.db.read() as conn:
+        busy = any(job.kind in _RUNS for job in jobs.unfinished(conn))
+        last_run = jobs.last_done(conn, _RUNS)
+    return {
+        "caught_up": not (index.pending or busy),
+        "running": index.running,
+        "posts": index.indexed,
+        "pending": index.pending,
+        "lag_seconds": index.lag_seconds,
+        "last_run": last_run,
+        "last_error": index.error,
+        "last_error_at": index.error_at,
+    }
+
+
+def _job(job: jobs.Job) -> Job:
+    return {
+        "id": job.id,
+        "kind": job.kind,
+        "state": job.state,
+        "progress": job.progress,
+        "step": job.step,
+        "error": job.error,
+        "created_at": job.created_at,
+        "finished_at": job.finished_at,
+    }
+
+
+def _proposal(call: Call, conn: Connection, proposal: proposals.Proposal) -> Proposal:
+    typical = [post_id for part in proposal.categories for post_id in part.typical]
+    links = {post.id: post_shapes.link(call, post) for post in listing.by_ids(conn, typical)}
+    today = categories.everything(conn, owner=True)
+    return {
+        "categories": [
+            {
+                "name": part.name,
+                "new": part.id is None,
+                "size": part.size,
+                "key_words": list(part.key_words),
+                "typical": [links[i] for i in part.typical if i in links],
+            }
+            for part in proposal.categories
+        ],
+        "removed": [category_shapes.link(call, c) for c in today if c.id in proposal.heirs],
+        "moved": proposal.moved,
+    }

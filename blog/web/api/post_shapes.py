@@ -1,0 +1,188 @@
+"""Posts as JSON."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, Any, Literal, NotRequired
+
+from sqlalchemy import Connection
+from typing_extensions import TypedDict
+
+from blog.content import atlas, categories, listing, manuscript
+from blog.content.listing import Body, Kind
+from blog.content.placement import Placer
+from blog.content.related import Related
+from blog.content.tags import MAX_TAGS
+from blog.content.visibility import Status
+from blog.markup.limits import MAX_CHARACTERS
+from blog.markup.links import rebase
+from blog.markup.render import Format
+from blog.web.api.call import Call
+from blog.web.api.inputs import Changes, Input, Time, about
+
+Title = Annotated[str, about("May be empty.", max_length=manuscript.MAX_TITLE_LENGTH)]
+
+
+class PostFields(Input):
+    title: Title = ""
+    body: Annotated[str, about(f"Up to {MAX_CHARACTERS:,} characters.")] = ""
+    format: Format = "markdown"
+    status: Annotated[Status, about("Published with a time still to come is scheduled.")] = "draft"
+    slug: Annotated[str, about("Made from the title if empty; mended if unfit for a URL.")] = ""
+    kind: Kind = "post"
+    published_at: Annotated[
+        Time | None,
+        about("In the site's time zone unless it has an offset. Null: when it is published."),
+    ] = None
+    category: Annotated[
+        str | None,
+        about(
+            "The name of a category, which may be new. Null leaves it to the engine.",
+            max_length=categories.MAX_NAME_LENGTH,
+        ),
+    ] = None
+    seed: Annotated[bool, about("Pin it as an example of its category.")] = False
+    tags: Annotated[tuple[str, ...], about("Their names.", max_length=MAX_TAGS)] = ()
+    byline: Annotated[
+        str, about("For a guest author.", max_length=manuscript.MAX_BYLINE_LENGTH)
+    ] = ""
+    excerpt: Annotated[
+        str,
+        about("Shown in lists instead of its opening.", max_length=manuscript.MAX_EXCERPT_LENGTH),
+    ] = ""
+    cover: Annotated[str, about("An image's `path`, or a web address.")] = ""
+    lang: Annotated[str | None, about("A code such as `de`, where it is not the site's.")] = None
+    suggestible: Annotated[bool, about("May it appear among others' related posts?")] = True
+    comments_open: bool = True
+
+    def fields(self, call: Call) -> dict[str, Any]:
+        """Those of a manuscript that were sent."""
+        given = self.given()
+        if self.published_at:
+            given["published_at"] = call.zoned(self.published_at)
+        return given
+
+
+class NewPost(PostFields):
+    title: Title
+
+
+class PostChanges(PostFields, Changes):
+    pass
+
+
+class PostLink(TypedDict):
+    slug: str
+    title: str
+    url: Annotated[str, about("Where readers find it.")]
+
+
+class PostCard(PostLink):
+    kind: Kind
+    status: Status
+    published_at: datetime | None
+    updated_at: datetime
+    summary: Annotated[str, about("Its excerpt, or else its opening, as plain text.")]
+    category: Annotated[str | None, about("Its category's name.")]
+    category_slug: str | None
+    tags: list[str]
+    byline: str
+    cover: str
+    lang: str | None
+    words: int
+    comments_open: bool
+    id: NotRequired[Annotated[int, about("With a token. The trash goes by it.")]]
+    excerpt: NotRequired[Annotated[str, about("With a token.")]]
+    suggestible: NotRequired[Annotated[bool, about("With a token.")]]
+    pinned: NotRequired[Annotated[bool, about("With a token. True unless the engine placed it.")]]
+    placed_by: NotRequired[Annotated[Placer, about("With a token. A seed is a pinned example.")]]
+
+
+class PostText(TypedDict):
+    body: Annotated[
+        str,
+        about(
+            "As it was written. Without a token, a source that could hold more than its page shows"
+            " (raw HTML, comments, unused notes) is replaced by its HTML."
+        ),
+    ]
+    format: Annotated[Format, about("That of `body`.")]
+
+
+class ListedPost(PostText, PostCard):
+    pass
+
+
+class Post(ListedPost):
+    html: Annotated[str, about("Rendered and safe, with full addresses.")]
+
+
+class RelatedPost(PostCard):
+    score: Annotated[
+        float | None, about("The cosine, from 0 to 1. Null if only the author's rule put it here.")
+    ]
+    shared_words: list[str]
+
+
+class RelatedRule(PostLink):
+    rule: Literal["always", "never"]
+
+
+def link(call: Call, post: listing.Post | atlas.Point) -> PostLink:
+    return {"slug": post.slug, "title": post.title, "url": call.site + post.path}
+
+
+def card(call: Call, post: listing.Post) -> PostCard:
+    shown: PostCard = {
+        "slug": post.slug,
+        "title": post.title,
+        "url": call.site + post.path,
+        "kind": post.kind,
+        "status": post.status,
+        "published_at": post.published_at,
+        "updated_at": post.updated_at,
+        "summary": post.summary,
+        "category": post.category.name if post.category else None,
+        "category_slug": post.category.slug if post.category else None,
+        "tags": [tag.name for tag in post.tags],
+        "byline": post.byline,
+        "cover": post.cover,
+        "lang": post.lang,
+        "words": post.words,
+        "comments_open": post.comments_open,
+    }
+    if call.owner:
+        shown["id"] = post.id
+        shown["excerpt"] = post.excerpt
+        shown["suggestible"] = post.suggestible
+        shown["pinned"] = post.pinned
+        shown["placed_by"] = post.placed_by
+    return shown
+
+
+def listed(call: Call, conn: Connection, posts: Sequence[listing.Post]) -> list[ListedPost]:
+    bodies = listing.bodies(conn, posts)
+    return [{**card(call, post), **_text(call, bodies[post.id])} for post in posts]
+
+
+def full(call: Call, conn: Connection, post: listing.Post) -> Post:
+    call.stamp(edition(post))
+    body = listing.body(conn, post)
+    return {**card(call, post), **_text(call, body), "html": rebase(body.html, call.site)}
+
+
+def related(call: Call, found: Sequence[Related]) -> list[RelatedPost]:
+    return [
+        {**card(call, item.post), "score": item.score, "shared_words": list(item.shared_words)}
+        for item in found
+    ]
+
+
+def edition(post: listing.Post) -> object:
+    return post.id, post.version
+
+
+def _text(call: Call, body: Body) -> PostText:
+    """A comment, a hidden element or a definition that nothing refers to may be a private note."""
+    if call.owner or body.format == "text" or not ("<" in body.source or "]:" in body.source):
+        return {"body": body.source, "format": body.format}
+    return {"body": rebase(body.html, call.site), "format": "html"}
