@@ -35,7 +35,7 @@ def diagnose(
     k = min(k or chosen, rows.shape[0])
     tried = {n for n in ks or SWEEP if 1 <= n <= (posts if ks else posts // 2)}
     sweep = sorted(tried if ks else tried | {k, chosen})
-    by_k = []
+    by_k: list[dict[str, float]] = []
     for number in sweep:
         progress(len(by_k) / (len(sweep) + 1))
         partition = fitting.fit(vectors, free, number, Search(runs=runs))

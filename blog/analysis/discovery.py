@@ -26,7 +26,7 @@ AGREEMENT_WORTH = 0.3
 # Starts use two dimensions a cluster, and never fewer than this.
 MIN_DIMENSIONS = 16
 # Runs only vote, and their last few moves do not change the outcome.
-VOTER_ROUNDS = 25
+VOTER_ROUNDS = 12
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ def sole_tags(tags: Sequence[Sequence[str]]) -> list[str | None]:
 
 
 def evaluate(counts: csr_array, names: Sequence[str | None], seed: int = 0) -> Evaluation | None:
-    """`names` has the author's group for each row of `counts`. None if under two are large enough."""
+    """`names` has the author's group for each row of `counts`. None if too few are large."""
     largest = Counter(filter(None, names)).most_common(MOST_GROUPS)
     kept = {name: label for label, (name, posts) in enumerate(largest) if posts >= LEAST_POSTS}
     if len(kept) < 2:

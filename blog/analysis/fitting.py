@@ -52,7 +52,7 @@ def fit(vectors: csr_array, pins: Pins, k: int | None, search: Search) -> Partit
     if not held.free.any() or (k is not None and k <= pins.own):
         found = spread(rows, held)
     elif pins.own:
-        found = _beside_pins(discover(rows, k, search), held, k, rng)
+        found = _beside_pins(rows, held, k, search)
     else:
         found = discover(rows, k, search)
     labels = np.full(vectors.shape[0], NOWHERE)
@@ -88,19 +88,24 @@ def review(partition: Partition, pins: Pins, k: int | None, steps: int, seed: in
     return settle(partition, unseen, MARGIN, FULL_ROUNDS)
 
 
-def _beside_pins(found: Partition, pins: Pins, k: int | None, rng: Generator) -> Partition:
+def _beside_pins(rows: csr_array, pins: Pins, k: int | None, search: Search) -> Partition:
     """Sets the author's categories among discovered ones, and drops those they make needless."""
-    filed = np.bincount(found.labels, ~pins.free, found.k) * 2 > found.sizes()
-    labels = np.where(filed[found.labels], NOWHERE, found.labels + pins.own)
-    partition = pins.partition(found.rows, labels, found.k + pins.own)
-    partition = settle(partition, partition.labels == NOWHERE, 0, rounds=1)
-    for category in np.unique(pins.labels[pins.seeds]):
+    seeded = np.unique(pins.labels[pins.seeds])
+    # Some clusters will turn out to be the author's subjects, so more are sought than are wanted.
+    sought = k and min(k, 2 * (k - pins.own) + len(seeded))
+    posts = np.flatnonzero(pins.free | pins.seeds)
+    found = discover(rows[posts], sought, search)
+    labels = np.full(rows.shape[0], NOWHERE)
+    labels[posts] = found.labels + pins.own
+    partition = pins.partition(rows, labels, found.k + pins.own)
+    for category in seeded:
         partition = attract(partition, pins, category)
     partition = settle(partition, pins.free, 0)
     while closed := growth.close_category(partition, pins):
         if not (growth.count(partition, pins) > k if k else merit(closed) > merit(partition)):
             break
         partition = closed
+    rng = np.random.default_rng(search.seed)
     for _ in range(k - growth.count(partition, pins) if k else 0):
         partition = growth.open_category(partition, pins, rng) or partition
     return partition

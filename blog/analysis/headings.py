@@ -26,7 +26,7 @@ _AFTER_VERBS = "the a an it them your my our their this these up out"
 # Nouns about writing and time, which head posts on any subject.
 _EMPTY_NOUNS = """
     part post blog article note question answer example introduction guide tip update result
-    step thought idea lesson story people person day week month year time today end best new
+    step thought idea lesson story people person human day week month year time today end best new
     page problem case kind look number review
 """
 _VERB_CUES = frozenset(_BEFORE_VERBS.split()), frozenset(_AFTER_VERBS.split())
@@ -55,7 +55,7 @@ def heading(
 
 
 def worth(uses: Sequence[Use], language: str) -> float:
-    """About 1. Less for verbs, adjectives, parts of words and empty nouns; more for proper names."""
+    """About 1. Less for verbs, adjectives, parts of words and empty nouns; more for names."""
     first, *rest = uses[0].own
     if language == "en" and uses[0].own[-1].word.lower() in _EMPTY:
         return NOT_A_NOUN
@@ -63,19 +63,31 @@ def worth(uses: Sequence[Use], language: str) -> float:
         return 1
     if language != "en" and not is_unspaced(first.word):
         return 1
-    share = sum(map(_is_noun, uses)) / len(uses)
+    plain = [use for use in uses if not use.own[0].word.endswith("ing")]
+    # A word mostly in -ing is a noun, like "gardening". In any other, that ending marks the verb.
+    share = sum(map(_is_noun, plain if 2 * len(plain) > len(uses) else uses)) / len(uses)
     found = NOT_A_NOUN + (1 - NOT_A_NOUN) * min(1, share / NOUN_SHARE)
     if is_unspaced(first.word):
         return found * ONE_CHARACTER
-    capitals = sum(not use.own[0].word.islower() for use in uses) / len(uses)
-    return found * PROPER_NAME if capitals > PROPER_SHARE else found
+    return found * PROPER_NAME if _is_proper(uses) else found
+
+
+def _is_proper(uses: Sequence[Use]) -> bool:
+    """Whether it keeps its capitals where it stands alone."""
+    alone = [use for use in uses if not _is_joined(use)]
+    return sum(not use.own[-1].word.islower() for use in alone) > PROPER_SHARE * len(alone)
+
+
+def _is_joined(use: Use) -> bool:
+    """Whether it is part of something longer, as in "sqlite-utils" or "usa.gov"."""
+    gaps = [token.gap for token in use.tokens[use.start : use.end + 1 : use.end - use.start]]
+    return any(gap in (".", "-", "_", "/") for gap in gaps)
 
 
 def _is_noun(use: Use) -> bool:
     """Whether this use looks like a name, or like the end of a noun phrase."""
     before, after, (word, _, gap) = use.beside(-1), use.beside(1), use.own[0]
-    following = use.tokens[use.end].gap if use.end < len(use.tokens) else ""
-    if gap.endswith((".", "-", "_")) or following == "_":
+    if gap.endswith(".") or _is_joined(use):
         return False
     if before and word != word.lower():
         return True
@@ -87,12 +99,11 @@ def _is_noun(use: Use) -> bool:
 
 
 def _spellings(uses: Sequence[Use]) -> Counter[str]:
-    """A use that opens a sentence, or is joined to more as in "sqlite-utils", counts for less."""
+    """A use that opens a sentence, or is part of something longer, counts for less."""
     written: Counter[str] = Counter()
     for use in uses:
         first, *rest = use.own
-        after = use.beside(1)
-        plain = use.start > 0 and not first.gap.strip() and not (after and after.gap.strip())
+        plain = use.start > 0 and not first.gap.strip() and not _is_joined(use)
         written[first.word + "".join(token.gap + token.word for token in rest)] += 4 if plain else 1
     return written
 
@@ -111,9 +122,10 @@ def _plural(
         plural = text[:-1] + "ies"
     else:
         plural = text + ("es" if text.endswith(("x", "ch", "sh", "ato")) else "s")
-    counted = (
-        forms[plural] >= PLURAL_SHARE * forms.total()
-        or sum(map(_is_counted, uses)) >= COUNTED_SHARE * len(uses)
+    if forms[plural] >= PLURAL_SHARE * forms.total():
+        return plural
+    counted = (text.isupper() or not _is_proper(uses)) and (
+        sum(map(_is_counted, uses)) >= COUNTED_SHARE * len(uses)
         or sum(use.beside(1) is None for use in titled) >= max(3, HEAD_SHARE * len(titled))
     )
     return plural if counted and (plural in forms or is_written(plural.split()[-1])) else text

@@ -15,6 +15,8 @@ MAX_ITERATIONS = 100
 RUNS = 7
 # k-means++ draws this many candidates for each centroid and keeps the best.
 DRAWS = 3
+# So few moves seldom get in each other's way, and are tried all at once.
+FEW_MOVES = 8
 
 
 @dataclass(frozen=True)
@@ -56,11 +58,11 @@ def start_centroids(rows: Rows, k: int, start: Start, rng: Generator) -> Floats:
     posts = rows.shape[0]
     if start == "random":
         return dense(rows[rng.choice(posts, k, replace=False)])
-    chosen = []
+    chosen: list[int] = []
     distances = has_terms(rows).astype(np.float32)
     for _ in range(k):
         odds = np.cumsum(distances + TINY, dtype=np.float64)
-        drawn = np.searchsorted(odds, rng.random(DRAWS if chosen else 1) * odds[-1])
+        drawn: Indices = odds.searchsorted(rng.uniform(0, odds[-1], DRAWS if chosen else 1))
         after = np.clip(1 - rows @ dense(rows[drawn]).T, 0, distances[:, None])
         best = after.sum(axis=0).argmin()
         chosen.append(drawn[best])
@@ -78,7 +80,7 @@ def refine(partition: Partition, rng: Generator, rounds: int = MAX_ITERATIONS) -
     objective = partition.objective()
     for _ in range(rounds):
         posts, targets = _gainful_moves(partition)
-        trying = rng.permutation(len(posts))[: (len(posts) + 1) // 2]
+        trying = rng.permutation(len(posts))[: max(len(posts) // 2, FEW_MOVES)]
         while trying.size:
             after = partition.moved(posts[trying], targets[trying])
             if (reached := after.objective()) > objective:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from blog.analysis import headings, phrases, sparse
@@ -16,8 +17,9 @@ from blog.analysis.phrases import concordance, is_unspaced, tokenise
 from blog.analysis.summary import strongest
 from blog.analysis.words import fold, split_words
 
-# Terms looked at closely, from the titles and as many from the bodies.
-CANDIDATES = 12
+# This many terms are looked at closely, each in up to this many titles.
+CANDIDATES = 10
+TITLES_READ = 20
 # A word in the title says what a post is about; the same word in its body says so less surely.
 BODY_WORTH = 0.7
 # A post is about a word that it uses this often. Counting on would favour narrow words.
@@ -46,7 +48,7 @@ class Candidate:
 
 
 class Namer:
-    """Works from a sample of each cluster: (posts, terms) `counts`, with their labels and titles."""
+    """Works from a sample of each cluster: (posts, terms) `counts`, with labels and titles."""
 
     def __init__(
         self,
@@ -89,24 +91,30 @@ class Namer:
         spoken = Counter(language_of(post.text, post.lang, self._language) for post in posts)
         language = max(spoken, key=spoken.__getitem__, default=self._language)
         rows = np.flatnonzero(self._labels == cluster)
-        in_titles = concordance(tokenise(self._titles[row], language) for row in rows)
+        in_titles = concordance(tokenise(self._titles[row], language) for row in rows.tolist())
         titled = {key: frozenset(id(use.tokens) for use in uses) for key, uses in in_titles.items()}
         by_title, by_body = self._title_scores(titled, len(rows), language), self._body_scores(rows)
-        keys = sorted(by_title, key=lambda key: -by_title[key])[:CANDIDATES]
-        keys += [self._terms[column] for column in strongest(by_body, CANDIDATES)]
-        in_texts = concordance((tokenise(post.text, language) for post in posts), set(keys))
+        keys = [*by_title, *(self._terms[c] for c in strongest(by_body, CANDIDATES).tolist())]
+        columns = self._columns
+        scores = {
+            key: (by_title.get(key, 0), BODY_WORTH * by_body[columns[key]] if key in columns else 0)
+            for key in keys
+        }
+        texts = [(post.text, post.text.lower()) for post in posts]
         found = []
-        for key in dict.fromkeys(keys):
-            if not (uses := in_titles.get(key, []) * TITLE_USES + in_texts.get(key, [])):
+        for key in sorted(scores, key=lambda key: -sum(scores[key]))[:CANDIDATES]:
+            uses = in_titles.get(key, [])[:TITLES_READ] * TITLE_USES
+            if not (uses := uses + phrases.uses_in(texts, key, language)):
                 continue
             uses = phrases.completed(uses, at_least=TITLE_USES + 1)
             text = headings.heading(uses, in_titles.get(key, []), language, self._is_written)
             if not self._is_ignored(text, language):
                 worth = headings.worth(uses, language)
-                body = BODY_WORTH * by_body[self._columns[key]] if key in self._columns else 0
-                scores = worth * by_title.get(key, 0), worth * float(body)
+                in_title, in_body = (worth * float(score) for score in scores[key])
                 terms = _terms_in(text, self._language)
-                found.append(Candidate(text, terms, *scores, titled.get(key, frozenset())))
+                found.append(
+                    Candidate(text, terms, in_title, in_body, titled.get(key, frozenset()))
+                )
         return sorted(found, key=lambda candidate: -candidate.score)
 
     def _title_scores(
@@ -164,7 +172,7 @@ def _terms_in(text: str, language: str) -> frozenset[str]:
     return frozenset(token.term for token in tokenise(text.upper(), language) if token.term)
 
 
-def _distinct(inside: Floats, outside: Floats) -> Floats:
+def _distinct(inside: NDArray[np.floating], outside: NDArray[np.floating]) -> Floats:
     """A term's rate in a cluster, discounted to nothing as its rate elsewhere comes level."""
     return np.asarray(inside * np.maximum(1 - outside / (inside + TINY), 0) ** 2, np.float32)
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ PARTICLES = frozenset("的了和与與及或在是之のはをにがでともへ
 INSEPARABLE = 0.65
 # Tokens in a phrase: words, or single characters in a script without spaces.
 LONGEST_PHRASE = 4
+# Enough uses of a word to tell how it is spelt and what part of speech it is.
+USES_READ = 24
 REMEMBERED_WORDS = 8192
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
@@ -66,20 +68,42 @@ def tokenise(text: str, language: str) -> list[Token]:
     return [Token(word, _term(word, language), gap) for gap, word in found]
 
 
-def concordance(
-    texts: Iterable[Sequence[Token]], only: Container[str] | None = None
-) -> dict[str, list[Use]]:
+def concordance(texts: Iterable[Sequence[Token]]) -> dict[str, list[Use]]:
     """Every use of each term, and of each pair of characters in a script without spaces."""
     uses = defaultdict(list)
     for tokens in texts:
         before = None
         for place, (_, term, gap) in enumerate(tokens):
-            if term and (only is None or term in only):
+            if term:
                 uses[term].append(Use(tokens, place, place + 1))
-            if term and before and not gap and (only is None or before + term in only):
-                uses[before + term].append(Use(tokens, place - 1, place + 1))
+                if before and not gap:
+                    uses[before + term].append(Use(tokens, place - 1, place + 1))
             before = term
     return dict(uses)
+
+
+def uses_in(texts: Sequence[tuple[str, str]], term: str, language: str) -> list[Use]:
+    """A few uses of a term from each text, given as written and in lower case.
+
+    Only the words around each are tokenised.
+    """
+    root = term[:-1] if len(term) > 4 else term  # "queri" is also written "query"
+    each, reach = -(-USES_READ // max(len(texts), 1)), 8 if is_unspaced(term) else 32
+    uses = []
+    for text, lower in texts:
+        place = -reach
+        for _ in range(each):
+            if (place := lower.find(root, place + reach)) < 0:
+                break
+            tokens = tokenise(text[max(place - reach, 0) : place + reach + len(root)], language)
+            uses += _uses(tokens, term)
+    return uses
+
+
+def _uses(tokens: Sequence[Token], term: str) -> list[Use]:
+    if is_unspaced(term):
+        return concordance([tokens]).get(term, [])
+    return [Use(tokens, at, at + 1) for at, token in enumerate(tokens) if token.term == term]
 
 
 def completed(uses: list[Use], at_least: int) -> list[Use]:

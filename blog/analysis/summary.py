@@ -85,7 +85,7 @@ class Summary:
         """Whether it is large, and splitting it would be worth the price of a category."""
         sizes, posts = self.partition.sizes(), self.members(cluster)
         posts = posts[self.partition.weights[posts] > 0]
-        bar = sizes.sum() * min(1 / LARGE, LARGE / max(np.count_nonzero(sizes), 1))
+        bar = sizes.sum() * min(1 / LARGE, LARGE / max(int(np.count_nonzero(sizes)), 1))
         if len(posts) < max(bar, 4 * SMALLEST):
             return False
         rows = self.partition.rows[posts[:: -(-len(posts) // TRIAL_POSTS)]]

@@ -141,6 +141,22 @@ def rename(conn: Connection, category_id: int, name: str, *, named_by: Namer = "
         redirects.add(conn, [redirects.to_category(old.path, category_id)])
 
 
+def name_automatically(conn: Connection, wanted: Sequence[tuple[int | None, str]]) -> list[int]:
+    """Gives each of the engine's categories its name, making those with no id. Returns their ids.
+
+    A name may pass from one category to another, so its holder gives it up beforehand.
+    """
+    today = {category.id: category for category in everything(conn, owner=True)}
+    takers = {text.name_key(name): category_id for category_id, name in wanted}
+    for holder in today.values():
+        if takers.get(text.name_key(holder.name), holder.id) != holder.id:
+            rename(conn, holder.id, f"{holder.name} ({holder.id})", named_by=holder.named_by)
+    for category_id, name in wanted:
+        if category_id and today[category_id].named_by == "engine":
+            rename(conn, category_id, name, named_by="engine")
+    return [category_id or create(conn, name, named_by="engine") for category_id, name in wanted]
+
+
 def describe(conn: Connection, category_id: int, description: str) -> None:
     """Describing a category makes it the author's, so that the engine cannot discard the words."""
     description = text.paragraphs(description, "description", MAX_DESCRIPTION_LENGTH)

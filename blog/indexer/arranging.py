@@ -68,7 +68,7 @@ def split(filing: Filing, category_id: int, parts: int) -> Partition:
     free = filing.pins.free[rows]
     if parts < 2 or np.count_nonzero(free) < (parts - 1) * SMALLEST or len(rows) < parts * SMALLEST:
         raise Invalid(
-            "The category has too few posts that the engine may move. Release some, or move them by hand."
+            "The category has too few posts that the engine may move. Release some first."
         )
     groups = fitting.fit(filing.vectors[rows], Pins.none(len(rows)), parts, Search()).labels
     claims = np.bincount(groups + 1, np.where(free, 1, len(rows)), parts + 1)[1:]
@@ -86,8 +86,8 @@ def seeds_of(filing: Filing) -> list[list[int]]:
 
 
 def _newly_seeded(filing: Filing, state: State) -> list[int]:
-    known = {post_id: home for post_id, home in state.seeds}
-    seeded = {home for post_id, home in seeds_of(filing) if known.get(post_id) != home}
+    known = set(map(tuple, state.seeds))
+    seeded = {home for post_id, home in seeds_of(filing) if (post_id, home) not in known}
     return [label for label, category in enumerate(filing.categories) if category.id in seeded]
 
 

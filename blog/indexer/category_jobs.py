@@ -119,7 +119,7 @@ def _decisions(conn: Connection) -> object:
 
 
 def _assumed_state(filing: Filing) -> State:
-    """For a blog not seen before. If the engine filed its posts elsewhere, that is taken as done."""
+    """For a blog not seen before. Posts that the engine filed elsewhere are taken as done."""
     site, filed = filing.site, np.count_nonzero(filing.labels[filing.pins.free] != NOWHERE)
     seeds = arranging.seeds_of(filing) if filed else []
     reviewed_at = len(filing.labels) if filed else 0

@@ -1,9 +1,9 @@
 """Which categories need a name from the engine, and the stored text to take it from."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
-from sqlalchemy import Connection, func, literal_column, select
+from sqlalchemy import Connection, exists, func, literal_column, select
 
 from blog.analysis.counts import Document
 from blog.analysis.names import Namer, still_fits
@@ -18,8 +18,8 @@ from blog.store.tables import post_search, post_texts, posts
 # Word rates are taken from about this many posts of each category.
 POSTS_COUNTED = 100
 # Spelling and grammar are taken from the openings of this many typical posts.
-POSTS_READ = 16
-CHARACTERS_READ = 2000
+POSTS_READ = 12
+CHARACTERS_READ = 10_000
 
 
 def choose(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]:
@@ -31,7 +31,9 @@ def choose(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]
         return {}
     rows = np.concatenate([found[:: -(-len(found) // POSTS_COUNTED)] for found in members.values()])
     ids = filing.ids(rows)
-    titles = dict(conn.execute(select(*posts.c["id", "title"]).where(among(posts.c.id, ids))).all())
+    titles = dict(
+        conn.execute(select(posts.c.id, posts.c.title).where(among(posts.c.id, ids))).all()
+    )
     namer = Namer(
         filing.snapshot.counts[rows][:, filing.space.columns],
         [filing.snapshot.terms[column] for column in filing.space.columns.tolist()],
@@ -39,7 +41,7 @@ def choose(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]
         [titles.get(post_id, "") for post_id in ids],
         filing.site.language,
         filing.site.ignored_words,
-        partial(_is_written, conn),
+        cache(partial(_is_written, conn)),
     )
     typical = {label: filing.ids(members[label][:POSTS_READ]) for label in wanted}
     texts = _openings(conn, [post_id for found in typical.values() for post_id in found])
@@ -74,5 +76,5 @@ def _openings(conn: Connection, post_ids: list[int]) -> dict[int, Document]:
 
 def _is_written(conn: Connection, word: str) -> bool:
     matching = literal_column(post_search.name).match(f'"{search_text(word)}"')
-    found = select(posts.c.id).join_from(post_search, posts, posts.c.id == post_search.c.rowid)
-    return conn.scalar(found.where(matching, LISTED).limit(1)) is not None
+    listed = exists().where(posts.c.id == post_search.c.rowid, LISTED)
+    return conn.scalar(select(post_search.c.rowid).where(matching, listed).limit(1)) is not None

@@ -35,22 +35,11 @@ def rearrange(conn: Connection, filing: Filing, labels: Indices, names: Mapping[
     known = len(filing.categories)
     ids: list[int | None] = [category.id for category in filing.categories]
     ids += [None] * (max(known, labels.max(initial=NOWHERE) + 1) - known + 1)
-    gone = emptied(filing, labels)
-    # A name may pass from one category to another, so those given up are vacated first.
-    wanted = {name.casefold() for name in names.values()}
-    for label, category in enumerate(filing.categories):
-        replaced = label in gone or names.get(label, category.name) != category.name
-        if replaced and category.name.casefold() in wanted:
-            categories.rename(
-                conn, category.id, f"{category.name} ({category.id})", named_by="engine"
-            )
-    for label, name in names.items():
-        if label >= known:
-            ids[label] = categories.create(conn, name, named_by="engine")
-        elif name != filing.categories[label].name:
-            categories.rename(conn, filing.categories[label].id, name, named_by="engine")
+    named = categories.name_automatically(conn, [(ids[label], names[label]) for label in names])
+    for label, category_id in zip(names, named, strict=True):
+        ids[label] = category_id
     move(conn, filing, labels, ids)
-    for label, successor in gone.items():
+    for label, successor in emptied(filing, labels).items():
         categories.remove(conn, filing.categories[label].id, ids[successor])
     return ids
 

@@ -38,7 +38,7 @@ def set_mark(conn: Connection, reached: list[float]) -> None:
 
 
 def mark(conn: Connection, snapshot: Snapshot) -> list[float]:
-    """Differs after any change. The snapshot is part of it, since it may lag behind the database."""
+    """Differs after any change. The snapshot is part of it, as it may lag the database."""
     changes = conn.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = 'changes'")) or 0
     counts = snapshot.counts
     return [changes, len(snapshot.ids), counts.nnz, float(counts.data.sum(dtype=np.float64))]

@@ -42,7 +42,7 @@ class Filing:
             categories.everything(conn, owner=True), key=lambda c: (c.id not in own, c.id)
         )
         label_of = {category.id: label for label, category in enumerate(found)}
-        place = posts.c["category_id", "placed_by"]
+        place = posts.c.category_id, posts.c.placed_by
         groups = select(*place, func.json_group_array(posts.c.id)).group_by(*place)
         if partial:
             groups = groups.where(among(posts.c.id, snapshot.ids.tolist()))
