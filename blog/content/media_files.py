@@ -1,15 +1,14 @@
 """The media folder: what its files are called, and how they are written and served."""
 
-import os
 import re
 from pathlib import Path, PurePosixPath
-from tempfile import NamedTemporaryFile
 
 from anyascii import anyascii
 
 from blog.content.filetypes import CONTENT_TYPES
 from blog.content.slugs import slugify
 from blog.errors import NotFound, Unavailable
+from blog.store.copies import replacing
 from blog.store.database import Database
 
 MAX_STEM = 60  # enough to recognise a file by
@@ -54,12 +53,8 @@ def write(db: Database, files: dict[str, bytes]) -> None:
     """Each file appears whole or not at all, and is on the disk when this returns."""
     try:
         for path, data in files.items():
-            _write(db.media / path, data)
-        folder = os.open(db.media, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+            with replacing(db.media / path) as partial:
+                partial.write_bytes(data)
     except OSError as error:
         raise Unavailable(f"The file could not be saved: {error.strerror}.") from error
 
@@ -67,14 +62,3 @@ def write(db: Database, files: dict[str, bytes]) -> None:
 def remove(db: Database, paths: list[str]) -> None:
     for path in paths:
         (db.media / path).unlink(missing_ok=True)
-
-
-def _write(target: Path, data: bytes) -> None:
-    with NamedTemporaryFile(dir=target.parent, prefix=".", delete=False) as file:
-        try:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-            Path(file.name).replace(target)
-        finally:
-            Path(file.name).unlink(missing_ok=True)
