@@ -1,5 +1,6 @@
 """Choosing posts by category, tag, status and date, newest first."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cache
@@ -74,9 +75,7 @@ def count(conn: Connection, selection: Selection) -> int:
 
 def conditions(selection: Selection) -> list[ColumnElement[bool]]:
     """The selection as conditions on `posts`, for a query that orders them some other way."""
-    values = _values(selection)
-    found = _conditions(selection.owner, selection.trashed, selection.status, frozenset(values))
-    return [condition.params(values) for condition in found]
+    return _conditions(selection.owner, selection.trashed, selection.status, _values(selection))
 
 
 def _values(selection: Selection) -> dict[str, Any]:
@@ -94,7 +93,7 @@ def _ordered(
 ) -> Select[int]:
     return (
         select(posts.c.id)
-        .where(*_conditions(owner, trashed, status, filters))
+        .where(*_conditions(owner, trashed, status, dict.fromkeys(filters)))
         .order_by(_date(owner).desc(), posts.c.id.desc())
         .limit(bindparam("limit"))
         .offset(bindparam("offset"))
@@ -102,21 +101,28 @@ def _ordered(
 
 
 def _conditions(
-    owner: bool, trashed: bool, status: Status | None, filters: frozenset[str]
+    owner: bool, trashed: bool, status: Status | None, filters: Mapping[str, Any]
 ) -> list[ColumnElement[bool]]:
-    date = _date(owner)
-    tagged = select(post_tags.c.post_id).where(post_tags.c.tag_id == bindparam("tag_id"))
-    resume = tuple_(bindparam("after", type_=Instant), bindparam("after_id"))
-    by_filter = {
-        "after": tuple_(date, posts.c.id) < resume,
-        "since": date >= bindparam("since", type_=Instant),
-        "until": date < bindparam("until", type_=Instant),
-        "tag_id": posts.c.id.in_(tagged),
-    } | {
-        name: posts.c[name] == bindparam(name)
-        for name in ("kind", "category_id", "placed_by", "byline_slug")
-    }
     # SQLite bounds its index scan by the first limit on the date, so the tightest comes first.
-    found = [condition for name, condition in by_filter.items() if name in filters]
+    names = [name for name in ("after", *_FILTERS) if name in filters]
+    found = [_condition(name, filters[name], _date(owner)) for name in names]
     found.append((TRASHED if trashed else KEPT) if owner else VISIBLE)
     return [*found, WITH_STATUS[status]] if status else found
+
+
+def _condition(name: str, value: Any, date: ColumnElement[datetime]) -> ColumnElement[bool]:
+    match name:
+        case "after":
+            resume = tuple_(bindparam("after", type_=Instant), bindparam("after_id"))
+            return tuple_(date, posts.c.id) < resume
+        case "since":
+            return date >= bindparam(name, value, type_=Instant)
+        case "until":
+            return date < bindparam(name, value, type_=Instant)
+        case "tag_id":
+            tagged = select(post_tags.c.post_id).where(post_tags.c.tag_id == bindparam(name, value))
+            return posts.c.id.in_(tagged)
+        case "kind":  # likely, for the same reason as in LISTED
+            return func.likely(posts.c.kind == bindparam(name, value))
+        case _:
+            return posts.c[name] == bindparam(name, value)

@@ -15,7 +15,8 @@ _NOW = bindparam("now", callable_=now, type_=Instant)  # read each time a statem
 # `public_from` is null unless the post is published, out of the trash and fully imported.
 VISIBLE = posts.c.public_from <= _NOW
 # What lists, feeds, categories and the model hold: pages are left out.
-LISTED = VISIBLE & (posts.c.kind == "post")
+# Nearly every row is a post; telling SQLite so makes it prefer the index of any other filter.
+LISTED = VISIBLE & func.likely(posts.c.kind == "post")
 # What the owner sees outside the trash.
 KEPT = posts.c.trashed_at.is_(None) & posts.c.staged_by.is_(None)
 TRASHED = posts.c.trashed_at.is_not(None) & posts.c.staged_by.is_(None)

@@ -1,0 +1,1 @@
+"""Timings that anyone can take on their own blog. See docs/performance.md."""
