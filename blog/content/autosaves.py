@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
 from blog.store.columns import now
 from blog.store.tables import autosaves, posts
@@ -17,9 +17,15 @@ class Autosave:
     saved_at: datetime
     title: str
 
+    @property
+    def stamp(self) -> str:
+        """Names the work as it now stands."""
+        return f"{self.editor} {self.saved_at.isoformat()}"
+
 
 _LISTED = select(
-    *autosaves.c["editor", "post_id", "saved_at"], autosaves.c.form["title"].as_string()
+    *autosaves.c["editor", "post_id", "saved_at"],
+    func.coalesce(autosaves.c.form["title"].as_string(), ""),
 ).order_by(autosaves.c.saved_at.desc())
 
 
@@ -40,9 +46,17 @@ def of_post(conn: Connection, post_id: int | None) -> list[Autosave]:
     return [Autosave(*row) for row in conn.execute(_LISTED.where(autosaves.c.post_id == post_id))]
 
 
-def form_of(conn: Connection, editor: str) -> dict[str, str] | None:
-    return conn.scalar(select(autosaves.c.form).filter_by(editor=editor))
+def form_of(conn: Connection, work: Autosave) -> dict[str, str]:
+    return conn.execute(select(autosaves.c.form).filter_by(editor=work.editor)).scalar_one()
 
 
 def discard(conn: Connection, editor: str) -> None:
     conn.execute(delete(autosaves).filter_by(editor=editor))
+
+
+def discard_unchanged(conn: Connection, stamp: str) -> None:
+    """Discard the work with this stamp, unless its own editor has added to it since."""
+    editor = stamp.partition(" ")[0]
+    row = conn.execute(_LISTED.where(autosaves.c.editor == editor)).first()
+    if row and Autosave(*row).stamp == stamp:
+        discard(conn, editor)

@@ -10,6 +10,7 @@ from starlette.routing import Mount, Route, Router
 
 from blog.store.database import Database
 from blog.web import failures
+from blog.web.admin import previews
 from blog.web.admin import routes as admin
 from blog.web.api import routes as api
 from blog.web.cache import GZIP_LEVEL
@@ -40,6 +41,7 @@ def create_app(db: Database, cache_bytes: int = CACHE_BYTES) -> Front:
         routes=[
             *reader.ROUTES,
             *api.ROUTES,
+            previews.SHARED_ROUTE,
             Route("/admin", admin.home),
             Mount("/admin", Router(admin.ROUTES, redirect_slashes=False), middleware=gzip),
             Mount("/static", Files(theme.static_folders), middleware=gzip),

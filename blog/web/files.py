@@ -25,7 +25,9 @@ class Files(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         fingerprinted = scope["query_string"].startswith(b"v=")
-        response.headers["cache-control"] = FOR_GOOD if fingerprinted else FOR_A_DAY
+        # A script that another imports has no fingerprint, yet must be of the same release.
+        otherwise = "no-cache" if path.endswith(".js") else FOR_A_DAY
+        response.headers["cache-control"] = FOR_GOOD if fingerprinted else otherwise
         return response
 
 

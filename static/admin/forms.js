@@ -49,9 +49,9 @@ for (const tally of document.querySelectorAll("[data-tally]")) {
   });
 }
 
-for (const field of document.querySelectorAll("[data-submit-on-change]")) {
-  field.addEventListener("change", () => field.form.requestSubmit());
-}
+document.addEventListener("change", (event) => {
+  if (event.target.matches("[data-submit-on-change]")) event.target.form.requestSubmit();
+});
 
 // data-copy on a button: copy the field before it. Plain HTTP has no navigator.clipboard.
 document.addEventListener("click", (event) => {

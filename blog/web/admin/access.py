@@ -51,6 +51,8 @@ class AdminVisit(Visit):
     def set_cookie(self, response: Response, name: str, value: str, seconds: int) -> None:
         """Sent to the admin alone, so readers' pages never see a cookie."""
         secure = self.origin.startswith("https:") or self.request.scope["scheme"] == "https"
+        # A browser that is still on plain HTTP would drop a secure cookie, and never get in.
+        secure &= not self.request.headers.get("origin", "").startswith("http:")
         response.set_cookie(
             name, value, max_age=seconds, path=self.url("/admin"), secure=secure, httponly=True
         )

@@ -7,7 +7,7 @@ from functools import partial
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import autosaves, categories, posts, selection, steering
+from blog.content import autosaves, categories, posts, queries, search, selection, steering
 from blog.content.listing import Post
 from blog.content.selection import Selection
 from blog.errors import Invalid
@@ -39,7 +39,8 @@ def post_list(visit: AdminVisit, conn: Connection) -> Response:
     view = visit.query["view"] if visit.query.get("view") in VIEWS else "all"
     words, category = visit.query.get("q", "").strip(), visit.query.get("category", "")
     chosen = replace(VIEWS[view], category_id=number(category) if category else None)
-    found = matching(conn, words, chosen, PAGE_SIZE + 1, (visit.page_number() - 1) * PAGE_SIZE)
+    offset = (visit.page_number() - 1) * PAGE_SIZE
+    found = matching(visit, conn, chosen, PAGE_SIZE + 1, offset)
     return visit.render(
         "admin/posts.html",
         view=view,
@@ -55,9 +56,12 @@ def post_list(visit: AdminVisit, conn: Connection) -> Response:
 
 
 def matching(
-    conn: Connection, words: str, chosen: Selection, limit: int, offset: int = 0
-) -> list[Post]:
-    """The best matches for the words, or without any, the newest."""
+    visit: AdminVisit, conn: Connection, chosen: Selection, limit: int, offset: int = 0
+) -> Sequence[Post]:
+    """The best matches for the words in `q`, or without any, the newest."""
+    if words := visit.query.get("q", "").strip():
+        query = queries.parse(words, visit.settings.language, prefix=True)
+        return search.find(conn, query, chosen, limit, offset=offset).posts
     return selection.newest(conn, chosen, limit, offset=offset)
 
 

@@ -3,7 +3,20 @@
 from starlette.requests import Request
 from starlette.responses import Response
 
-from blog.web.admin import entrance, exchange, post_list, progress
+from blog.web.admin import (
+    account,
+    companion,
+    editor,
+    entrance,
+    exchange,
+    library,
+    moderation,
+    post_list,
+    previews,
+    progress,
+    site,
+    versions,
+)
 from blog.web.visit import Visit
 
 ROUTES = [
@@ -11,6 +24,14 @@ ROUTES = [
     *exchange.ROUTES,
     *progress.ROUTES,
     *post_list.ROUTES,
+    *editor.ROUTES,
+    *companion.ROUTES,
+    *versions.ROUTES,
+    *previews.ROUTES,
+    *library.ROUTES,
+    *moderation.ROUTES,
+    *site.ROUTES,
+    *account.ROUTES,
 ]
 
 

@@ -1,0 +1,65 @@
+"""The owner's name and password, and API tokens."""
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from blog.content import accounts, tokens
+from blog.errors import Conflict, Invalid, Throttled
+from blog.web.admin import entrance
+from blog.web.admin.access import AdminVisit, action, page
+from blog.web.failures import status_of
+
+PATH = "/admin/account"
+
+
+def account(
+    visit: AdminVisit, conn: Connection, error: Exception | None = None, secret: str = ""
+) -> Response:
+    return visit.render(
+        "admin/account.html",
+        status_of(error) if error else 200,
+        name=accounts.owner_name(conn),
+        shortest=accounts.PASSWORD_LENGTHS[0],
+        tokens=tokens.everything(conn),
+        error=error,
+        secret=secret,
+    )
+
+
+def change_account(visit: AdminVisit) -> Response:
+    handlers = {"create-token": _create_token, "revoke-token": _revoke_token}
+    try:
+        return handlers.get(visit.field("do"), _change_login)(visit)
+    except (Invalid, Conflict, Throttled) as error:
+        with visit.db.read() as conn:
+            return account(visit, conn, error)
+
+
+def _change_login(visit: AdminVisit) -> Response:
+    with visit.db.read() as conn:
+        name = accounts.owner_name(conn) or ""
+    current = visit.field("current")
+    try:
+        entrance.check_password(visit, name, current)
+    except Invalid as error:
+        raise Invalid("That is not your current password.", "current") from error
+    accounts.set_owner(visit.db, visit.field("name"), visit.field("password") or current)
+    return entrance.admit(visit, PATH, "Saved. Every other browser has been logged out.")
+
+
+def _create_token(visit: AdminVisit) -> Response:
+    """Answers with the page itself, so that the secret is in no cookie and no address."""
+    with visit.db.write(public=False) as conn:
+        can_write = visit.field("scope") == "read-write"
+        secret = tokens.create(conn, visit.field("token"), can_write=can_write)
+    with visit.db.read() as conn:
+        return account(visit, conn, secret=secret)
+
+
+def _revoke_token(visit: AdminVisit) -> Response:
+    with visit.db.write(public=False) as conn:
+        tokens.revoke(conn, visit.field("token"))
+    return visit.done(PATH, f"The token “{visit.field('token')}” no longer works.")
+
+
+ROUTES = [page("/account", account), action("/account", change_account)]

@@ -1,0 +1,107 @@
+"""The media library: its pages, and what the editor's picker asks of it."""
+
+from typing import Any, get_args
+
+from sqlalchemy import Connection
+from starlette.datastructures import UploadFile
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from blog.content import media
+from blog.errors import Conflict, Invalid
+from blog.web.admin.access import AdminVisit, action, page
+from blog.web.failures import status_of, wants_json
+from blog.web.guards import MEGABYTE
+from blog.web.theme import counted
+
+PAGE_SIZE = 48
+MAX_FILES = 100
+MAX_UPLOAD_BYTES = media.MAX_BYTES + MEGABYTE  # the form around the file
+# For the templates that take uploads.
+LIMITS = {
+    "accept": media.ACCEPT,
+    "in_words": f"Images of up to {media.MAX_IMAGE_BYTES >> 20} MB;"
+    f" PDF, audio and video of up to {media.MAX_BYTES >> 20} MB.",
+}
+
+
+def library(visit: AdminVisit, conn: Connection, refusals: tuple[Invalid, ...] = ()) -> Response:
+    status = status_of(refusals[0]) if refusals else 200
+    return visit.render(
+        "admin/media/library.html", status, refusals=refusals, **_shelf(visit, conn)
+    )
+
+
+def choices(visit: AdminVisit, conn: Connection) -> Response:
+    return HTMLResponse(visit.fill("admin/media/choices.html", **_shelf(visit, conn)))
+
+
+def upload(visit: AdminVisit) -> Response:
+    """Each file stands alone: one that is refused does not keep the others out."""
+    added, refusals = [], []
+    for file in visit.form.getlist("file"):
+        if isinstance(file, UploadFile) and file.filename:
+            try:
+                added.append(media.add(visit.db, file.file.read(), file.filename).item)
+            except Invalid as error:
+                refusals.append(error)
+    if not added and not refusals:
+        refusals.append(Invalid("Choose a file first.", "file"))
+    if wants_json(visit.request):
+        if refusals:
+            raise refusals[0]
+        return JSONResponse(_described(visit, added[0]))
+    if not refusals:
+        return visit.done("/admin/media", f"Added {counted(len(added), 'file')}.")
+    with visit.db.read() as conn:
+        return library(visit, conn, tuple(refusals))
+
+
+def media_item(visit: AdminVisit, conn: Connection, error: Exception | None = None) -> Response:
+    item = media.by_id(conn, visit.params["id"])
+    status = status_of(error) if error else 200
+    users = media.used_by(conn, item)
+    return visit.render("admin/media/item.html", status, item=item, users=users, error=error)
+
+
+def change_item(visit: AdminVisit) -> Response:
+    item_id, button = visit.params["id"], visit.field("do")
+    try:
+        if button in ("delete", "delete-anyway"):
+            media.delete(visit.db, item_id, even_if_used=button == "delete-anyway")
+            return visit.done("/admin/media", "The file is deleted.")
+        with visit.db.write(public=False) as conn:
+            media.set_alt(conn, item_id, visit.field("alt"))
+    except (Invalid, Conflict) as error:
+        with visit.db.read() as conn:
+            return media_item(visit, conn, error)
+    return visit.done(visit.path, "Saved.")
+
+
+def _shelf(visit: AdminVisit, conn: Connection) -> dict[str, Any]:
+    words = visit.query.get("q", "")[: media.MAX_NAME]
+    kind = next((kind for kind in get_args(media.Kind) if kind == visit.query.get("kind")), None)
+    offset = (visit.page_number() - 1) * PAGE_SIZE
+    items = media.newest(conn, words, kind, limit=PAGE_SIZE + 1, offset=offset)
+    return {
+        "limits": LIMITS,
+        "words": words,
+        "kind": kind,
+        "items": items[:PAGE_SIZE],
+        "has_more": len(items) > PAGE_SIZE,
+        "described": lambda item: _described(visit, item),
+    }
+
+
+def _described(visit: AdminVisit, item: media.Item) -> dict[str, str]:
+    """What a script needs to put the item in a post."""
+    own = {name: getattr(item, name) for name in ("kind", "url", "name", "alt", "markdown")}
+    return own | {"absolute": visit.absolute(item.url)}
+
+
+ROUTES = [
+    page("/media", library),
+    action("/media", upload, max_bytes=MAX_UPLOAD_BYTES, max_files=MAX_FILES),
+    page("/media/choices", choices),
+    page("/media/{id:int}", media_item),
+    action("/media/{id:int}", change_item),
+]

@@ -1,0 +1,98 @@
+"""The settings page."""
+
+from dataclasses import replace
+from functools import cache
+from urllib.parse import urlsplit
+from zoneinfo import available_timezones
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from blog.content import accounts, selection, settings
+from blog.content.selection import Selection
+from blog.errors import Invalid
+from blog.web.admin.access import SESSION_COOKIE, AdminVisit, action, page
+from blog.web.admin.library import LIMITS
+from blog.web.edition import Edition
+from blog.web.failures import status_of
+
+# The rest steer the categories, and are set beside them.
+KEYS = tuple(
+    key
+    for key in settings.KEYS
+    if key not in ("category_count", "only_my_categories", "ignored_words")
+)
+PAGES_OFFERED = 30
+
+
+def settings_page(visit: AdminVisit, conn: Connection, error: Invalid | None = None) -> Response:
+    stored = {key: settings.as_text(visit.settings, key) for key in KEYS}
+    listed = {address for _, address in visit.settings.menu_links}
+    pages = selection.newest(conn, Selection(kind="page"), PAGES_OFFERED)
+    return visit.render(
+        "admin/settings.html",
+        status_of(error) if error else 200,
+        typed=stored | _typed(visit),
+        pages=[post for post in pages if post.path not in listed],
+        zones=_zones(),
+        limits=LIMITS,
+        error=error,
+    )
+
+
+def change_settings(visit: AdminVisit) -> Response:
+    typed = _typed(visit)
+    try:
+        url = settings.parse("url", typed.get("url", visit.settings.url))
+        prefix = replace(visit.settings, url=url).prefix
+        _check_reachable(visit, prefix)
+        with visit.db.write() as conn:
+            if added := visit.form.getlist("add_to_menu"):
+                menu = typed.get("menu", visit.settings.menu)
+                typed["menu"] = "\n".join([menu, *map(str, added)])
+            settings.change(conn, typed)
+    except Invalid as error:
+        with visit.db.read() as conn:
+            return settings_page(visit, conn, error)
+    if prefix == visit.settings.prefix:
+        return visit.done(visit.path, "The settings are saved.")
+    return _follow_move(visit)
+
+
+def _typed(visit: AdminVisit) -> dict[str, str]:
+    return {key: visit.field(key) for key in KEYS if key in visit.form}
+
+
+def _check_reachable(visit: AdminVisit, prefix: str) -> None:
+    """Refuse a prefix that would send every link, the admin's too, past the proxy in front."""
+    seen = urlsplit(visit.request.headers.get("referer", ""))
+    in_use = seen.path.removesuffix(visit.path)
+    if prefix in (visit.settings.prefix, in_use) or not seen.path.endswith(visit.path):
+        return
+    # With no proxy between, the server answers under whichever prefix it is given.
+    if not seen.netloc.endswith(f":{visit.request.scope['server'][1]}"):
+        raise Invalid(
+            f"You reach this blog at {seen.netloc}{in_use}, so an address that ends differently"
+            " would lock you out. To move the blog, change the proxy first, then run"
+            " “blog config set url” with the new address on the server.",
+            "url",
+        )
+
+
+def _follow_move(visit: AdminVisit) -> Response:
+    """Go to the new prefix, with the login, whose cookie is bound to a path."""
+    request = visit.request
+    request.scope["edition"] = Edition(visit.db, visit.edition.number, cache_bytes=0)
+    moved = AdminVisit(request)
+    response = moved.done(visit.path, "The settings are saved, and the blog has moved here.")
+    life = int(accounts.SESSION_LIFE.total_seconds())
+    moved.set_cookie(response, SESSION_COOKIE, request.cookies[SESSION_COOKIE], life)
+    return response
+
+
+@cache
+def _zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+ROUTES = [page("/settings", settings_page), action("/settings", change_settings)]

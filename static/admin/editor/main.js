@@ -1,0 +1,53 @@
+// The editor: joins its parts, and binds the keyboard.
+
+import { choose } from "../picker.js";
+import { addFiles, addItem, acceptFiles } from "./files.js";
+import { watchPanel } from "./panel.js";
+import { watchPreview } from "./preview.js";
+import { watchSaving } from "./saving.js";
+import { command, enhance } from "./text.js";
+
+const form = document.getElementById("editor");
+const { title, body } = form.elements;
+const click = (id) => () => document.getElementById(id).click();
+
+enhance(form);
+acceptFiles(form);
+watchSaving(form);
+watchPreview(form);
+watchPanel(form);
+
+form.querySelector(".tools").addEventListener("click", (event) => {
+  const name = event.target.closest("[data-command]")?.dataset.command;
+  if (name) command(name);
+});
+
+document.getElementById("add-media").addEventListener("click", async () => {
+  const chosen = await choose();
+  if (chosen.files) addFiles(form, chosen.files);
+  if (chosen.item) addItem(form, chosen.item);
+});
+
+title.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  body.focus();
+});
+
+// Bold, italic, link and indentation are OverType's own.
+const SHORTCUTS = {
+  s: click("save"),
+  p: click("toggle-preview"),
+  ".": click("toggle-panel"),
+  e: () => document.activeElement === body && command("toggleCode"),
+  Enter() {
+    document.getElementById("publishing").showPopover();
+    form.querySelector("#publishing .primary").focus();
+  },
+};
+const MODIFIER = /Mac|iP/.test(navigator.platform) ? "metaKey" : "ctrlKey";
+document.addEventListener("keydown", (event) => {
+  if (!event[MODIFIER] || event.altKey || !Object.hasOwn(SHORTCUTS, event.key)) return;
+  event.preventDefault();
+  SHORTCUTS[event.key]();
+});

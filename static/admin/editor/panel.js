@@ -1,0 +1,90 @@
+// The side panel: suggestions as the author types, rules for related posts, and the date.
+
+import { request } from "../request.js";
+import { link } from "./text.js";
+import { ask, paced } from "./typing.js";
+
+const SUGGEST_MILLISECONDS = 900;
+const SEARCH_MILLISECONDS = 150;
+
+export function watchPanel(form) {
+  const panel = document.getElementById("panel");
+  const toggle = document.getElementById("toggle-panel");
+  const suggestions = document.getElementById("suggestions");
+  const beside = matchMedia("(min-width: 60rem)");
+
+  const suggestSoon = paced(form, SUGGEST_MILLISECONDS, async () => {
+    if (panel.hidden) return;
+    const html = await ask(form, "suggestions").then((response) => response.text(), () => "");
+    if (html !== suggestions.shown) suggestions.innerHTML = suggestions.shown = html;
+  });
+
+  function show(open) {
+    panel.hidden = !open;
+    panel.dataset.ready = "";
+    toggle.ariaPressed = open;
+    suggestSoon({ now: true });
+  }
+  show(beside.matches);
+  beside.addEventListener("change", () => show(beside.matches));
+  toggle.addEventListener("click", () => show(panel.hidden));
+  form.addEventListener("preview", (event) => show(!event.detail && beside.matches));
+  form.addEventListener("input", suggestSoon);
+
+  suggestions.addEventListener("click", (event) => {
+    const post = event.target.closest("[data-path]")?.dataset;
+    if (!post) return;
+    if (!beside.matches) show(false);
+    link(post.path, post.title);
+  });
+
+  const revealFault = () => {
+    const field = form.querySelector("[data-swap] [aria-invalid]:not([data-seen])");
+    if (!field) return;
+    field.dataset.seen = "";
+    field.closest("[popover]")?.showPopover();
+    if (panel.contains(field)) {
+      show(true);
+      field.closest("details").open = true;
+    }
+    field.focus();
+  };
+  revealFault();
+  form.addEventListener("change", revealFault);
+
+  watchRules(form, panel);
+  namePublishButton(form);
+  for (const type of ["input", "change"]) form.addEventListener(type, () => namePublishButton(form));
+}
+
+function watchRules(form, panel) {
+  const part = (id) => document.getElementById(id);
+  const searchSoon = paced(form, SEARCH_MILLISECONDS, async () => {
+    const { value, dataset } = part("find-post");
+    const found = value.trim() && request(`${dataset.address}?${new URLSearchParams({ q: value })}`);
+    part("found").innerHTML = found && (await found.then((response) => response.text(), () => ""));
+  });
+  panel.addEventListener("input", (event) => event.target.id === "find-post" && searchSoon());
+  panel.addEventListener("keydown", (event) => {
+    if (event.target.id === "find-post" && event.key === "Enter") event.preventDefault();
+  });
+  panel.addEventListener("click", (event) => {
+    const row = event.target.closest("#found button")?.nextElementSibling.content;
+    if (!row) return;
+    const rule = row.querySelector("select");
+    form.elements[rule.name]?.closest("li").remove();
+    part("rules").append(row);
+    part("found").innerHTML = part("find-post").value = "";
+    rule.focus();
+    rule.dispatchEvent(new Event("input", { bubbles: true }));
+  });
+}
+
+function namePublishButton(form) {
+  const button = document.getElementById("publish");
+  if (!button) return;
+  const { value, dataset } = form.elements.published_at;
+  // Swedish writes dates as the field does, so the two compare as text.
+  const later = value && value > new Date().toLocaleString("sv", { timeZone: dataset.zone }).replace(" ", "T");
+  button.textContent = later ? "Schedule" : value ? "Publish with this date" : "Publish now";
+}
