@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import JSON, Connection, Row, Select, bindparam, select
+from sqlalchemy import JSON, Connection, bindparam, select
 
 from blog.content import tags
 from blog.content.paths import byline_path, category_path, post_path
@@ -15,6 +15,7 @@ from blog.content.visibility import KEPT, TRASHED, VISIBLE, Status, status_of
 from blog.errors import NotFound
 from blog.markup.render import Format
 from blog.store.columns import among
+from blog.store.direct import Direct
 from blog.store.tables import categories, post_bodies, posts
 
 Kind = Literal["post", "page"]
@@ -92,17 +93,20 @@ class Body(NamedTuple):
 
 
 _PLAIN = [field.name for field in fields(Post)][:-3]
+_PUBLISHED_AT = _PLAIN.index("published_at")
 _POSTS = select(
     *(posts.c[name] for name in _PLAIN), posts.c.status, *categories.c["id", "name", "slug"]
 ).outerjoin_from(posts, categories)
 _BY_ID = _POSTS.where(posts.c.id == bindparam("id"), posts.c.staged_by.is_(None))
-_BODIES = select(post_bodies.c.post_id, *(post_bodies.c[name] for name in Body._fields)).where(
-    among(post_bodies.c.post_id, bindparam("ids", type_=JSON))
+_BODIES = Direct(
+    select(post_bodies.c.post_id, *(post_bodies.c[name] for name in Body._fields)).where(
+        among(post_bodies.c.post_id, bindparam("ids", type_=JSON))
+    )
 )
 
 
 def by_slug(conn: Connection, slug: str, *, owner: bool = False) -> Post:
-    if found := _posts(conn, conn.execute(_by_slug(owner), {"slug": slug}).all()):
+    if found := _posts(conn, _by_slug(owner).rows(conn, slug=slug)):
         return found[0]
     raise NotFound(f"There is no post with the slug “{slug}”.")
 
@@ -120,7 +124,7 @@ def by_ids(
     """In the order given, leaving out those that the caller may not see."""
     if not post_ids:
         return []
-    rows = conn.execute(_by_ids(owner, trashed), {"ids": list(post_ids)}).all()
+    rows = _by_ids(owner, trashed).rows(conn, ids=list(post_ids))
     found = {post.id: post for post in _posts(conn, rows)}
     return [found[post_id] for post_id in post_ids if post_id in found]
 
@@ -132,8 +136,8 @@ def ids_by_slug(conn: Connection, slugs: Sequence[str]) -> dict[str, int]:
 
 
 def bodies(conn: Connection, shown: Sequence[Post]) -> dict[int, Body]:
-    rows = conn.execute(_BODIES, {"ids": [post.id for post in shown]})
-    return {post_id: Body(*rest) for post_id, *rest in rows.all()}
+    rows = _BODIES.rows(conn, ids=[post.id for post in shown])
+    return {post_id: Body(*rest) for post_id, *rest in rows}
 
 
 def body(conn: Connection, post: Post) -> Body:
@@ -141,22 +145,22 @@ def body(conn: Connection, post: Post) -> Body:
 
 
 @cache
-def _by_slug(owner: bool) -> Select[*tuple[Any, ...]]:
-    return _POSTS.where(posts.c.slug == bindparam("slug"), KEPT if owner else VISIBLE)
+def _by_slug(owner: bool) -> Direct:
+    return Direct(_POSTS.where(posts.c.slug == bindparam("slug"), KEPT if owner else VISIBLE))
 
 
 @cache
-def _by_ids(owner: bool, trashed: bool) -> Select[*tuple[Any, ...]]:
+def _by_ids(owner: bool, trashed: bool) -> Direct:
     allowed = (TRASHED if trashed else KEPT) if owner else VISIBLE
-    return _POSTS.where(among(posts.c.id, bindparam("ids", type_=JSON)), allowed)
+    return Direct(_POSTS.where(among(posts.c.id, bindparam("ids", type_=JSON)), allowed))
 
 
-def _posts(conn: Connection, rows: Sequence[Row[*tuple[Any, ...]]]) -> list[Post]:
+def _posts(conn: Connection, rows: Sequence[Sequence[Any]]) -> list[Post]:
     tagged = tags.of_posts(conn, [row[0] for row in rows]) if rows else {}
     found = []
     for row in rows:
         *values, status, category_id, name, slug = row
         category = CategoryLink(category_id, name, slug) if category_id else None
-        values += status_of(status, row.published_at), category, tagged.get(row[0], ())
+        values += status_of(status, row[_PUBLISHED_AT]), category, tagged.get(row[0], ())
         found.append(Post(*values))
     return found

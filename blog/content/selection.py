@@ -6,13 +6,14 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select, tuple_
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, tuple_
 
 from blog.content import listing
 from blog.content.listing import Kind, Post
 from blog.content.placement import Placer
 from blog.content.visibility import KEPT, TRASHED, VISIBLE, WITH_STATUS, Status
 from blog.store.columns import Instant
+from blog.store.direct import Direct
 from blog.store.tables import LISTED_AT, post_tags, posts
 
 # A post's place in a list: its date, then its id. A list resumed from one never repeats or skips.
@@ -66,7 +67,7 @@ def ids(
     if after:
         values["after"], values["after_id"] = after
     query = _ordered(selection.owner, selection.trashed, selection.status, frozenset(values))
-    return list(conn.scalars(query, values | {"limit": limit, "offset": offset}).all())
+    return [row[0] for row in query.rows(conn, **values, limit=limit, offset=offset)]
 
 
 def count(conn: Connection, selection: Selection) -> int:
@@ -88,10 +89,8 @@ def _date(owner: bool) -> ColumnElement[datetime]:
 
 
 @cache  # building a statement costs more than running it
-def _ordered(
-    owner: bool, trashed: bool, status: Status | None, filters: frozenset[str]
-) -> Select[int]:
-    return (
+def _ordered(owner: bool, trashed: bool, status: Status | None, filters: frozenset[str]) -> Direct:
+    return Direct(
         select(posts.c.id)
         .where(*_conditions(owner, trashed, status, dict.fromkeys(filters)))
         .order_by(_date(owner).desc(), posts.c.id.desc())

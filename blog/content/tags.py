@@ -12,6 +12,7 @@ from blog.content.slugs import first_free, slugify
 from blog.content.visibility import LISTED
 from blog.errors import NotFound, TooLarge
 from blog.store.columns import among
+from blog.store.direct import Direct
 from blog.store.tables import post_tags, posts, tags
 
 MAX_TAGS = 200
@@ -30,7 +31,7 @@ class Tag:
 
 
 _TAGS = select(tags.c.id, tags.c.name, tags.c.slug)
-_OF_POSTS = (
+_OF_POSTS = Direct(
     _TAGS.add_columns(post_tags.c.post_id)
     .join(post_tags)
     .where(among(post_tags.c.post_id, bindparam("ids", type_=JSON)))
@@ -66,7 +67,7 @@ def by_slug_or_name(conn: Connection, given: str) -> Tag:
 
 def of_posts(conn: Connection, post_ids: Sequence[int]) -> dict[int, list[Tag]]:
     found = defaultdict(list)
-    for tag_id, name, slug, post_id in conn.execute(_OF_POSTS, {"ids": post_ids}).all():
+    for tag_id, name, slug, post_id in _OF_POSTS.rows(conn, ids=post_ids):
         found[post_id].append(Tag(tag_id, name, slug))
     return found
 

@@ -185,4 +185,4 @@ def _text(call: Call, body: Body) -> PostText:
     """A comment, a hidden element or a definition that nothing refers to may be a private note."""
     if call.owner or body.format == "text" or not ("<" in body.source or "]:" in body.source):
         return {"body": body.source, "format": body.format}
-    return {"body": rebase(body.html, call.site), "format": "html"}
+    return {"body": body.html, "format": "html"}
