@@ -12,7 +12,7 @@ from blog import errors
 from blog.markup.characters import printable
 from blog.web import policy, public
 from blog.web.front import is_under
-from blog.web.reader.missing import not_found
+from blog.web.reader.missing import not_found, refused
 from blog.web.visit import Visit
 
 logger = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ def respond(request: Request, error: Exception) -> Response:
     elif status == 404:
         response = not_found(visit)
     else:
-        response = visit.render("reader/error.html", status, title=title, detail=detail)
+        response = refused(visit, status, title, detail)
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
     if is_under(visit.path, "/api"):

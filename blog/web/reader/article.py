@@ -1,0 +1,91 @@
+"""The page of one post, or of one standing page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from blog.content import archive, comments, listing, media, related
+from blog.content.listing import Post
+from blog.errors import NotFound
+from blog.markup.plain import render_comment
+from blog.web.reader.frame import show
+from blog.web.visit import Visit
+
+# A table of contents helps once a post is several screens long, and has parts to jump to.
+CONTENTS_FROM_WORDS = 800
+CONTENTS_FROM_HEADINGS = 3
+MOST_CONTENTS = 40  # past this, only the main headings are listed
+
+Heading = tuple[int, str, str]  # level, id, text
+
+
+def post(visit: Visit, conn: Connection) -> Response:
+    found = listing.by_slug(conn, visit.params["slug"])
+    return render(visit, conn, found) if found.kind == "post" else visit.redirect(found.path, 301)
+
+
+def page(visit: Visit, conn: Connection) -> Response:
+    found = listing.by_slug(conn, visit.params["slug"])
+    if found.kind != "page":
+        raise NotFound("There is no such page.")
+    return render(visit, conn, found)
+
+
+def render(visit: Visit, conn: Connection, post: Post, *, preview: bool = False) -> Response:
+    """The caller has checked that this visitor may see the post. A preview takes no comments."""
+    body = listing.body(conn, post)
+    older, newer = archive.adjacent(conn, post)
+    beside = {other.id: other for other in listing.by_ids(conn, [i for i in (older, newer) if i])}
+    approved = [] if preview else comments.approved(conn, post)
+    return show(
+        visit,
+        conn,
+        "post.html",
+        post=post,
+        preview=preview,
+        html=visit.prose(body.html),
+        contents=_contents(post, body.headings),
+        cover=media.by_urls(conn, [post.cover]).get(post.cover),
+        related=related.of_post(conn, post),
+        older=older and beside[older],
+        newer=newer and beside[newer],
+        threads=comments.threads(approved),
+        comment_count=len(approved),
+        comments_open=not preview and comments.are_open(visit.settings, post),
+        comment_html=render_comment,
+        linked_data=_linked_data(visit, post),
+    )
+
+
+def _contents(post: Post, headings: Sequence[Heading]) -> list[tuple[bool, str, str]]:
+    """The two highest levels of heading, each as (whether it is of the lower one, id, text)."""
+    if post.words < CONTENTS_FROM_WORDS or len(headings) < CONTENTS_FROM_HEADINGS:
+        return []
+    levels = sorted({level for level, _, _ in headings})[:2]
+    lines = [(level != levels[0], id, text) for level, id, text in headings if level in levels]
+    main = [line for line in lines if not line[0]]
+    crowded = len(lines) > MOST_CONTENTS and len(main) >= CONTENTS_FROM_HEADINGS
+    return main if crowded else lines
+
+
+def _linked_data(visit: Visit, post: Post) -> dict[str, Any]:
+    """The post in the terms of schema.org, for search engines."""
+    site, published = visit.settings, post.published_at or post.updated_at
+    author = post.byline or site.author
+    described = {
+        "@context": "https://schema.org",
+        "@type": "BlogPosting" if post.kind == "post" else "WebPage",
+        "headline": post.heading,
+        "description": post.summary,
+        "url": visit.absolute(post.path),
+        "datePublished": published.isoformat(timespec="seconds"),
+        "dateModified": max(published, post.updated_at).isoformat(timespec="seconds"),
+        "inLanguage": post.lang or site.language,
+        "author": {"@type": "Person" if author else "Organization", "name": author or site.title},
+        "image": post.cover and visit.absolute(post.cover),
+        "articleSection": post.category and post.category.name,
+        "keywords": [tag.name for tag in post.tags],
+    }
+    return {key: value for key, value in described.items() if value}

@@ -1,0 +1,32 @@
+"""What every reader page has around its content."""
+
+from typing import Any
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from blog.content import atlas
+from blog.web.reader import stylesheet
+from blog.web.visit import Visit
+
+DEFAULT_MENU = (("Categories", "/categories"), ("Map", "/map"), ("Archive", "/archive"))
+RIGHT_TO_LEFT = frozenset({"ar", "ckb", "dv", "fa", "he", "ks", "ps", "sd", "ug", "ur", "yi"})
+
+
+def show(
+    visit: Visit, conn: Connection | None, template: str, status_code: int = 200, **context: Any
+) -> Response:
+    """Render a template of templates/reader. Without `conn` it needs no database."""
+    return visit.render(
+        f"reader/{template}",
+        status_code,
+        stylesheet=stylesheet.address(visit),
+        menu=visit.settings.menu_links or DEFAULT_MENU,
+        colours=visit.edition.memo("colours", lambda: atlas.colours(conn)) if conn else {},
+        direction=direction,
+        **context,
+    )
+
+
+def direction(language: str) -> str:
+    return "rtl" if language.partition("-")[0] in RIGHT_TO_LEFT else "ltr"

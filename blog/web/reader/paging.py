@@ -1,0 +1,56 @@
+"""Lists of posts, a page at a time."""
+
+import math
+from array import array
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection
+
+from blog.content import listing, media, selection
+from blog.content.listing import Post
+from blog.content.selection import Selection
+from blog.errors import NotFound
+from blog.web.visit import Visit
+
+
+@dataclass(frozen=True, slots=True)
+class Leaf:
+    """One page of a list. The first page exists even when the list is empty."""
+
+    posts: Sequence[Post]
+    number: int
+    size: int  # how many posts a full page holds
+    total: int
+    path: str
+    query: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.number > self.last:
+            raise NotFound("There is no page with that number.")
+
+    @property
+    def last(self) -> int:
+        return max(1, math.ceil(self.total / self.size))
+
+    def query_of(self, number: int) -> dict[str, object]:
+        return {**self.query, "page": number if number > 1 else None}
+
+
+def leaf(visit: Visit, conn: Connection, chosen: Selection, path: str, size: int = 0) -> Leaf:
+    """The page that the request asks for."""
+    number, size = visit.page_number(), size or visit.settings.posts_per_page
+    everything = ids(visit, conn, chosen)
+    shown = listing.by_ids(conn, everything[(number - 1) * size : number * size])
+    return Leaf(shown, number, size, len(everything), path)
+
+
+def ids(visit: Visit, conn: Connection, chosen: Selection) -> Sequence[int]:
+    """Newest first. They are kept for the edition, so the last page is as quick as the first."""
+    return visit.edition.memo(chosen, lambda: array("q", selection.ids(conn, chosen)))
+
+
+def thumbnails(conn: Connection, posts: Sequence[Post]) -> dict[str, str]:
+    """The smallest copy of each cover that the media library holds, by the cover's address."""
+    items = media.by_urls(conn, [post.cover for post in posts])
+    return {cover: item.thumbnail for cover, item in items.items()}

@@ -1,0 +1,43 @@
+"""The search page."""
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from blog.content import queries, search, snippets
+from blog.content.selection import Selection
+from blog.markup.characters import printable
+from blog.web.reader import subjects
+from blog.web.reader.frame import show
+from blog.web.reader.paging import Leaf
+from blog.web.visit import Visit
+
+RESULTS_A_PAGE = 10
+
+
+def results(visit: Visit, conn: Connection) -> Response:
+    typed = printable(visit.query.get("q", "")).strip()[: queries.MAX_CHARACTERS]
+    choices = [subject.category for subject in subjects.by_size(visit, conn)]
+    category = next((each for each in choices if each.slug == visit.query.get("category")), None)
+    within = Selection(kind=None, category_id=category.id if category else None)
+    number, language = visit.page_number(), visit.settings.language
+    offset = (number - 1) * RESULTS_A_PAGE
+
+    query = queries.parse(typed, language)
+    found = search.find(conn, query, within, RESULTS_A_PAGE, offset=offset)
+    if not found.total and len((loose := queries.parse_loosely(typed, language)).terms) > 1:
+        query, found = loose, search.find(conn, loose, within, RESULTS_A_PAGE, offset=offset)
+
+    asked = {"q": typed, "category": category.slug if category else ""}
+    return show(
+        visit,
+        conn,
+        "search.html",
+        typed=typed,
+        category=category,
+        choices=choices,
+        leaf=Leaf(found.posts, number, RESULTS_A_PAGE, found.total, "/search", asked),
+        complete=found.complete,
+        loosely=query.any_term,
+        matches=snippets.of_posts(conn, query, found.posts),
+        titles={post.id: snippets.mark(query, post.heading) for post in found.posts},
+    )

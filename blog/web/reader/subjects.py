@@ -1,0 +1,73 @@
+"""Categories as readers see them: the overview, each one's page, and the map."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from blog.content import atlas, categories, listing
+from blog.content.categories import Category
+from blog.content.selection import Selection
+from blog.web.charts import map as map_chart
+from blog.web.reader import paging
+from blog.web.reader.frame import show
+from blog.web.visit import Visit
+
+STARTERS = 3
+# In a smaller category the whole list is in sight, and the starters would only repeat it.
+STARTERS_FROM_POSTS = 7
+
+
+class Subject(NamedTuple):
+    category: Category
+    size: int
+
+
+def by_size(visit: Visit, conn: Connection) -> list[Subject]:
+    """The categories that have visible posts, largest first."""
+
+    def read() -> list[Subject]:
+        sizes = categories.sizes(conn)
+        found = (Subject(each, sizes[each.id]) for each in categories.everything(conn))
+        return sorted(found, key=lambda subject: -subject.size)
+
+    return visit.edition.memo("subjects", read)
+
+
+def overview(visit: Visit, conn: Connection) -> Response:
+    subjects = by_size(visit, conn)
+    starters = _starters(conn, [subject.category for subject in subjects])
+    return show(visit, conn, "categories.html", subjects=subjects, starters=starters)
+
+
+def category(visit: Visit, conn: Connection) -> Response:
+    found = categories.by_slug(conn, visit.params["slug"])
+    leaf = paging.leaf(visit, conn, Selection(category_id=found.id), found.path)
+    introduced = leaf.number == 1 and leaf.total >= STARTERS_FROM_POSTS
+    shown = {subject.category.id: subject for subject in by_size(visit, conn)}
+    return show(
+        visit,
+        conn,
+        "category.html",
+        category=found,
+        leaf=leaf,
+        thumbnails=paging.thumbnails(conn, leaf.posts),
+        starters=_starters(conn, [found])[found.id] if introduced else [],
+        neighbours=[shown[other] for other in found.neighbours if other in shown],
+    )
+
+
+def blog_map(visit: Visit, conn: Connection) -> Response:
+    drawn = atlas.read(conn)
+    chart = map_chart.chart(drawn) if drawn.points else None
+    return show(visit, conn, "map.html", atlas=drawn, chart=chart, subjects=by_size(visit, conn))
+
+
+def _starters(conn: Connection, shown: list[Category]) -> dict[int, list[listing.Post]]:
+    """Each category's most typical posts, by its id, but for any withdrawn or moved since."""
+    found: dict[int, list[listing.Post]] = {each.id: [] for each in shown}
+    home_of = {post_id: each.id for each in shown for post_id in each.typical[: 2 * STARTERS]}
+    for post in listing.by_ids(conn, list(home_of)):
+        if post.suggestible and post.category and post.category.id == home_of[post.id]:
+            found[post.category.id].append(post)
+    return {category_id: posts[:STARTERS] for category_id, posts in found.items()}
