@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection, insert, select
 
+from blog.store import queue_tables
 from blog.store.columns import now
 from blog.store.queue_tables import changes
 
@@ -19,3 +20,13 @@ def record(conn: Connection, kind: Kind, post_ids: Iterable[int | None] = (None,
     moment = now()
     if rows := [{"kind": kind, "post_id": post_id, "made_at": moment} for post_id in post_ids]:
         conn.execute(insert(changes), rows)
+
+
+def waiting(conn: Connection) -> bool:
+    """Whether the indexer has changes still to take in."""
+    return conn.scalar(select(changes.c.id).limit(1)) is not None
+
+
+def edition(conn: Connection) -> int:
+    """A number that rises with every change that readers can see."""
+    return conn.execute(select(queue_tables.edition.c.number)).scalar_one()

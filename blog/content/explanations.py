@@ -13,12 +13,19 @@ from blog.store.category_tables import fits
 from blog.store.columns import among
 from blog.store.tables import posts
 
+# A second choice that comes this close is worth telling the author about.
+CLOSE_CALL = 0.85
+
 
 class Explanation(NamedTuple):
     fit: float  # the cosine to the rest of its category
     words: Sequence[str]  # those that tie it there, the strongest first
     runner_up: Category | None
     runner_up_fit: float | None
+
+    @property
+    def is_close(self) -> bool:
+        return (self.runner_up_fit or 0) > CLOSE_CALL * self.fit
 
 
 def why(conn: Connection, post: Post) -> Explanation | None:

@@ -61,10 +61,13 @@ def moved_since(conn: Connection, since: Step) -> dict[int, str | None]:
     members = select(posts.c.category_id, func.json_group_array(posts.c.id))
     today = dict(conn.execute(members.group_by(posts.c.category_id)).all())
     stayed = {category_id: set(json.loads(ids)) for category_id, ids in today.items()}
+    existing = set().union(*stayed.values())
     return {
         post_id: names.get(category_id)
         for category_id, _, ids in before["groups"]
-        for post_id in set(json.loads(ids)).difference(stayed.get(category_id, ()))
+        for post_id in existing.intersection(json.loads(ids)).difference(
+            stayed.get(category_id, ())
+        )
     }
 
 

@@ -51,7 +51,7 @@ TASKS: dict[str, Task] = {
 UNATTENDED = frozenset({"backup", "reindex", "organise", "draw"})
 
 # Queued by a running server's indexer, at its start and whenever other jobs have run out.
-WHEN_IDLE: tuple[str, ...] = ()
+WHEN_IDLE = ("draw",)
 
 # Each does a little work when the indexer is idle, and says whether more remains. They are
 # called at the start and then hourly. A chore that takes long should queue a job instead.

@@ -17,12 +17,14 @@ from blog.web.admin import (
     site,
     versions,
 )
+from blog.web.admin.studio import routes as studio
 from blog.web.visit import Visit
 
 ROUTES = [
     *entrance.ROUTES,
     *exchange.ROUTES,
     *progress.ROUTES,
+    *studio.ROUTES,
     *post_list.ROUTES,
     *editor.ROUTES,
     *companion.ROUTES,

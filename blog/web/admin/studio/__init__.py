@@ -1,0 +1,1 @@
+"""The studio, where the author sees and steers the categories."""

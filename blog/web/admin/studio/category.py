@@ -1,0 +1,135 @@
+"""One category: its posts, its tree, and changing it as a whole."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from blog.content import (
+    atlas,
+    categories,
+    explanations,
+    hierarchy,
+    listing,
+    proposals,
+    queries,
+    search,
+    selection,
+    steering,
+    survey,
+)
+from blog.content.listing import Post
+from blog.content.selection import Selection
+from blog.web.admin.access import AdminVisit, action, page
+from blog.web.admin.studio import frame
+from blog.web.admin.studio.frame import CATEGORY, HOME, PAGE_SIZE, Refusal
+from blog.web.charts import dendrogram
+from blog.web.charts import map as map_chart
+from blog.web.visit import number
+
+PINNED_SHOWN = 12
+FOUND_SHOWN = 30
+
+
+def category_glance(visit: AdminVisit, conn: Connection) -> Response:
+    category = categories.by_id(conn, visit.params["id"])
+    words = visit.query.get("q", "").strip()
+    query = queries.parse(words, visit.settings.language, prefix=True)
+    seeds = Selection(owner=True, category_id=category.id, placed_by="seed")
+    pinned = selection.newest(conn, seeds, PINNED_SHOWN + 1)
+    doubtful = [post for post in _still_in(conn, category.id, category.doubtful) if not post.pinned]
+    return _render(
+        visit,
+        conn,
+        "glance",
+        words=words,
+        found=search.find(conn, query, Selection(), FOUND_SHOWN),
+        pinned=pinned[:PINNED_SHOWN],
+        more_pinned=len(pinned) > PINNED_SHOWN,
+        typical=_still_in(conn, category.id, category.typical),
+        doubtful=doubtful,
+        reasons=explanations.of_posts(conn, doubtful),
+        chart=map_chart.chart(atlas.read(conn), category.id, CATEGORY),
+    )
+
+
+def category_members(visit: AdminVisit, conn: Connection) -> Response:
+    seeds_only = "pinned" in visit.query
+    chosen = Selection(
+        owner=seeds_only, category_id=visit.params["id"], placed_by="seed" if seeds_only else None
+    )
+    offset = (visit.page_number() - 1) * PAGE_SIZE
+    posts = selection.newest(conn, chosen, PAGE_SIZE + 1, offset=offset)
+    shown, has_more = posts[:PAGE_SIZE], len(posts) > PAGE_SIZE
+    return _render(visit, conn, "members", posts=shown, has_more=has_more, seeds_only=seeds_only)
+
+
+def post_tree(visit: AdminVisit, conn: Connection) -> Response:
+    tree = hierarchy.of_posts(conn, visit.params["id"])
+    colour = atlas.colours(conn).get(visit.params["id"])
+    leaves = [dendrogram.Leaf(post.heading, post.path, colour) for post in tree.leaves]
+    return _render(visit, conn, "post_tree", chart=dendrogram.chart(tree.replaced(leaves)))
+
+
+def category_form(visit: AdminVisit, conn: Connection, error: Refusal | None = None) -> Response:
+    free = selection.count(conn, Selection(category_id=visit.params["id"], placed_by="engine"))
+    return _render(visit, conn, "edit", error, free=free, most_parts=proposals.MAX_PARTS)
+
+
+def edit_category(visit: AdminVisit) -> Response:
+    def edit(conn: Connection) -> str:
+        steering.edit(conn, visit.params["id"], visit.field("name"), visit.field("description"))
+        return CATEGORY.format(visit.params["id"])
+
+    return frame.submit(visit, category_form, edit)
+
+
+def merge_category(visit: AdminVisit) -> Response:
+    heir = number(visit.field("into"))
+    with visit.db.write() as conn:
+        steering.merge(conn, visit.params["id"], heir)
+    return visit.done(CATEGORY.format(heir))
+
+
+def release_category(visit: AdminVisit) -> Response:
+    with visit.db.write() as conn:
+        steering.release_category(conn, visit.params["id"])
+    return visit.done(HOME)
+
+
+def delete_category(visit: AdminVisit) -> Response:
+    with visit.db.write() as conn:
+        steering.delete(conn, visit.params["id"])
+    return visit.done(HOME)
+
+
+def _render(
+    visit: AdminVisit, conn: Connection, name: str, error: Refusal | None = None, **context: Any
+) -> Response:
+    category = categories.by_id(conn, visit.params["id"])
+    entries = {entry.category.id: entry for entry in survey.entries(conn)}
+    entry = entries.pop(category.id)
+    others = sorted((e.category for e in entries.values()), key=lambda c: c.name.casefold())
+    nearest = [entries[i].category for i in category.neighbours if i in entries]
+    context |= {"category": category, "entry": entry, "others": others, "nearest": nearest}
+    return frame.render(visit, conn, name, error, **context)
+
+
+def _still_in(conn: Connection, category_id: int, post_ids: Sequence[int]) -> list[Post]:
+    """The engine's lists lag a moment behind the author's moves."""
+    return [
+        p for p in listing.by_ids(conn, post_ids) if p.category and p.category.id == category_id
+    ]
+
+
+ROUTES = [
+    page("/categories/{id:int}", category_glance),
+    page("/categories/{id:int}/posts", category_members),
+    page("/categories/{id:int}/tree", post_tree),
+    page("/categories/{id:int}/edit", category_form),
+    action("/categories/{id:int}/edit", edit_category),
+    action("/categories/{id:int}/merge", merge_category),
+    action("/categories/{id:int}/release", release_category),
+    action("/categories/{id:int}/delete", delete_category),
+]

@@ -1,0 +1,98 @@
+"""What every studio page shares: what the engine is doing, the last step, and Undo."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+from starlette.responses import JSONResponse, Response
+
+from blog.content import atlas, changes, history, jobs, listing
+from blog.errors import Conflict, Invalid
+from blog.web.admin.access import AdminVisit, action, page
+from blog.web.failures import status_of
+
+HOME = "/admin/categories"
+CATEGORY = HOME + "/{}"
+PAGE_SIZE = 50
+
+_SORTING = "Sorting your posts…"
+_WORK = {"draw": "Drawing the map…"} | dict.fromkeys(
+    ["organise", "refit", "rebuild", "divide"], _SORTING
+)
+
+Refusal = Invalid | Conflict
+View = Callable[[AdminVisit, Connection, Refusal], Response]
+
+
+class Activity(NamedTuple):
+    """An open page asks for this, and refreshes itself when the answer changes."""
+
+    work: str  # empty when the engine is at rest
+    edition: int
+
+
+def render(
+    visit: AdminVisit, conn: Connection, name: str, error: Refusal | None = None, **context: Any
+) -> Response:
+    step = history.last(conn)
+    return visit.render(
+        f"admin/studio/{name}.html",
+        status_of(error) if error else 200,
+        error=error,
+        activity=_activity(conn),
+        step=step,
+        moved=len(_moved(visit, conn, step)),
+        colours=atlas.colours(conn),
+        **context,
+    )
+
+
+def submit(visit: AdminVisit, view: View, change: Callable[[Connection], str]) -> Response:
+    """Make a change and go where it says. If it is refused, show its form again as it was typed."""
+    try:
+        with visit.db.write() as conn:
+            return visit.done(change(conn))
+    except (Invalid, Conflict) as error:
+        with visit.db.read() as conn:
+            return view(visit, conn, error)
+
+
+def back(visit: AdminVisit) -> Response:
+    return visit.done(visit.field("back") or HOME)
+
+
+def activity(visit: AdminVisit, conn: Connection) -> Response:
+    return JSONResponse(_activity(conn)._asdict())
+
+
+def recent_moves(visit: AdminVisit, conn: Connection) -> Response:
+    former = _moved(visit, conn, history.last(conn))
+    end = visit.page_number() * PAGE_SIZE
+    posts = listing.by_ids(conn, sorted(former)[end - PAGE_SIZE : end], owner=True)
+    return render(visit, conn, "moves", posts=posts, former=former, has_more=len(former) > end)
+
+
+def undo(visit: AdminVisit) -> Response:
+    with visit.db.write() as conn:
+        undone = history.undo(conn, next(iter(visit.ids("step")), None))
+    # Not back to the page it was asked from, whose category may have gone with the step.
+    return visit.done(HOME, f"Undone: {undone.label}.")
+
+
+def _activity(conn: Connection) -> Activity:
+    running = (_WORK[job.kind] for job in jobs.unfinished(conn) if job.kind in _WORK)
+    return Activity(_SORTING if changes.waiting(conn) else next(running, ""), changes.edition(conn))
+
+
+def _moved(visit: AdminVisit, conn: Connection, step: history.Step | None) -> dict[int, str | None]:
+    if step is None:
+        return {}
+    return visit.edition.memo(f"moved since {step.id}", partial(history.moved_since, conn, step))
+
+
+ROUTES = [
+    page("/categories/activity", activity),
+    page("/categories/moves", recent_moves),
+    action("/categories/undo", undo),
+]

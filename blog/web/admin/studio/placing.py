@@ -1,0 +1,47 @@
+"""Why a post is where it is, and pinning, moving or releasing posts."""
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from blog.content import categories, explanations, listing, related, steering
+from blog.errors import Invalid, NotFound
+from blog.web.admin.access import AdminVisit, action, page
+from blog.web.admin.studio.frame import HOME, back, render
+from blog.web.visit import number
+
+
+def why(visit: AdminVisit, conn: Connection) -> Response:
+    post = listing.by_id(conn, visit.params["id"])
+    if post.kind == "page":
+        raise NotFound("That is a page, and pages have no category.")
+    return render(
+        visit,
+        conn,
+        "why",
+        post=post,
+        reason=explanations.why(conn, post),
+        usual=explanations.usual_fit(conn, post.category.id) if post.category else 0,
+        kin=related.of_post(conn, post),
+        choices=categories.everything(conn, owner=True),
+    )
+
+
+def place_posts(visit: AdminVisit) -> Response:
+    """The ticked posts, or the one in the address of a row's own button."""
+    verb = visit.params["verb"]
+    alone = [number(visit.query["post"])] if "post" in visit.query else []
+    post_ids = alone or list(dict.fromkeys(visit.ids("post")))
+    if not post_ids:
+        return visit.done(visit.field("back") or HOME, "Tick the posts first.")
+    with visit.db.write() as conn:
+        if verb == "release":
+            steering.release(conn, post_ids)
+        elif verb in ("pin", "move"):
+            place = steering.pin if verb == "pin" else steering.move
+            place(conn, number(visit.query.get("to") or visit.field("to")), post_ids)
+        else:
+            raise Invalid("A post can be pinned, moved or released.")
+    return back(visit)
+
+
+ROUTES = [page("/categories/why/{id:int}", why), action("/categories/place/{verb}", place_posts)]

@@ -1,0 +1,137 @@
+"""Asking for another arrangement, seeing it beside today's, and applying it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from blog.content import listing, proposals, selection, settings, steering, survey
+from blog.content.listing import Post
+from blog.content.proposals import Proposal, Proposed
+from blog.content.selection import Selection
+from blog.web.admin.access import AdminVisit, action, page
+from blog.web.admin.studio.frame import HOME, Refusal, render, submit
+from blog.web.visit import number
+
+PROPOSAL = HOME + "/proposals/{}"
+# "Fewer" and "more" are a step of this ratio, enough to see a difference.
+STEP = 1.4
+# The posts that would move are named up to about this many in all.
+POSTS_NAMED = 1000
+
+
+class Change(NamedTuple):
+    """One category today and as proposed. A new one has no `today`, one that goes no `proposed`."""
+
+    today: survey.Entry | None
+    proposed: Proposed | None
+    arriving: Sequence[Post] = ()
+    heir: str | None = None
+
+    @property
+    def differs(self) -> bool:
+        if not (self.today and self.proposed):
+            return True
+        same = (self.today.category.name, self.today.size) == (
+            self.proposed.name,
+            self.proposed.size,
+        )
+        return bool(self.proposed.arriving) or not same
+
+
+def reorganise(visit: AdminVisit, conn: Connection, error: Refusal | None = None) -> Response:
+    entries = survey.entries(conn)
+    today, own = len(entries), sum(entry.own for entry in entries)
+    return render(
+        visit,
+        conn,
+        "reorganise",
+        error,
+        today=today,
+        own=own,
+        free=selection.count(conn, Selection(placed_by="engine")),
+        fewer=max(min(round(today / STEP), today - 1), own, 1),
+        more=min(max(round(today * STEP), today + 1, 2), settings.MAX_CATEGORIES),
+        most=settings.MAX_CATEGORIES,
+    )
+
+
+def ask_for_proposal(visit: AdminVisit) -> Response:
+    def ask(conn: Connection) -> str:
+        k = settings.parse("category_count", visit.field("k"))
+        return PROPOSAL.format(proposals.queue(conn, k))
+
+    return submit(visit, reorganise, ask)
+
+
+def ask_for_split(visit: AdminVisit) -> Response:
+    with visit.db.write(public=False) as conn:
+        job_id = proposals.queue_split(
+            conn, visit.params["id"], number(visit.field("parts") or "2")
+        )
+    return visit.done(PROPOSAL.format(job_id))
+
+
+def show_proposal(visit: AdminVisit, conn: Connection) -> Response:
+    job = proposals.job(conn, visit.params["id"])
+    proposal = Proposal.of(job.params, job.result) if job.state == "done" else None
+    current = proposal is not None and proposals.is_current(conn, proposal)
+    changes = _changes(conn, proposal) if proposal and current else []
+    return render(
+        visit, conn, "proposal", job=job, proposal=proposal, current=current, changes=changes
+    )
+
+
+def apply_proposal(visit: AdminVisit) -> Response:
+    def apply(conn: Connection) -> str:
+        proposals.apply(conn, visit.params["id"])
+        return HOME
+
+    return submit(visit, lambda visit, conn, error: show_proposal(visit, conn), apply)
+
+
+def rerun(visit: AdminVisit) -> Response:
+    with visit.db.write() as conn:
+        steering.rerun(conn)
+    return visit.done(HOME)
+
+
+def release_everything(visit: AdminVisit) -> Response:
+    with visit.db.write() as conn:
+        steering.release_everything(conn)
+    return visit.done(HOME + "/reorganise")
+
+
+def _changes(conn: Connection, proposal: Proposal) -> list[Change]:
+    """New categories first, then those that go, then the rest by how many posts they gain."""
+    today = {entry.category.id: entry for entry in survey.entries(conn)}
+    each = POSTS_NAMED // max(sum(bool(c.arriving) for c in proposal.categories), 1)
+    named = [_typical_first(proposed)[:each] for proposed in proposal.categories]
+    posts = {post.id: post for post in listing.by_ids(conn, [i for ids in named for i in ids])}
+    staying = [
+        Change(today.get(proposed.id or 0), proposed, [posts[i] for i in ids if i in posts])
+        for proposed, ids in zip(proposal.categories, named, strict=True)
+    ]
+    going = [
+        Change(today[gone], None, heir=None if heir is None else proposal.categories[heir].name)
+        for gone, heir in proposal.heirs.items()
+    ]
+    return sorted(
+        staying + going, key=lambda c: (bool(c.today), bool(c.proposed), -len(c.arriving))
+    )
+
+
+def _typical_first(proposed: Proposed) -> list[int]:
+    return sorted(proposed.arriving, key=lambda post_id: post_id not in proposed.typical)
+
+
+ROUTES = [
+    page("/categories/reorganise", reorganise),
+    action("/categories/reorganise", ask_for_proposal),
+    action("/categories/{id:int}/split", ask_for_split),
+    page("/categories/proposals/{id:int}", show_proposal),
+    action("/categories/proposals/{id:int}", apply_proposal),
+    action("/categories/rerun", rerun),
+    action("/categories/release", release_everything),
+]

@@ -1,0 +1,12 @@
+"""Every address under /admin/categories."""
+
+from blog.web.admin.studio import category, diagnostics, frame, overview, placing, reorganise
+
+ROUTES = [
+    *overview.ROUTES,
+    *category.ROUTES,
+    *placing.ROUTES,
+    *reorganise.ROUTES,
+    *diagnostics.ROUTES,
+    *frame.ROUTES,
+]
