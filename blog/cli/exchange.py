@@ -60,6 +60,7 @@ def import_(
         fetch_media=fetch_media,
         allow_private_hosts=allow_private_hosts,
         old_url=old_url,
+        use_spare_cores=True,
     )
     with progress_bar() as progress:
         report = import_path(db, path, options, progress)

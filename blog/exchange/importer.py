@@ -6,16 +6,18 @@ is relinked, rendered and stored hidden, and one commit reveals them.
 """
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
 from sqlalchemy import select
 
-from blog.content import categories, manuscript, media, settings, text
+from blog.content import categories, media, settings, text
+from blog.content.manuscript import Manuscript, Prepared
 from blog.content.visibility import status_of
 from blog.errors import Invalid
-from blog.exchange import convert, files, formats, plan, site_settings, workspace
+from blog.exchange import convert, files, formats, plan, rendering, site_settings, workspace
 from blog.exchange.addresses import Addresses
 from blog.exchange.attachments import Attachments
 from blog.exchange.filing import Filing
@@ -89,15 +91,19 @@ class _Import:
         for number, item in enumerate(self.source.media):
             progress("Storing media", number / len(self.source.media))
             self.attachments.restore(item.path, item.name, item.alt)
-        writer, is_real = Writer(self.space.db, self.source), not self.options.dry_run
-        for number, slot in enumerate(self.slots):
-            progress("Importing" if is_real else "Checking", number / len(self.slots))
-            entry = pickle.load(spool)
-            if slot.is_new and (ready := self._ready(entry, slot)):
-                self._count(ready)
-                if is_real:
-                    writer.add(ready)
-        if is_real:
+        writer = Writer(self.space.db, self.source)
+        size = sum(slot.size for slot in self.slots if slot.is_new)
+        workers = rendering.workers_for(size) if self.options.use_spare_cores else 0
+        manuscripts = self._manuscripts(spool, progress)
+        with closing(rendering.prepare_all(manuscripts, workers, self._picture)) as outcomes:
+            for (entry, slot), outcome in outcomes:
+                if isinstance(outcome, Invalid):
+                    self._refuse(entry, outcome)
+                    continue
+                self._count(entry, outcome)
+                if not self.options.dry_run:
+                    writer.add(Ready(entry, slot, outcome))
+        if not self.options.dry_run:
             writer.flush()
             self.addresses.add_fixed(self.attachments.moved)
             with self.space.db.write() as conn:
@@ -105,38 +111,44 @@ class _Import:
                 settings.change(conn, self.settings)
                 self.space.keep_media()
 
-    def _ready(self, entry: Entry, slot: Slot) -> Ready | None:
-        """None for a bad file in a folder. A bad entry in one file refuses the whole file."""
-        try:
-            self.filing.file(entry)
-            if not self.source.exact:
-                self.relinker.relink(entry, slot)
-            given = convert.to_manuscript(entry, self.source, self.zone)
-            prepared = manuscript.prepare(given, self._picture)
-            comments = convert.tidy_comments(entry, self.source.report, self.zone)
-        except Invalid as error:
-            if not (entry.file and self.is_folder):
-                raise type(error)(f"{entry.where}: {error}") from None
-            self.source.report.bad_file(entry.file, str(error))
-            return None
-        updated = convert.in_zone(entry.updated, self.zone)
-        return Ready(
-            slot, prepared, entry.placed_by, updated, entry.trashed, comments, entry.related
-        )
+    def _manuscripts(
+        self, spool: BinaryIO, progress: Progress
+    ) -> Iterator[tuple[tuple[Entry, Slot], Manuscript]]:
+        for number, slot in enumerate(self.slots):
+            progress("Checking" if self.options.dry_run else "Importing", number / len(self.slots))
+            entry = pickle.load(spool)
+            if not slot.is_new:
+                continue
+            try:
+                self.filing.file(entry)
+                if not self.source.exact:
+                    self.relinker.relink(entry, slot)
+                entry.comments = convert.tidy_comments(entry, self.source.report, self.zone)
+                entry.updated = convert.in_zone(entry.updated, self.zone)
+            except Invalid as error:
+                self._refuse(entry, error)
+            else:
+                yield (entry, slot), convert.to_manuscript(entry, self.source, self.zone)
+
+    def _refuse(self, entry: Entry, error: Invalid) -> None:
+        """In a folder it costs that file. In one file, it refuses the whole."""
+        if not (entry.file and self.is_folder):
+            raise type(error)(f"{entry.where}: {error}") from None
+        self.source.report.bad_file(entry.file, str(error))
 
     def _picture(self, url: str) -> Picture | None:
         """From a fresh snapshot each time, since the library grows as the import goes."""
         with self.space.db.read() as conn:
             return media.pictures(conn)(url)
 
-    def _count(self, ready: Ready) -> None:
-        given, report = ready.prepared.manuscript, self.source.report
-        status = status_of(ready.prepared.manuscript.status, given.published_at)
-        report.count(given.kind, "in the trash" if ready.trashed else status)
-        for comment in ready.comments:
+    def _count(self, entry: Entry, prepared: Prepared) -> None:
+        given, report = prepared.manuscript, self.source.report
+        status = status_of(given.status, given.published_at)
+        report.count(given.kind, "in the trash" if entry.trashed else status)
+        for comment in entry.comments:
             report.count("comment", comment.status)
         if given.category and (key := text.name_key(given.category)) not in self.category_keys:
             self.category_keys.add(key)
             report.count("category")
-        for element in ready.prepared.rendered.hidden:
-            report.note("hidden", element, ready.slot.label)
+        for element in prepared.rendered.hidden:
+            report.note("hidden", element, entry.label)

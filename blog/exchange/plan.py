@@ -29,6 +29,7 @@ class Slot:
     mark: str
     """Tells it from others that claim the same identity."""
     digest: str
+    size: int
     feed_id: str | None
     file: str | None
     old_urls: list[str]
@@ -57,6 +58,7 @@ def slot_for(entry: Entry) -> Slot:
         named=bool(entry.source_id or given),
         mark=mark,
         digest=_digest(mark, entry.body, entry.status),
+        size=len(entry.body),
         feed_id=entry.feed_id,
         file=entry.file,
         old_urls=entry.old_urls,

@@ -24,6 +24,8 @@ class Options:
     fetch_media: bool = False
     allow_private_hosts: bool = False
     old_url: str = ""
+    use_spare_cores: bool = False
+    """Worker processes import the main script again, so it needs its `__main__` guard."""
 
 
 @dataclass(slots=True)

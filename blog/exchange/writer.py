@@ -13,9 +13,9 @@ from blog.content.paths import tag_path
 from blog.content.placement import Placer
 from blog.exchange.addresses import Addresses
 from blog.exchange.plan import Slot
-from blog.exchange.record import Category, Comment, Source
+from blog.exchange.record import Category, Comment, Entry, Source
 from blog.store import tables
-from blog.store.columns import among
+from blog.store.columns import among, now
 from blog.store.database import Database
 
 STAGED_BY = "import"
@@ -28,13 +28,9 @@ BATCH_CHARACTERS = 2_000_000
 class Ready:
     """A checked and rendered entry."""
 
+    entry: Entry
     slot: Slot
     prepared: Prepared
-    placed_by: Placer
-    updated: datetime | None
-    trashed: datetime | None
-    comments: list[Comment]
-    related: Mapping[str, related.Rule]
 
 
 class Writer:
@@ -48,11 +44,11 @@ class Writer:
     def add(self, ready: Ready) -> None:
         given = ready.prepared.manuscript
         if given.category:
-            self._filed[given.category, ready.placed_by].append(ready.slot)
-        if ready.related:
-            self._rules.append((ready.slot, ready.related))
+            self._filed[given.category, ready.entry.placed_by].append(ready.slot)
+        if ready.entry.related:
+            self._rules.append((ready.slot, ready.entry.related))
         self._batch.append(ready)
-        self._characters += len(given.body) + sum(len(each.body) for each in ready.comments)
+        self._characters += len(given.body) + sum(len(each.body) for each in ready.entry.comments)
         if len(self._batch) >= BATCH_POSTS or self._characters >= BATCH_CHARACTERS:
             self.flush()
 
@@ -66,10 +62,10 @@ class Writer:
             )
             for ready, post_id in zip(batch, ids, strict=True):
                 ready.slot.post_id = post_id
-                _add_comments(conn, post_id, ready.comments)
-                if ready.trashed:
+                _add_comments(conn, post_id, ready.entry.comments)
+                if ready.entry.trashed:
                     binned = update(tables.posts).values(
-                        trashed_at=ready.trashed, slug=ready.slot.slug
+                        trashed_at=ready.entry.trashed, slug=ready.slot.slug
                     )
                     conn.execute(binned.where(tables.posts.c.id == post_id))
 
@@ -114,15 +110,15 @@ def _arrival(ready: Ready, number: int) -> posts.Arrival:
     return posts.Arrival(
         ready.prepared,
         # Posts in the trash may share a slug, so each goes in under one that none can have.
-        slug=f"#{number}" if ready.trashed else slot.slug,
+        slug=f"#{number}" if ready.entry.trashed else slot.slug,
         source_id=slot.identity,
         feed_id=slot.feed_id,
-        updated_at=ready.updated or _past(given.published_at),
+        updated_at=ready.entry.updated or _past(given.published_at),
     )
 
 
 def _past(date: datetime | None) -> datetime | None:
-    return date if date and date <= datetime.now(date.tzinfo) else None
+    return date if date and date <= now() else None
 
 
 def _add_comments(conn: Connection, post_id: int, given: list[Comment]) -> None:

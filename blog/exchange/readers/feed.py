@@ -46,6 +46,7 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
 
 def _entry(item: Any, where: str, source: Source) -> Entry:
     link, key = item.get("link", ""), item.get("id")
+    link = link if link.startswith(("http", "/")) else ""  # feedparser puts the id in its place
     contents = item.get("content") or [item.get("summary_detail") or {}]
     content = max(contents, key=lambda each: len(each.get("value", "")))
     is_text = content.get("type") == "text/plain"

@@ -1,0 +1,91 @@
+import json
+
+import pytest
+
+from blog.errors import Invalid
+from tests.exchange.exports import OLD, ghost, told
+
+FIRST = f"{1:024}"
+
+
+def test_nothing_becomes_more_public(load, blog):
+    gated = '<!--kg-gated-block:begin nonMember:false memberSegment:"status:-free" -->Paid'
+    load(
+        ghost(
+            {"slug": "mailed"},
+            {"slug": "open"},
+            {"slug": "members", "visibility": "members"},
+            {"slug": "tiers", "visibility": "tiers"},
+            {"slug": "sent", "status": "sent"},
+            {"slug": "gated", "html": gated},
+            {"slug": "draft", "status": "draft", "published_at": None, "html": None},
+            posts_meta=[{"post_id": FIRST, "email_only": 1}],
+        )
+    )
+    private = dict.fromkeys(["mailed", "members", "tiers", "sent", "gated"], "private")
+    assert blog.each("status") == {"open": "published", "draft": "draft", **private}
+
+
+def test_a_private_site_stays_private(load, blog):
+    load(ghost({"slug": "a"}, settings={"is_private": "true"}))
+    assert blog.each("status") == {"a": "private"}
+
+
+def test_pages_tags_authors_and_addresses_arrive(load, blog):
+    html = f'<a href="__GHOST_URL__/about/">a</a><a href="{OLD}/old-page/">b</a>'
+    report = load(
+        ghost(
+            {"slug": "a", "html": html, "feature_image": "__GHOST_URL__/content/images/a.png"},
+            {"slug": "about", "type": "page"},
+            {"slug": "old-page", "page": 1},
+            tags=[{"id": "t", "name": "Rye", "slug": "rye"}, {"id": "i", "name": "#wide"}],
+            posts_tags=[{"post_id": FIRST, "tag_id": key} for key in "ti"],
+            users=[{"id": "u", "name": "The Editor"}],
+            posts_authors=[{"post_id": FIRST, "author_id": "u"}],
+        ),
+        old_url=OLD,
+    )
+    post = blog.posts["a"]
+    assert (post.byline, post.feed_id, post.cover) == (
+        "The Editor",
+        FIRST,
+        f"{OLD}/content/images/a.png",
+    )
+    assert blog.filing["a"] == (None, ["Rye"])
+    assert blog.body("a").source == '<a href="/about">a</a><a href="/old-page">b</a>'
+    moved = [blog.redirect(path) for path in ("/a/", "/rss/", "/tag/rye/")]
+    assert moved == ["/posts/a", "/feed.xml", "/tags/rye"]
+    assert "#wide" in told(report)
+
+
+def test_a_post_without_html_is_drawn_from_its_editor_document(load, blog):
+    paragraph = {
+        "type": "paragraph",
+        "children": [{"type": "extended-text", "text": "a<b", "format": 1}],
+    }
+    lexical = {"root": {"type": "root", "children": [paragraph, {"type": "signup"}]}}
+    mobiledoc = {
+        "markups": [["a", ["href", "https://a.example"]]],
+        "cards": [["card-markdown", {"markdown": "*card*"}]],
+        "sections": [[1, "p", [[0, [0], 1, "link"]]], [10, 0]],
+    }
+    report = load(
+        ghost(
+            {"slug": "new", "html": None, "lexical": json.dumps(lexical)},
+            {"slug": "old", "html": None, "mobiledoc": json.dumps(mobiledoc)},
+        )
+    )
+    assert blog.body("new").source == "<p><strong>a&lt;b</strong></p>"
+    assert blog.body("old").source.startswith(
+        '<p><a href="https://a.example">link</a></p>\n<p><em>card'
+    )
+    assert "signup in new" in told(report)
+
+
+def test_an_export_on_one_line_is_not_taken_for_json_lines(load):
+    assert load(json.dumps(json.loads(ghost({"slug": "a"})))).format == "a Ghost export"
+
+
+def test_a_file_cut_short_is_refused_with_its_line(load):
+    with pytest.raises(Invalid, match=r"ghost\.json, line \d+, column \d+: .*cut short"):
+        load(ghost({"slug": "a"})[:-40], "ghost.json")
