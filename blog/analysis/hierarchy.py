@@ -30,11 +30,13 @@ def merges(rows: "Rows | Table") -> list[Merge]:
     np.fill_diagonal(distances, np.inf)
     places, nodes, merged = np.arange(count), list(range(count)), np.zeros(count, bool)
     nearest = distances.argmin(axis=1)
-    found = []
+    found, sizes = [], [1] * count
     for node in range(count, 2 * count - 1):
         first = int(distances[places, nearest].argmin())
         kept, gone = sorted((first, int(nearest[first])))
-        found.append(Merge(nodes[kept], nodes[gone], float(distances[kept, gone])))
+        larger, smaller = sorted((nodes[kept], nodes[gone]), key=lambda child: -sizes[child])
+        found.append(Merge(larger, smaller, float(distances[kept, gone])))
+        sizes.append(sizes[larger] + sizes[smaller])
         nodes[kept], merged[gone] = node, True
 
         squares[kept] = (squares[kept] + 2 * dots[kept, gone] + squares[gone]) / 4

@@ -9,7 +9,7 @@ Other = TypeVar("Other")
 
 
 class Merge(NamedTuple):
-    """A later merge may be nearer than an earlier one."""
+    """`left` is the larger. A later merge may be nearer than an earlier one."""
 
     left: int
     right: int

@@ -4,7 +4,18 @@ from typing import Any
 
 import click
 
-from blog.cli import accounts, browse, config, evaluate, exchange, index, serve, steer, upkeep
+from blog.cli import (
+    accounts,
+    browse,
+    cluster,
+    config,
+    evaluate,
+    exchange,
+    index,
+    serve,
+    steer,
+    upkeep,
+)
 from blog.cli.folder import data_option
 from blog.cli.terminal import inert
 from blog.errors import BlogError
@@ -38,6 +49,7 @@ class Commands(click.Group):
         browse.related,
         steer.pin,
         steer.unpin,
+        cluster.cluster,
         evaluate.evaluate,
         config.config,
         accounts.user,

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from sqlalchemy import Connection, update
 
-from blog.content import categories, history, jobs, settings, text
-from blog.content.categories import Category
+from blog.content import categories, history, jobs, settings
 from blog.content.jobs import Job
 from blog.errors import Conflict, Invalid, NotFound, Stale
 from blog.store.columns import among
@@ -96,7 +95,7 @@ def carry_out(conn: Connection, proposal: Proposal) -> list[int]:
     whole = today.get(proposal.splitting or 0)
     label = f"Split “{whole.name}”" if whole else f"Reorganise into {len(proposal.categories)}"
     with history.step(conn, label):
-        ids = _name(conn, proposal, today)
+        ids = categories.name_automatically(conn, [(c.id, c.name) for c in proposal.categories])
         for category_id, proposed in zip(ids, proposal.categories, strict=True):
             free = among(posts.c.id, proposed.arriving), posts.c.placed_by == "engine"
             conn.execute(update(posts).where(*free).values(category_id=category_id))
@@ -109,22 +108,6 @@ def carry_out(conn: Connection, proposal: Proposal) -> list[int]:
                 categories.rename(conn, part, categories.by_id(conn, part).name)
         count = proposal.k and max(proposal.k, len(categories.authors_own(conn)))
         settings.change(conn, {"category_count": str(count or "auto")})
-    return ids
-
-
-def _name(conn: Connection, proposal: Proposal, today: Mapping[int, Category]) -> list[int]:
-    """Creates and renames categories as proposed, and returns their ids in the proposal's order."""
-    takers = {text.name_key(proposed.name): proposed.id for proposed in proposal.categories}
-    for category in today.values():
-        # A name may pass from one category to another, so the first gives it up beforehand.
-        if takers.get(text.name_key(category.name), category.id) != category.id:
-            stand_in = f"{category.name} ({category.id})"
-            categories.rename(conn, category.id, stand_in, named_by=category.named_by)
-    ids = []
-    for proposed in proposal.categories:
-        if proposed.id and today[proposed.id].named_by == "engine":
-            categories.rename(conn, proposed.id, proposed.name, named_by="engine")
-        ids.append(proposed.id or categories.create(conn, proposed.name, named_by="engine"))
     return ids
 
 

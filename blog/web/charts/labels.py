@@ -12,8 +12,8 @@ NARROW_LETTER, WIDE_LETTER, LINE_HEIGHT = 0.62, 1.02, 1.15
 LONGEST_LINE, ONE_LINE = 13.0, 7.5
 PADDING_PIXELS = 2
 CELL_PIXELS = 8
-# A name would rather move this many pixels than cover one dot of its own region, or of another.
-OWN_DOT, OTHER_DOT = 3, 9
+# A name would rather move this many pixels than cover all of its own region, or one foreign dot.
+OWN_DOTS, OTHER_DOT = 90, 16
 # The places tried for a name, in lines of text from the middle of its region.
 _STEPS = sorted(((x, y * 0.6) for x in range(-4, 5) for y in range(-5, 6)), key=lambda s: hypot(*s))
 
@@ -72,12 +72,13 @@ def place(regions: Sequence[tuple[str, Sequence[Spot]]], frame: Frame) -> list[L
     labels: list[Label | None] = []
     for (name, spots), own in zip(regions, dots, strict=True):
         lines, best, lowest = _wrapped(name), None, float("inf")
+        own_dot = OWN_DOTS / len(spots)
         for away, box in _boxes(lines, spots, frame):
             if away >= lowest:
                 break
             if not any(map(box.meets, taken)):
                 covered = [(own[c], everyone[c] - own[c]) for c in box.cells() if c in everyone]
-                cost = away + sum(OWN_DOT * ours + OTHER_DOT * others for ours, others in covered)
+                cost = away + sum(own_dot * ours + OTHER_DOT * others for ours, others in covered)
                 if cost < lowest:
                     best, lowest = box, cost
         if best:
