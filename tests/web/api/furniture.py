@@ -1,0 +1,68 @@
+"""A blog with one of everything, and a call of each operation that succeeds on it."""
+
+import io
+
+from PIL import Image
+
+from blog.content import comments, listing, media, posts, previews, proposals, steering
+from blog.content.manuscript import Manuscript
+from blog.exchange.demo import add_samples
+from blog.indexer.command import catch_up, run_job
+
+POST, OTHER = "sqlite-wal-mode", "database-is-locked"
+SEEDS = {"Databases": [POST, OTHER], "Bread": ["steam-and-crust", "bakers-percentages"]}
+
+
+def picture(colour="red"):
+    file = io.BytesIO()
+    Image.new("RGB", (30, 20), colour).save(file, "PNG")
+    return file.getvalue()
+
+
+def furnish(db):
+    """Returns the id that goes in each collection's path."""
+    add_samples(db)
+    trashed = posts.create(db, Manuscript("Thrown away", "Gone."))
+    with db.write() as conn:
+        post = listing.by_slug(conn, POST)
+        posts.trash(conn, [trashed.id])
+        previews.share(conn, post.id)
+        comment = comments.add(conn, post.id, comments.Message("A reader", "Thanks!"), "approved")
+        for name, slugs in SEEDS.items():
+            steering.pin(conn, name, [listing.by_slug(conn, slug).id for slug in slugs])
+    posts.edit(db, post.id, {"title": "SQLite and its write-ahead log"})
+    catch_up(db)
+    with db.write() as conn:
+        proposal = proposals.queue(conn, 6)
+    run_job(db, "draw")
+    file = media.add(db, picture(), "red.png").item.id
+    return {"posts": 1, "trash": trashed.id, "comments": comment, "media": file, "jobs": proposal}
+
+
+def path_values(path, ids):
+    collection = path.split("/")[1]
+    return {
+        "slug": "databases" if collection == "categories" else POST,
+        "post_slug": POST,
+        "other_slug": OTHER,
+        "word": "really",
+        "id": ids.get(collection),
+    }
+
+
+# What to send, by operation, where an empty request will not do.
+REQUESTS = {
+    "create_post": {"json": {"title": "New"}},
+    "update_post": {"json": {"title": "Changed"}},
+    "change_many": {"json": {"action": "unpublish", "posts": [POST]}},
+    "search_posts": {"params": {"q": "flour"}},
+    "set_rule": {"json": {"rule": "never"}},
+    "analyze": {"json": {"text": "Flour and water"}},
+    "create_category": {"json": {"name": "New"}},
+    "update_category": {"json": {"name": "SQL"}},
+    "merge_category": {"json": {"into": "bread"}},
+    "upload_media": {"files": {"file": ("blue.png", picture("blue"))}},
+    "update_media": {"json": {"alt": "Red"}},
+    "moderate_comment": {"json": {"status": "spam"}},
+    "reply_to_comment": {"json": {"body": "You are welcome."}},
+}
