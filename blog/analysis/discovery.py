@@ -13,7 +13,7 @@ from blog.analysis.subspace import reduced
 
 # Numbers of categories to try. Neighbouring large ones differ too little to be worth a fit each.
 LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24)
-# A larger blog needs more categories, until at this many posts it needs eight.
+# A larger blog needs more categories, until at this many posts it needs eleven.
 BROWSABLE_POSTS = 1000
 # Fewer posts than this are a coincidence rather than a subject.
 SMALLEST = 3
@@ -62,7 +62,7 @@ def discover(rows: Rows, k: int | None, search: Search) -> Partition:
 
 def fewest(posts: int) -> int:
     """The least number of categories that keeps a blog of this size worth browsing by them."""
-    return max(2, round(sqrt(min(posts, BROWSABLE_POSTS)) / 4))
+    return max(2, round(sqrt(min(posts, BROWSABLE_POSTS)) / 3))
 
 
 def dimensions(k: int) -> int:

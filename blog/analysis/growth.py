@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from blog.analysis.discovery import SMALLEST, consensus, dimensions, fewest, merit, price
-from blog.analysis.partition import NOWHERE, Indices, Partition
+from blog.analysis.partition import NOWHERE, Indices, Mask, Partition
 from blog.analysis.pins import MARGIN, Pins, dissolve, own_cosines, settle
 from blog.analysis.subspace import reduced
 
@@ -14,6 +14,8 @@ from blog.analysis.subspace import reduced
 RELUCTANCE = 0.25
 # A new subject shows first among the posts that fit worst: this share of the blog.
 STRAY_SHARE = 0.15
+# So is a post in a pinned category that is this much less like the pins than its nearer posts.
+STRAY_FIT = 0.5
 # Candidates are judged roughly, and this many of the best are tried in full.
 FINALISTS = 3
 # Candidate groups come from the consensus of this many runs.
@@ -70,7 +72,7 @@ def close_category(partition: Partition, pins: Pins) -> Partition | None:
 def _groups(partition: Partition, pins: Pins, rng: Generator) -> Iterator[Indices]:
     """Sets of posts that may be a subject. Of an author's category, only strays are among them."""
     fits = own_cosines(partition.cosines(), partition.labels)
-    strays = pins.free & (fits <= np.quantile(fits, STRAY_SHARE))
+    strays = pins.free & ((fits <= np.quantile(fits, STRAY_SHARE)) | _unlike_pins(partition, pins))
     loose = strays | (partition.labels >= pins.own) | (partition.labels == NOWHERE)
     k = int(np.count_nonzero(partition.sizes()[pins.own :]))
     for chosen, parts in (loose, (k + 1, 2 * k + 2)), (strays, (2, 4)):
@@ -81,3 +83,14 @@ def _groups(partition: Partition, pins: Pins, rng: Generator) -> Iterator[Indice
         for number in sorted({min(number, len(posts) // SMALLEST) for number in parts}):
             labels, _ = consensus(space, number, SCOUTING_RUNS, rng)
             yield from (posts[labels == label] for label in range(number))
+
+
+def _unlike_pins(partition: Partition, pins: Pins) -> Mask:
+    """Posts that were filed with pins they hardly resemble, for want of a better category."""
+    labels, unlike = partition.labels, np.zeros(len(pins.labels), bool)
+    pinned = pins.partition(partition.rows, pins.labels, partition.k)
+    likeness = own_cosines(pinned.cosines(), labels)
+    for category in np.intersect1d(labels[pins.free], pins.labels[~pins.free]):
+        members = labels == category
+        unlike |= members & (likeness < STRAY_FIT * np.quantile(likeness[members], 0.75))
+    return unlike

@@ -143,8 +143,15 @@ class Namer:
         )
 
 
-def still_fits(name: str, counts: csr_array, columns: Mapping[str, int], language: str) -> bool:
-    """Whether an automatic name describes the posts with these `counts`, in words they have."""
+def still_fits(shares: Sequence[float]) -> bool:
+    """Whether an automatic name with these `word_shares` describes its posts, in their words."""
+    return not shares or (max(shares) >= FITTING_SHARE and min(shares) >= PRESENT_SHARE)
+
+
+def word_shares(
+    name: str, counts: csr_array, columns: Mapping[str, int], language: str
+) -> list[float]:
+    """For each word of a name, the share of the posts in `counts` that have it."""
     posts = sparse.column_sizes(counts)
     shares = []
     for word in split_words(" ".join(_parts(name))):
@@ -159,9 +166,9 @@ def still_fits(name: str, counts: csr_array, columns: Mapping[str, int], languag
         else:
             continue
         shares.append(
-            sum(posts[columns[term]] for term in terms if term in columns) / counts.shape[0]
+            sum(posts[columns[term]] for term in terms if term in columns) / max(counts.shape[0], 1)
         )
-    return not shares or (max(shares) >= FITTING_SHARE and min(shares) >= PRESENT_SHARE)
+    return shares
 
 
 def _parts(name: str) -> list[str]:

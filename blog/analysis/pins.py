@@ -21,9 +21,9 @@ SOFTNESS = 0.5
 POPULARITY_DISCOUNT = 0.5
 # A centroid of a few posts is mostly their accidents, which lowers every cosine to it. This
 # share of its members' likeness to themselves is taken out of its length.
-NOISE_ALLOWANCE = 0.5
+NOISE_ALLOWANCE = 0.6
 # Taking a seed out of an automatic category is a vote against it, and weakens its hold by this.
-HOST_DISCOUNT = 0.15
+HOST_DISCOUNT = 0.2
 
 
 @dataclass(frozen=True)

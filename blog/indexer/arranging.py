@@ -6,8 +6,8 @@ import numpy as np
 
 from blog.analysis import fitting, growth
 from blog.analysis.discovery import SMALLEST, Search
-from blog.analysis.matching import match
-from blog.analysis.partition import NOWHERE, Partition
+from blog.analysis.matching import heir, match
+from blog.analysis.partition import NOWHERE, Indices, Partition
 from blog.analysis.pins import Pins, attract, own_cosines, settle
 from blog.errors import Invalid
 from blog.indexer.category_state import State
@@ -43,7 +43,8 @@ def onward(filing: Filing, state: State) -> tuple[Partition, bool]:
     due = abs(posts - state.reviewed_at) // int(np.clip(posts // 10, *REVIEW_EVERY))
     if steps := steps or min(due, MOST_STEPS):
         steps = 0 if site.only_my_categories else steps
-        return fitting.review(partition, pins, k, steps, seed=posts), True
+        held = _endorsed(filing, partition.labels, seen_up_to(filing, state))
+        return _named_parts_stay(filing, fitting.review(partition, held, k, steps, posts)), True
     return partition, False
 
 
@@ -58,11 +59,11 @@ def afresh(filing: Filing, k: int | None, search: Search) -> Partition:
     """A fresh fit, whose clusters have the labels of the categories they are most like."""
     found = fitting.fit(filing.vectors, _anchored(filing), k, search)
     labels = match(filing.labels, found.labels, filing.pins.own, len(filing.categories))
-    return filing.partition(labels)
+    return _named_parts_stay(filing, filing.partition(labels))
 
 
 def split(filing: Filing, category_id: int, parts: int) -> Partition:
-    """One category's posts in `parts` groups. The group with its pins, or the largest, stays."""
+    """One category's posts in `parts` groups. The one with its pins, or its name, stays."""
     labels = [label for label, c in enumerate(filing.categories) if c.id == category_id]
     rows = np.flatnonzero(np.isin(filing.labels, labels))
     free = filing.pins.free[rows]
@@ -75,7 +76,8 @@ def split(filing: Filing, category_id: int, parts: int) -> Partition:
     leaving = (groups != claims.argmax()) & (groups != NOWHERE) & free
     if not leaving.any():
         raise Invalid("The category's posts are too alike to be split.")
-    return filing.partition().moved(rows[leaving], groups[leaving] + len(filing.categories))
+    parted = filing.partition().moved(rows[leaving], groups[leaving] + len(filing.categories))
+    return _named_parts_stay(filing, parted)
 
 
 def seeds_of(filing: Filing) -> list[list[int]]:
@@ -91,16 +93,52 @@ def _newly_seeded(filing: Filing, state: State) -> list[int]:
     return [label for label, category in enumerate(filing.categories) if category.id in seeded]
 
 
-def _anchored(filing: Filing) -> Pins:
-    """The pins, and for a category that the author only named, the more typical half of its posts.
+def seen_up_to(filing: Filing, state: State) -> int:
+    """The id of the newest post that there was when the author last changed the categories."""
+    fresh = filing.last_step != state.last_step
+    return int(filing.snapshot.ids.max(initial=0)) if fresh else state.seen_up_to
 
-    So it keeps its meaning through a fresh fit.
+
+def _endorsed(filing: Filing, labels: Indices, newest: int) -> Pins:
+    """The pins, and the posts the author saw in a category they named, so that a merge holds."""
+    kept = np.isin(labels, _named_by_author(filing)) & (filing.snapshot.ids <= newest)
+    return replace(filing.pins, labels=np.where(kept, labels, filing.pins.labels))
+
+
+def _anchored(filing: Filing) -> Pins:
+    """The pins, and enough other posts for the author's categories to outlast a fresh fit.
+
+    One that the author made from seeds needs no more. Any other they named keeps the posts that
+    fit it best of all; one that they only added to keeps its more typical half.
     """
-    labels = filing.pins.labels.copy()
-    unpinned = np.setdiff1d(np.arange(filing.pins.own), labels)
-    if unpinned.size:
-        fits = own_cosines(filing.partition().cosines(), filing.labels)
-        for label in np.intersect1d(unpinned, filing.labels):
-            members = filing.labels == label
-            labels[members & (fits >= np.median(fits[members]))] = label
-    return replace(filing.pins, labels=labels)
+    labels, pins, named = filing.labels, filing.pins, _named_by_author(filing)
+    defined = np.intersect1d(named, labels[pins.seeds])
+    loose = np.setdiff1d(np.intersect1d(labels[pins.free], np.arange(pins.own)), defined)
+    if not loose.size:
+        return pins
+    cosines = filing.partition().cosines()
+    fits, anchors = own_cosines(cosines, labels), pins.labels.copy()
+    for label in loose:
+        members = labels == label
+        typical = fits >= np.median(fits[members])
+        anchors[members & (typical | ((cosines.argmax(axis=1) == label) & (label in named)))] = (
+            label
+        )
+    return replace(pins, labels=anchors)
+
+
+def _named_by_author(filing: Filing) -> list[int]:
+    return [label for label, c in enumerate(filing.categories) if c.named_by == "author"]
+
+
+def _named_parts_stay(filing: Filing, partition: Partition) -> Partition:
+    """Where a category was divided, it goes on as the part that its name describes."""
+    for new in range(len(filing.categories), partition.k):
+        leaving = np.flatnonzero(partition.labels == new)
+        old = heir(partition.labels, filing.labels, new)
+        if old == NOWHERE or old in filing.pins.labels:
+            continue
+        staying = np.flatnonzero(partition.labels == old)
+        if sum(filing.name_shares(old, leaving)) > 2 * sum(filing.name_shares(old, staying)):
+            partition = partition.moved(staying, new).moved(leaving, old)
+    return partition

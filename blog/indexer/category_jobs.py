@@ -129,7 +129,8 @@ def _assumed_state(filing: Filing) -> State:
 def _next_state(filing: Filing, state: State, reviewed: bool) -> State:
     site, reviewed_at = filing.site, len(filing.labels) if reviewed else state.reviewed_at
     seeds = arranging.seeds_of(filing)
-    return State(reviewed_at, seeds, site.category_count, site.only_my_categories)
+    seen = filing.last_step, arranging.seen_up_to(filing, state)
+    return State(reviewed_at, seeds, site.category_count, site.only_my_categories, *seen)
 
 
 def _proposal(

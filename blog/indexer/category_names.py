@@ -52,18 +52,12 @@ def choose(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]
 
 
 def _unnamed(filing: Filing, members: dict[int, Indices]) -> list[int]:
-    snapshot, known = filing.snapshot, filing.categories
-    columns = {term: column for column, term in enumerate(snapshot.terms)}
+    known = filing.categories
     return [
         label
         for label, rows in members.items()
         if label >= len(known)
-        or (
-            known[label].named_by == "engine"
-            and not still_fits(
-                known[label].name, snapshot.counts[rows], columns, filing.site.language
-            )
-        )
+        or (known[label].named_by == "engine" and not still_fits(filing.name_shares(label, rows)))
     ]
 
 

@@ -11,10 +11,11 @@ from sqlalchemy import Connection, func, select
 
 from blog.analysis.fitting import CategorySpace
 from blog.analysis.model import Snapshot
+from blog.analysis.names import word_shares
 from blog.analysis.partition import NOWHERE, Indices, Partition
 from blog.analysis.pins import Pins
 from blog.analysis.summary import Summary
-from blog.content import categories, settings
+from blog.content import categories, history, settings
 from blog.content.categories import Category
 from blog.content.settings import Settings
 from blog.store.columns import among
@@ -33,6 +34,7 @@ class Filing:
     categories: list[Category]
     labels: Indices
     pins: Pins
+    last_step: int | None  # the author's last change to the categories
 
     @classmethod
     def load(cls, conn: Connection, snapshot: Snapshot, *, partial: bool = False) -> Self:
@@ -54,7 +56,8 @@ class Filing:
                 labels[rows] = label_of[category_id]
                 if placed_by != "engine" and category_id in own:
                     pinned[rows], seeds[rows] = label_of[category_id], placed_by == "seed"
-        return cls(snapshot, settings.load(conn), found, labels, Pins(pinned, seeds, len(own)))
+        pins, step = Pins(pinned, seeds, len(own)), history.last(conn)
+        return cls(snapshot, settings.load(conn), found, labels, pins, step and step.id)
 
     @cached_property
     def space(self) -> CategorySpace:
@@ -80,6 +83,15 @@ class Filing:
     def summary(self, partition: Partition) -> Summary:
         spellings = self.snapshot.spellings
         return Summary(partition, [spellings[column] for column in self.space.columns.tolist()])
+
+    def name_shares(self, label: int, rows: Indices) -> list[float]:
+        """For each word in a category's name, the share of these posts that have it."""
+        name, counts = self.categories[label].name, self.snapshot.counts[rows]
+        return word_shares(name, counts, self._columns, self.site.language)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.snapshot.terms)}
 
     def ids(self, rows: Indices) -> list[int]:
         return list(self.snapshot.ids[rows].tolist())

@@ -1,0 +1,72 @@
+"""Automatic names, from stored posts."""
+
+import pytest
+
+from blog.content import settings, steering
+from blog.exchange import demo
+from tests.subjects import Blog, write
+
+FILLERS = ["amber", "birch", "cedar", "delta", "ember", "fjord"]
+
+
+def name_of(db, title, body, footer=""):
+    """What six posts of this form are called, on a blog with two other subjects."""
+    blog = Blog(db)
+    others = (write(subject, n) for subject in ("chess", "violin") for n in range(6))
+    blog.store([(heading, f"{text} {footer}") for heading, text in others])
+    ids = blog.store([(title.format(word), f"{body} {footer}") for word in FILLERS])
+    blog.index()
+    return blog.places[ids[0]]
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "name"),
+    [
+        ("Using GitHub Actions for {}", "I run it in GitHub Actions.", "GitHub Actions"),
+        ("{} in SQLite", "Open sqlite-utils, then look at SQLite.", "SQLite"),
+        ("Fixing {} on macOS", "It works on macOS.", "macOS"),
+        ("{} soup", "Warm the soup. All soups keep.", "Soups"),
+        ("{} and proof of stake", "It is proof of stake.", "Proof of Stake"),
+        ("Knitting {}, part two", "This part is on knitting.", "Knitting"),
+        ("{} in C++", "We like C++.", "C++"),
+    ],
+)
+def test_a_name_reads_as_an_editor_would_write_it(db, title, body, name):
+    assert name_of(db, title, body) == name
+
+
+def test_a_footer_under_every_post_names_nothing(db):
+    assert name_of(db, "{}", "On kayaks.", footer="Newsletter! " * 20) == "Kayaks"
+
+
+def test_chinese_names_are_whole_words(db):
+    blog = Blog(db)
+    blog.do(settings.change, {"language": "zh"})
+    starts = "麻婆 家常 香煎 凉拌 脆皮 铁板".split()
+    for dish in "豆腐", "意大利面", "汤":
+        blog.store(
+            [
+                (f"{start[::-1] if dish == '汤' else start}{dish}的做法", f"好吃的 {dish}。")
+                for start in starts
+            ]
+        )
+    blog.index()
+    assert set(blog.categories) == {"豆腐", "意大利面", "汤"}
+    assert blog.categories["意大利面"].key_words[0] == "意大利面"
+
+
+def test_a_name_that_the_author_has_is_not_used_again(db):
+    blog = Blog(db)
+    blog.do(steering.create, "Violins")
+    blog.add(violin=6, chess=6)
+    (name,) = blog.homes("violin")
+    assert "violin" not in name.lower()
+
+
+def test_the_sample_blog_falls_into_its_six_subjects(db):
+    demo.add_samples(db)
+    blog = Blog(db)
+    blog.index()
+    places = list(blog.places.values())
+    assert sorted(map(places.count, blog.categories)) == [6, 6, 7, 7, 7, 7]
+    assert places.count("SQLite") == 7
