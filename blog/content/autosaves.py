@@ -1,4 +1,4 @@
-"""Work in progress that an open editor has sent. No reader sees it, and no post is changed by it."""
+"""Work in progress that an open editor has sent. No reader sees it, and it changes no post."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,7 +24,9 @@ class Autosave:
 
 
 _LISTED = select(
-    *autosaves.c["editor", "post_id", "saved_at"],
+    autosaves.c.editor,
+    autosaves.c.post_id,
+    autosaves.c.saved_at,
     func.coalesce(autosaves.c.form["title"].as_string(), ""),
 ).order_by(autosaves.c.saved_at.desc())
 

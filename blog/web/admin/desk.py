@@ -15,6 +15,7 @@ from blog.web.admin.access import AdminVisit
 from blog.web.admin.library import LIMITS
 from blog.web.admin.post_form import PostForm
 from blog.web.failures import status_of
+from blog.web.reader import stylesheet
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +84,7 @@ class Desk:
             form=form,
             error=error,
             limits=LIMITS,
+            preview_page=visit.fill("admin/editor/preview.html", styles=stylesheet.address(visit)),
             unsaved=others,
             categories=categories.everything(conn, owner=True),
             neighbours=listing.by_ids(conn, list(dict.fromkeys([*shown, *form.rules])), owner=True),

@@ -29,7 +29,8 @@ export function watchPanel(form) {
   beside.addEventListener("change", () => show(beside.matches));
   toggle.addEventListener("click", () => show(panel.hidden));
   form.addEventListener("preview", (event) => show(!event.detail && beside.matches));
-  form.addEventListener("input", suggestSoon);
+  // Not while the author is in the panel, where a longer list would move the fields.
+  form.querySelector("main").addEventListener("input", suggestSoon);
 
   suggestions.addEventListener("click", (event) => {
     const post = event.target.closest("[data-path]")?.dataset;

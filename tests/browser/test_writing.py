@@ -1,0 +1,167 @@
+import base64
+import io
+import re
+
+from PIL import Image
+from playwright.sync_api import expect
+from sqlalchemy import delete
+
+from blog.content import autosaves, listing, settings
+from blog.exchange import demo
+from blog.indexer.command import catch_up
+from blog.store.access_tables import sessions
+from tests.support import OWNER, PASSWORD, eventually
+
+EDITOR_BYTES = 300_000
+PASTE = """(field, [name, encoded]) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.items.add(new File([Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0))], name));
+  field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}"""
+
+
+def text(page):
+    return page.get_by_label("Text", exact=True)
+
+
+def press(page, button):
+    page.get_by_role("button", name=button, exact=True).click()
+
+
+def paste(page, name, data):
+    text(page).evaluate(PASTE, [name, base64.b64encode(data).decode()])
+
+
+def stored(db):
+    with db.read() as conn:
+        return listing.body(conn, listing.by_id(conn, 1)).source
+
+
+def test_from_the_setup_link_to_a_post_with_an_image_and_code(page, server):
+    page.goto(eventually(lambda: re.search(r"http://\S+/admin/setup\S+", server.log))[0])
+    page.get_by_label("Name to log in with").fill(OWNER)
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Create account")
+    page.get_by_role("link", name="New post").click()
+    page.wait_for_load_state()
+
+    page.get_by_label("Title").fill("Hello")
+    page.keyboard.press("Enter")
+    page.keyboard.type("Look:")
+    paste(page, "false.png", b"not a picture")
+    expect(page.locator("#trouble")).to_contain_text("false.png")
+    Image.new("RGB", (1600, 900), "teal").save(photo := io.BytesIO(), "JPEG")
+    paste(page, "sea.jpg", photo.getvalue())
+    expect(text(page)).to_have_value(re.compile(r"^Look:\s+!\[\]\(/media/sea"))
+    page.keyboard.press("ControlOrMeta+e")
+    page.keyboard.type("python\nimport this")
+    press(page, "Preview")
+    expect(page.frame_locator("iframe").locator("pre span").first).to_have_text("import")
+
+    press(page, "Publish…")
+    press(page, "Publish now")
+    expect(page.locator("#toast")).to_have_text("Published.")
+    page.goto("/posts/hello")
+    expect(page.locator("article img")).to_have_attribute("srcset", re.compile("/media/sea"))
+    expect(page.locator("article pre")).to_have_text("import this")
+
+
+def test_schedule_then_publish_then_rename(owner_page, db, server):
+    page = owner_page
+    with db.write() as conn:
+        settings.change(conn, {"timezone": "America/New_York"})
+    page.goto("/admin/posts/new")
+    page.get_by_label("Title").fill("Later")
+    press(page, "Publish…")
+    page.locator("[name=published_at]").fill("2090-07-01T09:00")
+    press(page, "Schedule")
+    expect(page.locator("#toast")).to_have_text("Scheduled for 1 Jul 2090, 09:00.")
+    assert server.http.get("/posts/later").status_code == 404
+
+    press(page, "Date and visibility")
+    press(page, "Publish now")
+    expect(page.locator("#toast")).to_have_text("Published.")
+    page.get_by_label("Slug").fill("sooner")
+    page.keyboard.press("ControlOrMeta+s")
+    expect(page.locator("#toast")).to_have_text("Updated.")
+    assert server.http.get("/posts/later").headers["location"] == "/posts/sooner"
+
+
+def test_two_tabs_lose_nothing(owner_page, db, publish):
+    publish(body="Original")
+    first, second = owner_page, owner_page.context.new_page()
+    for tab, words in ((first, "From the first"), (second, "From the second")):
+        tab.goto("/admin/posts/1")
+        text(tab).fill(words)
+    press(first, "Update")
+    expect(first.locator("#toast")).to_have_text("Updated.")
+    press(second, "Update")
+    expect(second.locator("#notices")).to_contain_text("Both texts are kept")
+    expect(text(second)).to_have_value("From the second")
+    assert stored(db) == "From the first"
+
+    with second.expect_popup() as opened:
+        second.get_by_role("link", name="Compare the two").click()
+    expect(opened.value.locator(".differences ins")).to_have_text("second")
+
+
+def test_text_outlives_an_expired_login_a_closed_tab_and_a_reload(owner_page, db, publish):
+    publish(body="Original")
+    tab = owner_page.context.new_page()
+    tab.goto("/admin/posts/1")
+    with db.write() as conn:
+        conn.execute(delete(sessions))
+    text(tab).fill("Typed while logged out")
+    press(tab, "Update")
+    expect(tab.get_by_role("alert")).to_contain_text("Your login has run out")
+    tab.close()
+
+    page = owner_page
+    page.goto("/admin/posts/1")
+    page.get_by_label("Name").fill(OWNER)
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Log in")
+    page.get_by_role("link", name="Continue with them").click()
+    expect(text(page)).to_have_value("Typed while logged out")
+    text(page).fill("Typed just before a reload")
+    page.reload()
+    expect(text(page)).to_have_value("Typed just before a reload")
+    assert stored(db) == "Original"
+
+    press(page, "Update")
+    expect(page.locator("#toast")).to_have_text("Updated.")
+    with db.read() as conn:
+        assert (stored(db), autosaves.everything(conn)) == ("Typed just before a reload", [])
+
+
+def test_a_light_editor_suggests_a_category_and_a_link(owner_page, db, server):
+    demo.add_samples(db)
+    catch_up(db)
+    page, responses = owner_page, []
+    page.on("response", lambda response: responses.append(response))
+    page.goto("/admin/posts/new")
+    assert all(response.url.startswith(server.url) for response in responses)
+    assert sum(len(response.body()) for response in list(responses)) < EDITOR_BYTES
+
+    text(page).fill("I fed my sourdough starter with rye flour, and baked the dough as bread. ")
+    expect(page.locator(".likely")).to_contain_text(re.compile("bread|dough", re.I))
+    press(page, "Link to A first sourdough starter")
+    linked = "bread. [A first sourdough starter](/posts/a-first-sourdough-starter)"
+    assert text(page).input_value().endswith(linked)
+    expect(page.locator("#autosave")).to_have_text("Autosaved")
+
+
+def test_a_comment_shows_once_it_is_approved(owner_page, publish):
+    page, post = owner_page, publish()
+    page.goto(post.path)
+    page.locator("[name=name]").fill("A reader")
+    page.locator("textarea[name=body]").fill("Well said")
+    page.locator("form:has(textarea) button").click()
+    expect(page.get_by_text("once it is approved").first).to_be_visible()
+    expect(page.get_by_text("Well said")).to_have_count(0)
+
+    page.goto("/admin/comments")
+    expect(page.locator(".rail .count")).to_have_text("1 waiting")
+    press(page, "Approve")
+    page.goto(post.path)
+    expect(page.get_by_text("Well said")).to_be_visible()

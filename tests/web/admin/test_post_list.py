@@ -1,0 +1,85 @@
+from selectolax.lexbor import LexborHTMLParser
+
+from blog.content import categories, listing, posts, settings
+from blog.exchange import demo
+from blog.web.admin.post_list import PAGE_SIZE
+
+
+def listed(admin, query=""):
+    response = admin.get(f"/admin/posts?{query}")
+    assert response.status_code == 200
+    return [link.text() for link in LexborHTMLParser(response.text).css("a.heading")]
+
+
+def test_views_search_and_category_narrow_the_list(admin, publish):
+    publish("Rye <bread>", category="Baking")
+    publish("Bread, unfinished", status="draft")
+    publish("Diary", status="private")
+    publish("About", kind="page")
+    assert listed(admin) == ["Diary", "Bread, unfinished", "Rye <bread>"]
+    assert listed(admin, "view=pages") == ["About"]
+    assert listed(admin, "view=private") == ["Diary"]
+    assert listed(admin, "view=drafts&q=brea") == ["Bread, unfinished"]
+    assert listed(admin, "q=bread&category=1") == ["Rye <bread>"]
+    assert listed(admin, "q=%22+AND") == []
+
+
+def test_the_counts_follow_each_change(admin, publish):
+    def drafts():
+        page = LexborHTMLParser(admin.get("/admin/posts").text)
+        return page.css_first("a[href$='view=drafts'] span").text()
+
+    assert drafts() == "0"
+    publish(status="draft")
+    assert drafts() == "1"
+
+
+def test_pages_of_the_list_hold_every_post_once(admin, publish):
+    titles = [publish(f"Post {number}").title for number in range(PAGE_SIZE + 2)]
+    assert listed(admin) + listed(admin, "page=2") == titles[::-1]
+
+
+def test_bulk_actions_change_just_the_ticked_posts(admin, publish):
+    for title in "ABC":
+        publish(title, status="draft")
+
+    def do(verb, *ticked):
+        done = admin.post("/admin/posts?view=drafts", data={"do": verb, "post": ticked})
+        assert done.headers["location"] == "/admin/posts?view=drafts"
+
+    do("publish", 1, 2)
+    do("unpublish", 2)
+    assert listed(admin, "view=published") == ["A"]
+    do("trash", 1, 2)
+    do("restore", 1)
+    assert listed(admin, "view=trash") == ["B"]
+    do("purge", 2, 3)
+    assert (listed(admin, "view=trash"), sorted(listed(admin))) == ([], ["A", "C"])
+    do("trash", 3)
+    admin.post("/admin/posts/empty-trash")
+    assert (listed(admin, "view=trash"), listed(admin)) == ([], ["A"])
+
+
+def test_posts_are_moved_to_a_category_and_released(admin, publish, db):
+    publish()
+    with db.write() as conn:
+        category_id = categories.create(conn, "Braces {}")
+    for category, placer in ((category_id, "author"), ("", "engine")):
+        admin.post("/admin/posts", data={"do": "move", "post": 1, "category": category})
+        with db.read() as conn:
+            post = listing.by_id(conn, 1)
+        assert (post.category.id, post.placed_by) == (category_id, placer)
+
+
+def test_one_click_removes_the_samples_that_were_not_edited(admin, db):
+    demo.add_samples(db)
+    posts.edit(db, 1, {"title": "Mine now"})
+    admin.post("/admin/posts/remove-samples")
+    assert listed(admin) == ["Mine now"]
+
+
+def test_the_hint_about_the_address_goes_once_it_is_set(admin, db):
+    assert "/admin/settings#url" in admin.get("/admin/posts").text
+    with db.write() as conn:
+        settings.change(conn, {"url": "https://example.com"})
+    assert "/admin/settings#url" not in admin.get("/admin/posts").text
