@@ -22,6 +22,7 @@ from blog.content.paths import post_path
 from blog.content.tags import Tag
 from blog.content.visibility import LISTED, VISIBLE
 from blog.store.columns import Instant, among
+from blog.store.direct import Direct
 from blog.store.tables import post_tags, posts, tags
 
 
@@ -63,9 +64,11 @@ def _nearest(side: ColumnElement[bool], *order: ColumnElement[object]) -> Column
     return select(posts.c.id).where(side, LISTED).order_by(*order).limit(1).scalar_subquery()
 
 
-_ADJACENT = select(
-    _nearest(_PLACE < _HERE, posts.c.public_from.desc(), posts.c.id.desc()),
-    _nearest(_PLACE > _HERE, posts.c.public_from.asc(), posts.c.id.asc()),
+_ADJACENT = Direct(
+    select(
+        _nearest(_PLACE < _HERE, posts.c.public_from.desc(), posts.c.id.desc()),
+        _nearest(_PLACE > _HERE, posts.c.public_from.asc(), posts.c.id.asc()),
+    )
 )
 
 
@@ -91,8 +94,7 @@ def period(year: int, month: int | None, zone: tzinfo) -> tuple[datetime, dateti
 def adjacent(conn: Connection, post: Post) -> Adjacent:
     if post.kind != "post" or post.status != "published":
         return Adjacent(None, None)
-    place = {"published_at": post.published_at, "id": post.id}
-    return Adjacent(*conn.execute(_ADJACENT, place).one())
+    return Adjacent(*_ADJACENT.rows(conn, published_at=post.published_at, id=post.id)[0])
 
 
 def tag_sizes(conn: Connection, limit: int) -> list[tuple[Tag, int]]:

@@ -13,6 +13,7 @@ from blog.content.listing import Post
 from blog.content.visibility import KEPT
 from blog.errors import Invalid, NotFound
 from blog.store.columns import among, now
+from blog.store.direct import Direct
 from blog.store.tables import comments, posts
 
 State = Literal["held", "approved", "spam"]
@@ -55,9 +56,11 @@ class Thread:
 
 
 _ALL = select(*(comments.c[column.name] for column in fields(Comment)))
-_APPROVED = _ALL.where(
-    comments.c.post_id == bindparam("post_id"), func.likely(comments.c.status == "approved")
-).order_by(comments.c.created_at, comments.c.id)
+_APPROVED = Direct(
+    _ALL.where(
+        comments.c.post_id == bindparam("post_id"), func.likely(comments.c.status == "approved")
+    ).order_by(comments.c.created_at, comments.c.id)
+)
 _ON_KEPT_POST = (comments.c.post_id == posts.c.id) & KEPT
 
 
@@ -125,7 +128,7 @@ def get(conn: Connection, comment_id: int) -> Comment:
 
 def approved(conn: Connection, post: Post) -> list[Comment]:
     """Oldest first."""
-    return [Comment(*row) for row in conn.execute(_APPROVED, {"post_id": post.id}).all()]
+    return [Comment(*row) for row in _APPROVED.rows(conn, post_id=post.id)]
 
 
 def threads(shown: Sequence[Comment]) -> list[Thread]:

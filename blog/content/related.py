@@ -11,6 +11,7 @@ from blog.content import listing
 from blog.content.listing import Post
 from blog.errors import Invalid
 from blog.store.columns import among
+from blog.store.direct import Direct
 from blog.store.index_tables import related
 from blog.store.tables import related_rules
 
@@ -27,8 +28,8 @@ class Related:
 
 
 _IDS = bindparam("ids", type_=JSON)
-_STORED = select(related.c.post_id, related.c.entries).where(among(related.c.post_id, _IDS))
-_RULES = select(related_rules).where(among(related_rules.c.post_id, _IDS))
+_STORED = Direct(select(*related.c["post_id", "entries"]).where(among(related.c.post_id, _IDS)))
+_RULES = Direct(select(related_rules).where(among(related_rules.c.post_id, _IDS)))
 
 
 def of_post(conn: Connection, post: Post) -> list[Related]:
@@ -38,7 +39,7 @@ def of_post(conn: Connection, post: Post) -> list[Related]:
 def of_posts(conn: Connection, sources: Sequence[Post]) -> dict[int, list[Related]]:
     """Each post's list, best first, in a fixed number of queries."""
     ids = [post.id for post in sources]
-    stored = dict(conn.execute(_STORED, {"ids": ids}).all())
+    stored = {row[0]: row[1] for row in _STORED.rows(conn, ids=ids)}
     ruled = _rules(conn, ids)
     ranked = {i: _under_rules(stored.get(i, ()), ruled.get(i, {})) for i in ids}
     others = _visible(conn, (entry for entries in ranked.values() for entry in entries))
@@ -67,7 +68,7 @@ def set_rule(conn: Connection, post_id: int, other_id: int, rule: Rule | None) -
 
 def _rules(conn: Connection, post_ids: list[int]) -> dict[int, dict[int, Rule]]:
     found: dict[int, dict[int, Rule]] = {}
-    for post_id, other_id, rule in conn.execute(_RULES, {"ids": post_ids}).all():
+    for post_id, other_id, rule in _RULES.rows(conn, ids=post_ids):
         found.setdefault(post_id, {})[other_id] = rule
     return found
 

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sqlalchemy import Connection, Select, bindparam, exists, func, literal_column, select
+from sqlalchemy import Connection, bindparam, exists, func, literal_column, select
 
 from blog.content import listing
 from blog.content.listing import Post
 from blog.content.queries import Query
 from blog.content.selection import Selection, conditions
+from blog.store.direct import Direct
 from blog.store.tables import post_search, posts
 
 TITLE_WEIGHT = 10.0
@@ -43,11 +44,11 @@ def find(
 
 
 def _ranked(conn: Connection, selection: Selection, expression: str) -> Sequence[int]:
-    return conn.scalars(_statement(selection), {"expression": expression}).all()
+    return [post_id for (post_id,) in _statement(selection).rows(conn, expression=expression)]
 
 
 @lru_cache(maxsize=256)  # building a statement costs more than running it
-def _statement(selection: Selection) -> Select[int]:
+def _statement(selection: Selection) -> Direct:
     index, post_id = literal_column(post_search.name, None), post_search.c.rowid
     # With EXISTS in place of a join, SQLite cannot choose to run the search once for each post.
     selected = exists().where(posts.c.id == post_id, *conditions(selection))
@@ -58,4 +59,4 @@ def _statement(selection: Selection) -> Select[int]:
         .limit(MAX_RANKED)
         .subquery()
     )
-    return select(latest.c.rowid).order_by(latest.c.score, latest.c.rowid.desc())
+    return Direct(select(latest.c.rowid).order_by(latest.c.score, latest.c.rowid.desc()))

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,18 +13,22 @@ from blog.analysis.words import search_text
 from blog.content.listing import Post
 from blog.content.queries import Query, Term
 from blog.store.columns import among
+from blog.store.direct import Direct
 from blog.store.tables import post_texts
 
 LENGTH = 220  # characters: two or three lines of a list
 LEAD_IN = 60  # of which this many come before the first match
+OPENING = 500  # characters in which a single term is nearly always met, so the rest is not read
 MATCHES_COMPARED = 30  # in looking for the passage with the most of the terms
 
 # Accented Latin and Greek letters, and full-width forms: the index holds them plain.
 _DECORATED = re.compile("[\u00c0-\u024f\u0370-\u03ff\u1e00-\u1fff\uff10-\uff5a]")
 _SPACED_LETTER = "[0-9a-z\u00df-\u0dff]"  # in the scripts that put spaces between words
 _IS_SPACED = re.compile(_SPACED_LETTER).match
-_TEXTS = select(*post_texts.c["post_id", "text", "code"]).where(
-    among(post_texts.c.post_id, bindparam("ids", type_=JSON))
+_TEXTS = Direct(
+    select(*post_texts.c["post_id", "text", "code"]).where(
+        among(post_texts.c.post_id, bindparam("ids", type_=JSON))
+    )
 )
 
 
@@ -39,11 +43,13 @@ Snippet = list[Piece]
 def of_posts(conn: Connection, query: Query, found: Sequence[Post]) -> dict[int, Snippet]:
     """A passage from each post, by its id. Where only the title matched, it is the summary."""
     pattern = _pattern(query)
-    rows = conn.execute(_TEXTS, {"ids": [post.id for post in found]}).all()
+    rows = _TEXTS.rows(conn, ids=[post.id for post in found])
     texts = {post_id: (text, code) for post_id, text, code in rows}
     snippets = {}
     for post in found:
-        passages = (_passage(pattern, text) for text in texts[post.id])
+        text, code = texts[post.id]
+        opening = text[: text.find("\n", OPENING) + 1] if len(query.terms) == 1 else ""
+        passages = (_passage(pattern, part) for part in (opening, text, code) if part)
         snippets[post.id] = _pieces(pattern, next(filter(None, passages), post.summary))
     return snippets
 
@@ -53,6 +59,7 @@ def mark(query: Query, text: str) -> Snippet:
     return _pieces(_pattern(query), text)
 
 
+@lru_cache(maxsize=16)
 def _pattern(query: Query) -> re.Pattern[str]:
     """One group for each term. It matches text that has been through `_plain`."""
     return re.compile("|".join(f"({_term_pattern(term)})" for term in query.terms) or "(?!)")

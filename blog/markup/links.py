@@ -30,7 +30,7 @@ _ROOTED_CANDIDATE = re.compile(r'(?:="|,\s+|(?<=\d[wx]),)(?=/(?!/))')
 def rebase(html: str, base: str) -> str:
     """Put a prefix ("/blog") or an origin before each root-relative address in rendered HTML."""
     base = escape(base.rstrip("/"))
-    if not base:
+    if not base or ('="/' not in html and " srcset=" not in html):
         return html
 
     def prefixed(found: re.Match[str]) -> str:

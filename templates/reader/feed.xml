@@ -32,7 +32,7 @@
     {% if entry.summary %}
     <summary>{{ entry.summary }}</summary>
     {% endif %}
-    <content type="html" xml:base="{{ link }}">{{ html }}</content>
+    <content type="html" xml:base="{{ link }}"><![CDATA[{{ html | safe }}]]></content>
   </entry>
   {% endfor %}
 </feed>

@@ -40,6 +40,11 @@ def respond(
         path=path,
         page=page,
         updated=max((entry.updated for entry in entries), default=_NEVER),
-        entries=[(entry, rebase(entry.html, base)) for entry in entries],
+        entries=[(entry, _as_cdata(rebase(entry.html, base))) for entry in entries],
     )
     return Response(feed, media_type=MEDIA_TYPE)
+
+
+def _as_cdata(html: str) -> str:
+    """A CDATA section is smaller and quicker than escaping, and only this sequence can end it."""
+    return html.replace("]]>", "]]&gt;")

@@ -1,5 +1,6 @@
 """What every reader page has around its content."""
 
+from collections import defaultdict
 from typing import Any
 
 from sqlalchemy import Connection
@@ -22,10 +23,17 @@ def show(
         status_code,
         stylesheet=stylesheet.address(visit),
         menu=visit.settings.menu_links or DEFAULT_MENU,
-        colours=visit.edition.memo("colours", lambda: atlas.colours(conn)) if conn else {},
+        tints=visit.edition.memo("tints", lambda: _tints(visit, conn)) if conn else {},
         direction=direction,
         **context,
     )
+
+
+def _tints(visit: Visit, conn: Connection) -> dict[int, str]:
+    """The CSS classes that give each category its colour, by its id. Grey until it has one."""
+    macros: Any = visit.theme.templates.get_template("charts/colour.html").module
+    colours = {key: macros.tint(colour) for key, colour in atlas.colours(conn).items()}
+    return defaultdict(lambda: macros.tint(None), colours)
 
 
 def direction(language: str) -> str:

@@ -16,8 +16,8 @@ RESULTS_A_PAGE = 10
 
 def results(visit: Visit, conn: Connection) -> Response:
     typed = printable(visit.query.get("q", "")).strip()[: queries.MAX_CHARACTERS]
-    choices = [subject.category for subject in subjects.by_size(visit, conn)]
-    category = next((each for each in choices if each.slug == visit.query.get("category")), None)
+    shown = {each.slug: each for each, _ in subjects.by_size(visit, conn)}
+    category = shown.get(visit.query.get("category", ""))
     within = Selection(kind=None, category_id=category.id if category else None)
     number, language = visit.page_number(), visit.settings.language
     offset = (number - 1) * RESULTS_A_PAGE
@@ -34,7 +34,7 @@ def results(visit: Visit, conn: Connection) -> Response:
         "search.html",
         typed=typed,
         category=category,
-        choices=choices,
+        choices=sorted((slug, each.name) for slug, each in shown.items()),
         leaf=Leaf(found.posts, number, RESULTS_A_PAGE, found.total, "/search", asked),
         complete=found.complete,
         loosely=query.any_term,
