@@ -23,6 +23,7 @@ from blog.content import (
     bodies,
     categories,
     changes,
+    embedded,
     listing,
     manuscript,
     media,
@@ -58,8 +59,7 @@ class Arrival:
 
 def create(db: Database, given: Manuscript) -> Post:
     """A slug that was asked for must be free; one made from the title is numbered until it is."""
-    with db.read() as conn:
-        prepared = manuscript.prepare(given, media.pictures(conn))
+    prepared = _prepare(db, given)
     with db.write() as conn:
         (post_id,) = add(conn, [Arrival(prepared, _slug_for(conn, prepared.manuscript))])
         if prepared.manuscript.category:
@@ -109,7 +109,7 @@ def edit(db: Database, post_id: int, fields: Mapping[str, Any], version: int | N
         with db.read() as conn:
             post = _current(conn, post_id, version)
             old = manuscript.of(post, listing.body(conn, post))
-            prepared = manuscript.prepare(_merged(post, old, fields), media.pictures(conn))
+        prepared = _prepare(db, _merged(post, old, fields))
         with db.write() as conn:
             # Rendering ran outside the lock. If another edit landed meanwhile, start from that.
             if _current(conn, post_id, version).version == post.version:
@@ -117,6 +117,13 @@ def edit(db: Database, post_id: int, fields: Mapping[str, Any], version: int | N
                 if fields.keys() & {"category", "seed"}:
                     _file(conn, post_id, prepared.manuscript)
                 return listing.by_id(conn, post_id)
+
+
+def revert(db: Database, post_id: int, revision_id: int, version: int | None = None) -> Post:
+    """Go back to an earlier text. The present one becomes a revision in its turn."""
+    with db.read() as conn:
+        old = revisions.text_of(conn, post_id, revision_id)
+    return edit(db, post_id, {"title": old.title, "body": old.body, "format": old.format}, version)
 
 
 def set_published(conn: Connection, post_ids: Sequence[int], published: bool) -> None:
@@ -160,6 +167,13 @@ def erase(conn: Connection, post_ids: Sequence[int]) -> None:
 def ever_written(conn: Connection) -> bool:
     """Whether the blog has, or has had, any post: SQLite keeps the highest id it has given."""
     return bool(conn.exec_driver_sql("SELECT 1 FROM sqlite_sequence WHERE name = 'posts'").first())
+
+
+def _prepare(db: Database, given: Manuscript) -> Prepared:
+    with db.read() as conn:
+        prepared = manuscript.prepare(given, media.pictures(conn))
+    body = embedded.moved_to_library(db, given.body, prepared.rendered.html)
+    return prepared if body == given.body else _prepare(db, replace(given, body=body))
 
 
 def _current(conn: Connection, post_id: int, version: int | None) -> Post:
