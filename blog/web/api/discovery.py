@@ -1,11 +1,11 @@
-"""Finding posts: by words, by their likeness to a post, and by their likeness to any text."""
+"""Finding posts: by words, by tags, and by their likeness to a post or to any text."""
 
 from typing import Annotated
 
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
-from blog.content import listing, manuscript, queries, related, search, snippets
+from blog.content import archive, listing, manuscript, queries, related, search, snippets
 from blog.content.manuscript import Manuscript
 from blog.content.selection import Selection
 from blog.errors import Invalid
@@ -37,6 +37,12 @@ class Match(PostCard):
     snippet: Annotated[str, about("The passage that matched, as plain text.")]
 
 
+class Tag(TypedDict):
+    slug: str
+    name: str
+    size: Annotated[int, about("How many of its posts readers can see.")]
+
+
 class LikelyCategory(TypedDict):
     name: str
     slug: str
@@ -66,6 +72,17 @@ def search_posts(call: Call, conn: Connection, query: SearchQuery) -> List[Match
 
     following = start + query.limit
     return paging.page(call, query, found, lambda _: following, lambda rows: [*map(match, rows)])
+
+
+def list_tags(call: Call, conn: Connection, query: Paged) -> List[Tag]:
+    """List the tags of published posts.
+
+    The most used first.
+    """
+    start = query.number() or 0
+    used = archive.tag_sizes(conn, start + query.probe)[start:]
+    tags: list[Tag] = [{"slug": tag.slug, "name": tag.name, "size": size} for tag, size in used]
+    return paging.page(call, query, tags, lambda _: start + query.limit, list)
 
 
 def list_related(call: Call, conn: Connection, slug: str) -> List[RelatedPost]:

@@ -60,8 +60,8 @@ def restore_revision(call: Call, slug: str, id: int) -> Post:
     The present text becomes a revision in its turn.
     """
     with call.db.read() as conn:
-        post, text = find.post(call, conn, slug), read_revision(call, conn, slug, id)
-    return saved(call, posts.edit(call.db, post.id, text, version(call, post)))
+        post = find.post(call, conn, slug)
+    return saved(call, posts.revert(call.db, post.id, id, version(call, post)))
 
 
 def read_preview(call: Call, conn: Connection, slug: str) -> Preview:

@@ -19,6 +19,7 @@ from blog.web.api.paging import List, Paged
 from blog.web.api.post_shapes import ListedPost, NewPost, Post, PostChanges
 
 MAX_BATCH = 1000
+_TRASH = Selection(owner=True, trashed=True, kind=None)
 
 
 class PostQuery(Paged):
@@ -124,7 +125,7 @@ def list_trash(call: Call, conn: Connection, query: Paged) -> List[ListedPost]:
 
     Posts there can share a slug, so they go by `id`.
     """
-    return page_of(call, conn, query, Selection(owner=True, trashed=True, kind=None))
+    return page_of(call, conn, query, _TRASH)
 
 
 def restore_post(call: Call, conn: Connection, id: int) -> Post:
@@ -142,6 +143,11 @@ def delete_post(conn: Connection, id: int) -> None:
     Its revisions and comments go with it.
     """
     posts.purge(conn, [_trashed(conn, id)])
+
+
+def empty_trash(conn: Connection) -> None:
+    """Delete for good every post in the trash."""
+    posts.purge(conn, selection.ids(conn, _TRASH))
 
 
 def page_of(call: Call, conn: Connection, query: Paged, chosen: Selection) -> List[ListedPost]:

@@ -30,6 +30,7 @@ SECTIONS: dict[str, list[Op]] = {
         Op("GET", "/trash", posts.list_trash, "read"),
         Op("POST", "/trash/{id}/restore", posts.restore_post),
         Op("DELETE", "/trash/{id}", posts.delete_post),
+        Op("DELETE", "/trash", posts.empty_trash),
     ],
     "Revisions and previews": [
         Op("GET", "/posts/{slug}/revisions", drafts.list_revisions, "read"),
@@ -46,6 +47,7 @@ SECTIONS: dict[str, list[Op]] = {
     ],
     "Search and related posts": [
         Op("GET", "/search", discovery.search_posts, "anyone", slow=True),
+        Op("GET", "/tags", discovery.list_tags, "anyone", slow=True),
         Op("GET", "/posts/{slug}/related", discovery.list_related, "anyone"),
         Op("GET", "/posts/{slug}/rules", discovery.list_rules, "read"),
         Op("PUT", "/posts/{slug}/rules/{other_slug}", discovery.set_rule),

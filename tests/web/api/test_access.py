@@ -19,6 +19,7 @@ OPEN_TO_ANYONE = {
     "/categories/{slug}",
     "/categories/{slug}/posts",
     "/search",
+    "/tags",
     "/map",
 }
 

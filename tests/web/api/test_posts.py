@@ -138,6 +138,16 @@ def test_search_is_ranked_and_paged(publish, anonymous):
     assert second.json()["items"][0]["snippet"] == "A walrus is mentioned here."
 
 
+def test_tags_are_counted_without_drafts(publish, anonymous):
+    publish(tags=["rare", "common"])
+    publish(tags=["common"])
+    publish(tags=["rare", "secret"], status="draft")
+    first = anonymous.get("/tags?limit=1").json()
+    assert first["items"] == [{"slug": "common", "name": "common", "size": 2}]
+    rest = anonymous.get(first["next"]).json()
+    assert rest == {"items": [{"slug": "rare", "name": "rare", "size": 1}], "next": None}
+
+
 def test_the_trash_gives_a_post_back_or_deletes_it_for_good(publish, api):
     first = publish("Twin", "First.")
     assert api.delete(f"/trash/{first.id}").status_code == 404
@@ -149,6 +159,11 @@ def test_the_trash_gives_a_post_back_or_deletes_it_for_good(publish, api):
     api.delete("/posts/twin")
     assert api.delete(f"/trash/{second.id}").status_code == 204
     assert api.post(f"/trash/{second.id}/restore").status_code == 404
+
+    publish("Kept")
+    api.delete("/posts/twin-2")
+    api.delete("/trash")
+    assert (slugs(api.get("/trash")), slugs(api.get("/posts"))) == ([], ["kept"])
 
 
 def test_a_batch_changes_all_its_posts_or_none(publish, api, anonymous):
