@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from argon2 import PasswordHasher
 from click.testing import CliRunner
@@ -77,3 +79,12 @@ def _quick_password_hashes():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(accounts, "_hasher", lambda: PasswordHasher(1, 8, 1))
         yield
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so a skip there is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+    return report

@@ -1,4 +1,3 @@
-import os
 import shutil
 
 import pytest
@@ -14,7 +13,7 @@ expect.set_options(timeout=30_000)
 def browser():
     found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
     if not (executable := next(found, None)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
+        pytest.skip("there is no chromium on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=executable)
 

@@ -5,7 +5,9 @@ from blog.web.admin import routes
 from tests.support import OWNER, PASSWORD
 
 ACCOUNT = {"title": "Crumbs", "name": OWNER, "password": PASSWORD}
-GUARDED = [route for route in routes.ROUTES if route.path not in ("/setup", "/login")]
+# The feed of waiting comments is for a feed reader, so a key in its address guards it instead.
+OPEN = ("/setup", "/login", "/comments/feed.xml")
+GUARDED = [route for route in routes.ROUTES if route.path not in OPEN]
 
 
 def address(route):

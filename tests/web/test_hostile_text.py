@@ -11,6 +11,7 @@ from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 from starlette.testclient import TestClient
 
+from benchmarks.crawler import crawl
 from blog.cli.main import main
 from blog.content import comments, media, posts, tokens
 from blog.content import settings as site
@@ -19,7 +20,6 @@ from blog.indexer.command import catch_up, run_job
 from blog.store.database import Database
 from blog.web.admin.access import SESSION_COOKIE
 from blog.web.app import create_app
-from tests.crawler import crawl
 from tests.support import log_in
 
 # Each would add an element or an attribute called "injected" if it were not escaped.

@@ -6,11 +6,11 @@ import re
 from PIL import Image
 from starlette.testclient import TestClient
 
+from benchmarks.crawler import crawl
 from blog.content import comments, media, posts
 from blog.exchange import demo
 from blog.indexer.command import catch_up, run_job
 from blog.web.app import create_app
-from tests.crawler import crawl
 from tests.support import OWNER, PASSWORD, log_in
 
 # Forms and scripts have addresses too, which a crawler does not follow.

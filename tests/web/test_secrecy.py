@@ -5,11 +5,11 @@ from datetime import timedelta
 import pytest
 from starlette.routing import Route
 
+from benchmarks.crawler import crawl
 from blog.content import comments, posts, related
 from blog.exchange import demo
 from blog.indexer.command import catch_up, run_job
 from blog.store.columns import now
-from tests.crawler import crawl
 
 WORD = "quokkazine"
 BODY = f"{WORD} sourdough starter flour {WORD} dough loaf. " * 20
