@@ -7,6 +7,7 @@ large blog maps a sample.
 import numpy as np
 from numpy.random import Generator
 
+from blog.analysis import regions
 from blog.analysis.partition import NOWHERE, TINY, Floats, Indices, Rows, dense
 from blog.analysis.subspace import reduced
 
@@ -21,10 +22,9 @@ MOMENTUM = 0.75
 EVENING_STEPS = 40
 # Each region then shrinks to this share of its width, which opens the borders.
 REGION_WIDTH = 0.8
-# The room that a post wants, in units of the spacing of an even grid.
-ROOM, BORDER = 0.72, 1.7
+# The room that a post wants from its own kind, from others and from the edge, in spacings.
+ROOM, BORDER, MARGIN = 0.72, 1.7, 0.85
 ELBOW_STEPS = 40
-MARGIN = 0.035
 GOLDEN_ANGLE = 2.399963
 
 
@@ -41,13 +41,14 @@ def lay_out(vectors: Rows, labels: Indices, start: Floats | None = None) -> Floa
         places[labels == label] = centre + REGION_WIDTH * (places[labels == label] - centre)
     places = _elbowed(places, labels)
     low, span = places.min(axis=0), np.maximum(np.ptp(places, axis=0), TINY)
-    return np.asarray(MARGIN + (1 - 2 * MARGIN) * (places - low) / span, np.float32)
+    margin = MARGIN * regions.spacing(len(places))
+    return np.asarray(margin + (1 - 2 * margin) * (places - low) / span, np.float32)
 
 
 def extend(vectors: Rows, labels: Indices, places: Floats) -> Floats:
     """Fills in the places that are NaN, each beside its most alike post. No other post moves."""
     places, missing = places.copy(), np.flatnonzero(np.isnan(places[:, 0]))
-    spacing = _spacing(len(places))
+    spacing = regions.spacing(len(places))
     turns = np.arange(1, 97)
     spiral = np.exp(1j * GOLDEN_ANGLE * turns) * np.sqrt(turns / len(turns)) * 2.5 * spacing
     offsets = np.column_stack([spiral.real, spiral.imag]).astype(np.float32)
@@ -55,7 +56,7 @@ def extend(vectors: Rows, labels: Indices, places: Floats) -> Floats:
         placed = np.flatnonzero(~np.isnan(places[:, 0]))
         own = labels[placed] == labels[post]
         anchor = placed[(cosines[placed] + own).argmax()]
-        spots = np.clip(places[anchor] + offsets, MARGIN, 1 - MARGIN)
+        spots = np.clip(places[anchor] + offsets, MARGIN * spacing, 1 - MARGIN * spacing)
         room = np.sqrt(_squared(spots, places[placed])) / np.where(own, ROOM, BORDER)
         places[post] = spots[np.minimum(room.min(axis=1), spacing).argmax()]
     return places
@@ -124,7 +125,7 @@ def _evened(places: Floats, rng: Generator) -> Floats:
 
 def _elbowed(places: Floats, labels: Indices) -> Floats:
     """Pushes apart posts that crowd each other, and further across a border."""
-    spacing = _spacing(len(places))
+    spacing = regions.spacing(len(places))
     close = np.triu(_squared(places, places) < (2 * BORDER * spacing) ** 2, 1)
     first, second = np.nonzero(close)
     wanted = spacing * np.where(labels[first] == labels[second], ROOM, BORDER)
@@ -136,11 +137,6 @@ def _elbowed(places: Floats, labels: Indices) -> Floats:
             places[:, axis] += np.bincount(first, push, len(places))
             places[:, axis] -= np.bincount(second, push, len(places))
     return places
-
-
-def _spacing(posts: int) -> float:
-    """A handful of posts are not spread over the whole map."""
-    return float(0.85 / np.sqrt(posts + 20))
 
 
 def _squared(some: Floats, others: Floats) -> Floats:

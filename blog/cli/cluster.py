@@ -1,5 +1,6 @@
 """`blog cluster`: the blog's own clustering, on any table of word counts."""
 
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -59,8 +60,8 @@ def cluster(
     from blog.exchange import word_table
 
     table = word_table.read(file)
-    if table.skipped:
-        say(f"Lines left out, as they hold no counts of a text: {str(table.skipped[:20])[1:-1]}")
+    if left_out := ", ".join(table.left_out):
+        say(f"Left out, as they hold no counts of words: {textwrap.shorten(left_out, 200)}")
     if k and k > len(table.names):
         raise Invalid(f"{file.name} has {len(table.names)} rows, too few for {k} clusters.")
     found: clustering.Hierarchy | clustering.Groups

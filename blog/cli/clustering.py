@@ -3,7 +3,7 @@
 from math import sqrt
 from statistics import fmean
 
-from blog.analysis import colouring, hierarchy, kmeans, layout, summary
+from blog.analysis import hierarchy, kmeans, layout, regions, summary
 from blog.analysis import table as tables
 from blog.analysis.tree import Tree
 from blog.cli.terminal import show, show_json
@@ -50,7 +50,7 @@ class Hierarchy:
 
     def svg(self) -> str:
         centres = {node: (0.0, fmean(self.tree.under(node))) for node in self.clusters}
-        colours = colouring.choose(centres, {})
+        colours = regions.colours(centres, {})
         colour_of = {leaf: colours[node] for node in colours for leaf in self.tree.under(node)}
         leaves = [
             dendrogram.Leaf(printable(name), colour=colour_of.get(leaf, 0))
@@ -93,13 +93,13 @@ class Groups:
     def svg(self) -> str:
         places = layout.lay_out(self.run.partition.rows, self.run.partition.labels)
         centres = {n: tuple(places[rows].mean(axis=0)) for n, (_, rows) in enumerate(self.clusters)}
-        colours = colouring.choose(centres, {})
+        colours = regions.colours(centres, {})
         dots = [
             Dot(x, y, printable(name))
             for (x, y), name in zip(places.tolist(), self.names, strict=True)
         ]
-        regions = [
+        drawn = [
             Region(printable(", ".join(words[:2])), None, colours[n], [dots[row] for row in rows])
             for n, (words, rows) in enumerate(self.clusters)
         ]
-        return files.of_regions(regions, self.title)
+        return files.of_regions(drawn, self.title)

@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ MAX_ROWS = 3000
 DELIMITERS = "\t,;|"
 SAMPLE_LINES = 30
 
-_PLAIN = re.compile(r"\+?(\d{1,15}([.,]\d*)?|[.,]\d+)([eE][-+]?\d)?", re.A)
+_PLAIN = re.compile(r"\+?(\d{1,15}([.,]\d*)?|[.,]\d+)([eE](-\d\d?|\+?0?\d))?", re.A)
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.' \xa0\u202f]\d{3})+", re.A)
 _SUM = re.compile(r"(grand |sub)?(total|sum)s?:?", re.I)
 
@@ -28,7 +29,7 @@ class WordTable(NamedTuple):
     names: list[str]
     words: list[str]
     counts: list[list[float]]
-    skipped: list[int]  # the numbers of the lines that are titles, notes or totals
+    left_out: list[str]  # the lines and columns that are titles, remarks or totals
 
 
 def read(path: Path) -> WordTable:
@@ -60,40 +61,61 @@ def _lines(text: str) -> list[Line]:
 
 
 def _table(lines: list[Line]) -> WordTable:
+    (start, header), body = _grid(lines)
+    columns = list(zip(*(cells for _, cells in body), strict=True))
+    texts = [n for n, cells in enumerate(columns) if _is_text(cells)]
+    # Names that are numbers, such as years, are taken from the first column.
+    named = next(iter(texts), next(n for n, cells in enumerate(columns) if header[n] or any(cells)))
+    counted = [n for n, word in enumerate(header) if word and n != named and n not in texts]
+    names, words = list(columns[named]), [header[n] for n in counted]
+    if all(map(_is_count, words)):
+        raise Invalid(f"Line {start} should name the words, one for each column of counts.")
+    if not all(names):
+        raise Invalid(f"Line {body[names.index('')][0]} has no name in column {named + 1}.")
+    counts = _counts([(number, [cells[n] for n in counted]) for number, cells in body], words)
+    # A spreadsheet's totals are no text and no word.
+    if _SUM.fullmatch(names[-1]) and counts[-1] == [sum(c) for c in zip(*counts[:-1], strict=True)]:
+        del names[-1], counts[-1], body[-1]
+    if _SUM.fullmatch(words[-1]) and all(row[-1] == sum(row[:-1]) for row in counts):
+        words, counted, counts = words[:-1], counted[:-1], [row[:-1] for row in counts]
+    kept_lines, kept_columns = {start, *(number for number, _ in body)}, {named, *counted}
+    left_out = [f"line {number}" for number, _ in lines if number not in kept_lines]
+    left_out += [
+        f"column {n + 1}" for n, c in enumerate(columns) if any(c) and n not in kept_columns
+    ]
+    return WordTable(names, words, counts, left_out)
+
+
+def _grid(lines: list[Line]) -> tuple[Line, list[Line]]:
+    """The heading and the rows under it, all of one length, without titles and notes."""
     filled = [sum(map(bool, cells)) for _, cells in lines]
-    widest = max(filled, default=0)
-    top = next((n for n, cells in enumerate(filled) if cells >= max(2, widest - 1)), None)
+    enough = max(max(filled, default=0) - 1, 2)
+    top = next((n for n, cells in enumerate(filled) if cells >= enough), None)
     if top is None:
         raise Invalid("This is no table. It needs a line of words, then a name and counts a line.")
     start, header = lines[top]
-    body = [
-        (number, cells)
-        for number, cells in lines[top + 1 :]
-        if sum(map(bool, cells)) > 1 and cells != header
-    ]
+    body = [line for line in lines[top + 1 :] if sum(map(bool, line[1])) > 1 and line[1] != header]
     if not body:
         raise Invalid("There are no counts under the line of words.")
     if len(body) > MAX_ROWS:
         raise Invalid(f"There are {len(body):,} rows; the limit is {MAX_ROWS:,}.")
     if all(len(cells) == len(header) + 1 and cells[-1] for _, cells in body):
         header = ["", *header]  # as R writes it, with no heading over the names
-    first = min(next(n for n, cell in enumerate(cells) if cell) for _, cells in body)
-    last = max(n for n, cell in enumerate(header) if cell)
-    words = header[first + 1 : last + 1]
-    if all(map(_PLAIN.fullmatch, words)):
-        raise Invalid(f"Line {start} should name the words, one for each column of counts.")
+    width = max(n for n, cell in enumerate(header, 1) if cell)
     for number, cells in body:
-        if len(cells) <= last or any(cells[last + 1 :]):
-            raise Invalid(f"Line {number} does not have a count for each of {len(words)} words.")
-    names = [cells[first] for _, cells in body]
-    counts = _counts([(number, cells[first + 1 : last + 1]) for number, cells in body], words)
-    # A spreadsheet's totals are no text and no word.
-    if _SUM.fullmatch(names[-1]) and counts[-1] == [sum(c) for c in zip(*counts[:-1], strict=True)]:
-        names, counts, body = names[:-1], counts[:-1], body[:-1]
-    if _SUM.fullmatch(words[-1]) and all(row[-1] == sum(row[:-1]) for row in counts):
-        words, counts = words[:-1], [row[:-1] for row in counts]
-    used = {start, *(number for number, _ in body)}
-    return WordTable(names, words, counts, [number for number, _ in lines if number not in used])
+        if len(cells) < width or any(cells[width:]):
+            raise Invalid(f"Line {number} has {len(cells)} cells, and line {start} has {width}.")
+    return (start, header[:width]), [(number, cells[:width]) for number, cells in body]
+
+
+def _is_text(cells: Sequence[str]) -> bool:
+    """Most of its filled cells are no numbers: a text may well be called 1984."""
+    written = Counter(filter(None, cells))
+    return 2 * sum(times for cell, times in written.items() if _is_count(cell)) < written.total()
+
+
+def _is_count(cell: str) -> bool:
+    return bool(_PLAIN.fullmatch(cell) or _GROUPED.fullmatch(cell))
 
 
 def _counts(body: list[Line], words: list[str]) -> list[list[float]]:

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from sqlalchemy import Connection, delete, select
 
-from blog.analysis import colouring, hierarchy, layout
+from blog.analysis import hierarchy, layout, regions
 from blog.analysis.model import Snapshot
-from blog.analysis.partition import NOWHERE, Indices, Partition
+from blog.analysis.partition import NOWHERE, Floats, Indices, Partition
 from blog.analysis.tree import Tree
 from blog.content import atlas
 from blog.indexer.filing import Filing, rows_of
@@ -60,7 +60,7 @@ def draw(db: Database, snapshot: Snapshot, params: dict[str, Any], progress: Pro
         grown = dict(conn.execute(select(*trees.c["category_id", "leaves"])).all())
     progress("Drawing the map", 0.1)
     places = _places(filing, stored)
-    colours = colouring.choose(_centres(places), given)
+    colours = regions.colours(_centres(places), given)
     progress("Drawing the trees", 0.7)
     regrown = _trees(filing, typical, grown)
     changed = [place for place in places if stored.pop(place.post_id, None) != place]
@@ -112,18 +112,18 @@ def _places(filing: Filing, stored: dict[int, Place]) -> list[Place]:
     return [Place(*place) for place in zip(ids, xs, ys, homes, squeezed, strict=True)]
 
 
-def _coordinates(places: list[Place | None]) -> Any:
+def _coordinates(places: list[Place | None]) -> Floats:
     return np.array([(p.x, p.y) if p else (np.nan, np.nan) for p in places], np.float32)
 
 
 def _centres(places: list[Place]) -> dict[int, tuple[float, float]]:
     """By category id, the largest first, so that those get the clearest colours."""
-    regions: dict[int, list[tuple[float, float]]] = {}
+    dots: dict[int, list[tuple[float, float]]] = {}
     for place in places:
         if place.placed_in is not None:
-            regions.setdefault(place.placed_in, []).append((place.x, place.y))
-    by_size = sorted(regions, key=lambda category_id: -len(regions[category_id]))
-    return {region: tuple(np.mean(regions[region], axis=0).tolist()) for region in by_size}
+            dots.setdefault(place.placed_in, []).append((place.x, place.y))
+    by_size = sorted(dots, key=lambda category_id: -len(dots[category_id]))
+    return {region: tuple(np.mean(dots[region], axis=0).tolist()) for region in by_size}
 
 
 def _typical(conn: Connection, filing: Filing) -> dict[int, Indices]:

@@ -11,37 +11,71 @@ function inUse(part) {
   return typing || part.querySelector("input:checked") !== null;
 }
 
-// Says whether every part could be brought up to date.
-async function refresh() {
-  const text = await (await request(location.href)).text();
-  const fresh = new DOMParser().parseFromString(text, "text/html");
+// Takes the live parts from a fresh copy of the page, and says whether it could take them all.
+async function update(response) {
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   let complete = true;
   for (const part of document.querySelectorAll("[data-live]")) {
     const next = fresh.getElementById(part.id);
     if (!next || next.isEqualNode(part)) continue;
     if (inUse(part)) complete = false;
-    else part.replaceWith(next);
+    else replace(part, next);
   }
   return complete;
 }
 
-async function follow(current = true) {
-  const shown = document.getElementById("activity").dataset;
-  let busy = false;
-  if (!document.hidden) {
-    try {
-      const { work, edition } = await (await request(shown.source)).json();
-      busy = Boolean(work || shown.work);
-      if (!current || work !== shown.work || String(edition) !== shown.edition) current = await refresh();
-    } catch (refusal) {
-      if (refusal.status === 404) return location.assign(document.querySelector(".rail [aria-current]").href);
-      // The server may be restarting, so the next round tries again.
-    }
-  }
-  setTimeout(follow, busy ? BUSY_MILLISECONDS : RESTING_MILLISECONDS, current);
+// The keyboard keeps its place, or takes the control that has moved into it.
+function replace(part, next) {
+  const controls = "a[href], button";
+  const place = [...part.querySelectorAll(controls)].indexOf(document.activeElement);
+  part.replaceWith(next);
+  next.querySelectorAll(controls)[place]?.focus({ preventScroll: true });
 }
 
-setTimeout(follow, BUSY_MILLISECONDS);
+let timer;
+let current = true;
+
+async function follow() {
+  const shown = document.getElementById("activity").dataset;
+  let busy = Boolean(shown.work);
+  try {
+    const { work, edition } = document.hidden ? shown : await (await request(shown.source)).json();
+    busy ||= Boolean(work);
+    if (!current || work !== shown.work || String(edition) !== shown.edition) {
+      current = await update(await request(location.href));
+    }
+  } catch (refusal) {
+    // The category has gone. Any other failure may be a restart, so the next round tries again.
+    if (refusal.status === 404) return location.assign(document.querySelector(".rail [aria-current]").href);
+    busy = false;
+  }
+  followIn(busy ? BUSY_MILLISECONDS : RESTING_MILLISECONDS);
+}
+
+function followIn(milliseconds) {
+  clearTimeout(timer);
+  timer = setTimeout(follow, milliseconds);
+}
+
+followIn(BUSY_MILLISECONDS);
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (!("inPlace" in form.dataset)) return;
+  event.preventDefault();
+  const address = submitter?.getAttribute("formaction") ?? form.action;
+  try {
+    const response = await request(address, new URLSearchParams(new FormData(form, submitter)));
+    form.reset();
+    form.dispatchEvent(new Event("change"));
+    document.querySelector("main > .notice.good")?.remove();
+    document.querySelector(".studio").classList.add("changed");
+    current = await update(response);
+    followIn(BUSY_MILLISECONDS);
+  } catch (refusal) {
+    alert(refusal.message);
+  }
+});
 
 // Pointing at a category in the list fades the others on the map.
 for (const type of ["pointerover", "focusin"]) {

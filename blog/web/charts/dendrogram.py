@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from blog.analysis.tree import Tree
-from blog.web.charts.labels import shortened
+from blog.web.charts.labels import shortened, width
 
-ROW_PIXELS = 24
-LONGEST_NAME = 46  # ems
+# These go with the macro and with static/charts.css.
+ROW_PIXELS, BRANCH_PIXELS, FONT_PIXELS = 24, 275, 13.5
+LONGEST_NAME = 47  # ems
 # Branches lie between 0, the root, and 100, the leaves. The nearest pair still gets a stem.
 STEM = 6
 # A merge that is nearer than one it contains is drawn this much further out, so no line turns back.
@@ -40,6 +41,7 @@ class Branch(NamedTuple):
 
 
 class Chart(NamedTuple):
+    width: int
     height: int
     rows: list[Row]
     branches: list[Branch]
@@ -57,7 +59,10 @@ def chart(tree: Tree[Leaf]) -> Chart:
     for node, (left, right, _) in enumerate(tree.merges, len(order)):
         ys.append((ys[left] + ys[right]) / 2)
         branches.append(Branch(xs[node], (xs[left], ys[left]), (xs[right], ys[right])))
-    return Chart(len(rows) * ROW_PIXELS, rows, branches)
+    longest = max((width(f"{row.text} {row.leaf.note}") for row in rows), default=0)
+    return Chart(
+        round(BRANCH_PIXELS + FONT_PIXELS * longest), len(rows) * ROW_PIXELS, rows, branches
+    )
 
 
 def _positions(tree: Tree[Leaf]) -> list[float]:

@@ -11,9 +11,11 @@ from unicodedata import east_asian_width
 NARROW_LETTER, WIDE_LETTER, LINE_HEIGHT = 0.62, 1.02, 1.15
 LONGEST_LINE, ONE_LINE = 13.0, 7.5
 PADDING_PIXELS = 2
-CELL_PIXELS = 8
+CELL_PIXELS = 6
 # A name would rather move this many pixels than cover all of its own region, or one foreign dot.
-OWN_DOTS, OTHER_DOT = 90, 16
+OWN_DOTS, OTHER_DOT = 130, 16
+# Dots this near a name are hidden by its halo.
+HALO_PIXELS = 4
 # The places tried for a name, in lines of text from the middle of its region.
 _STEPS = sorted(((x, y * 0.6) for x in range(-4, 5) for y in range(-5, 6)), key=lambda s: hypot(*s))
 
@@ -46,7 +48,8 @@ class _Box(NamedTuple):
         return across and self.top < other.bottom and other.top < self.bottom
 
     def cells(self) -> Iterator[tuple[int, int]]:
-        left, top, right, bottom = (round(edge / CELL_PIXELS) for edge in self)
+        left, top = (round((edge - HALO_PIXELS) / CELL_PIXELS) for edge in self[:2])
+        right, bottom = (round((edge + HALO_PIXELS) / CELL_PIXELS) for edge in self[2:])
         return ((x, y) for x in range(left, right) for y in range(top, bottom))
 
 
@@ -90,7 +93,8 @@ def place(regions: Sequence[tuple[str, Sequence[Spot]]], frame: Frame) -> list[L
 def _wrapped(name: str) -> list[str]:
     """On one line, or on the two of most equal length."""
     words = name.split()
-    ways = [[" ".join(words[:n]), " ".join(words[n:])] for n in range(1, len(words))]
+    ways = [[" ".join(words[:n]), " ".join(words[n:])] for n in range(len(words) - 1, 0, -1)]
+    ways = [way for way in ways if not way[1].startswith("&")]
     fits = width(name) <= ONE_LINE or not ways
     lines = [name] if fits else min(ways, key=lambda way: max(map(width, way)))
     return [shortened(line, LONGEST_LINE) for line in lines]

@@ -1,9 +1,9 @@
 """The map as shapes. Positions are in per cent and text keeps its size, so it reads at any width."""
 
 from collections.abc import Sequence
-from math import sqrt
 from typing import NamedTuple
 
+from blog.analysis.regions import spacing
 from blog.content.atlas import Atlas
 from blog.web.charts import labels
 from blog.web.charts.labels import Frame, Label
@@ -13,6 +13,8 @@ FRAMES = (Frame("narrow", 320, 420, 11), Frame("wide", 600, 450, 12.5))
 # A dot's radius and the width of the ground around it, as shares of the spacing between dots.
 DOT, GROUND = 0.19, 1.45
 LARGEST_DOT = 0.011
+# More names than this hide the map. The largest regions get them.
+MOST_NAMES = 30
 # Land is drawn on a square of this many units, stretched to the frame.
 UNITS = 1000
 
@@ -70,6 +72,7 @@ def chart(atlas: Atlas, focus: int | None = None, category_path: str | None = No
 
 def of_regions(regions: Sequence[Region], posts: int) -> Chart:
     named = sorted((r for r in regions if r.name), key=lambda r: (r.faded, -len(r.dots)))
+    del named[MOST_NAMES:]
     wanted = [(region.name or "", [dot[:2] for dot in region.dots]) for region in named]
     placed = {
         frame.name: [
@@ -80,6 +83,5 @@ def of_regions(regions: Sequence[Region], posts: int) -> Chart:
         for frame in FRAMES
     }
     mapped = sum(len(region.dots) for region in regions)
-    spacing = 0.85 / sqrt(mapped + 20)
-    radius = round(100 * min(DOT * spacing, LARGEST_DOT), 2)
-    return Chart(regions, placed, radius, round(GROUND * spacing * UNITS), mapped, posts)
+    radius = round(100 * min(DOT * spacing(mapped), LARGEST_DOT), 2)
+    return Chart(regions, placed, radius, round(GROUND * spacing(mapped) * UNITS), mapped, posts)

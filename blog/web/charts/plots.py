@@ -1,13 +1,13 @@
 """Line charts and box plots as shapes, with positions in per cent."""
 
 from collections.abc import Mapping, Sequence
-from math import ceil, floor, log, log10
+from math import ceil, floor, log10
 from statistics import quantiles
 from typing import NamedTuple
 
-TICKS = 4
+TICKS = 5
 # Labels along the bottom stay this many per cent apart, which is enough on a phone.
-LABEL_ROOM = 9
+LABEL_ROOM = 8
 
 
 class Tick(NamedTuple):
@@ -67,22 +67,18 @@ class Boxes(NamedTuple):
     across: list[Tick]
 
 
-def line(
-    values: Mapping[int, float], marks: Mapping[int, str] | None = None, *, ratios: bool = False
-) -> Line:
-    """With `ratios`, equal steps along the bottom multiply the number by the same amount."""
-    marks, up = marks or {}, Scale.around(list(values.values()))
-    spread = {number: log(number) if ratios else number for number in sorted(values)}
-    first, span = min(spread.values()), (max(spread.values()) - min(spread.values())) or 1
+def line(values: Mapping[int, float], marks: Mapping[int, str]) -> Line:
+    """Values against whole numbers, some of which are marked with a name."""
+    up, first, span = Scale.around(list(values.values())), min(values), max(values) - min(values)
     points = [
         Point(
-            round(100 * (x - first) / span, 2),
-            100 - up.at(values[n]),
+            round(100 * (n - first) / (span or 1), 2),
+            100 - up.at(value),
             n,
-            values[n],
+            value,
             marks.get(n, ""),
         )
-        for n, x in spread.items()
+        for n, value in sorted(values.items())
     ]
     across: list[Tick] = []
     for point in sorted(points, key=lambda point: not point.mark):

@@ -31,8 +31,8 @@ def _charts(found: dict[str, Any]) -> dict[str, Any]:
     marks[k] = f"Today, as suggested: {k}" if k == chosen else f"Today: {k}"
     by_k = {entry["k"]: entry["heterogeneity"] for entry in found["by_k"]}
     return {
-        "iterations": plots.line(dict(enumerate(found["iterations"], 1))),
-        "by_k": plots.line(by_k, marks, ratios=True),
+        "iterations": plots.line(dict(enumerate(found["iterations"], 1)), {}),
+        "by_k": plots.line(by_k, marks),
         "starts": plots.boxes({name: found["starts"][start] for start, name in _STARTS.items()}),
     }
 

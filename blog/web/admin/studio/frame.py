@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 from starlette.responses import JSONResponse, Response
 
-from blog.content import atlas, changes, history, jobs, listing
+from blog.content import atlas, categories, changes, history, jobs, listing
 from blog.errors import Conflict, Invalid
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.failures import status_of
@@ -58,8 +58,8 @@ def submit(visit: AdminVisit, view: View, change: Callable[[Connection], str]) -
             return view(visit, conn, error)
 
 
-def back(visit: AdminVisit) -> Response:
-    return visit.done(visit.field("back") or HOME)
+def back(visit: AdminVisit, notice: str = "") -> Response:
+    return visit.done(visit.field("back") or HOME, notice)
 
 
 def activity(visit: AdminVisit, conn: Connection) -> Response:
@@ -76,8 +76,10 @@ def recent_moves(visit: AdminVisit, conn: Connection) -> Response:
 def undo(visit: AdminVisit) -> Response:
     with visit.db.write() as conn:
         undone = history.undo(conn, next(iter(visit.ids("step")), None))
-    # Not back to the page it was asked from, whose category may have gone with the step.
-    return visit.done(HOME, f"Undone: {undone.label}.")
+        # The category whose page this was asked from may have gone with the step.
+        gone = set(visit.ids("category")) - categories.sizes(conn).keys()
+    notice = f"Undone: {undone.label}."
+    return visit.done(HOME, notice) if gone else back(visit, notice)
 
 
 def _activity(conn: Connection) -> Activity:

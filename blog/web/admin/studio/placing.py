@@ -6,7 +6,7 @@ from starlette.responses import Response
 from blog.content import categories, explanations, listing, related, steering
 from blog.errors import Invalid, NotFound
 from blog.web.admin.access import AdminVisit, action, page
-from blog.web.admin.studio.frame import HOME, back, render
+from blog.web.admin.studio.frame import back, render
 from blog.web.visit import number
 
 
@@ -32,7 +32,7 @@ def place_posts(visit: AdminVisit) -> Response:
     alone = [number(visit.query["post"])] if "post" in visit.query else []
     post_ids = alone or list(dict.fromkeys(visit.ids("post")))
     if not post_ids:
-        return visit.done(visit.field("back") or HOME, "Tick the posts first.")
+        return back(visit, "Tick the posts first.")
     with visit.db.write() as conn:
         if verb == "release":
             steering.release(conn, post_ids)
