@@ -2,12 +2,13 @@
 
 import posixpath
 from collections.abc import Container, Mapping, Sequence
-from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
+from urllib.parse import SplitResult, quote, unquote
 
 from blog.content.redirects import normal_form
 from blog.exchange.formats import DOCUMENTS
 from blog.exchange.plan import Slot
 from blog.exchange.record import Source
+from blog.exchange.urls import join, split
 
 
 class Addresses:
@@ -74,7 +75,7 @@ class Addresses:
         if url.netloc or path.startswith("/"):
             return [path]
         bases = [split(old).path for old in slot.old_urls]
-        return [urljoin(base, path) for base in (*bases, "/")]
+        return [join(base, path) for base in (*bases, "/")]
 
     def _by_file(self, path: str, slot: Slot) -> Slot | None:
         if not self._files:
@@ -93,13 +94,6 @@ class Addresses:
             inside = key.startswith((self._prefix + "/", self._prefix + "?"))
             keys += [key, _key(key[len(self._prefix) :]) if inside else _key(self._prefix + key)]
         return [key for key in keys if key not in ("/", self._prefix)]
-
-
-def split(url: str) -> SplitResult:
-    try:
-        return urlsplit(url)
-    except ValueError:
-        return urlsplit("invalid:")
 
 
 def _key(address: str) -> str:

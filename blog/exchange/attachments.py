@@ -10,10 +10,10 @@ from urllib.parse import SplitResult, unquote, unquote_to_bytes
 
 from blog.content import filetypes, media
 from blog.errors import Invalid, NotFound, TooLarge, Unavailable
-from blog.exchange.addresses import split
 from blog.exchange.finder import Finder
 from blog.exchange.plan import Slot
 from blog.exchange.record import Options, Source
+from blog.exchange.urls import split
 from blog.exchange.workspace import Workspace
 
 # A host that is gone would otherwise cost a timeout for each of its images.

@@ -16,7 +16,8 @@ from blog.store.columns import now
 _LINK = re.compile(r"""<a\s[^<>]*?href\s*=\s*["']?([^"'\s<>]+)[^<>]*>(.*?)</a>""", re.S | re.I)
 _EMBEDDED = re.compile(r"""<(?:img|iframe)\s[^<>]*?src\s*=\s*["']?([^"'\s<>]+)[^<>]*>""", re.I)
 _BLOCK_END = re.compile(r"</?(?:p|div|h[1-6]|blockquote|pre|ul|ol|dl|table)(?:\s[^<>]*)?>", re.I)
-_LINE_END = re.compile(r"\s*(?:<br\s*/?>|</(?:li|tr|dt|dd)>)\n?", re.I)
+_BETWEEN_CELLS = re.compile(r"</t[dh]>\s*<t[dh]\b[^<>]*>", re.I)
+_LINE_END = re.compile(r"(?:<br\s*/?>|</(?:li|tr|dt|dd)>)\n?", re.I)
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>|<!--.*?-->", re.S | re.I)
 
 
@@ -113,6 +114,9 @@ def _as_text(markup: str) -> str:
         address, label = found[1], _TAG.sub("", found[2]).strip()
         return address if label in ("", address) else f"{label} ({address})"
 
+    markup = _BETWEEN_CELLS.sub(" | ", markup)
     markup = _LINK.sub(link, _EMBEDDED.sub(r" \1 ", markup))
-    markup = _BLOCK_END.sub("\n\n", _LINE_END.sub("\n", re.sub(r"\s*<li\b[^<>]*>", "\n• ", markup)))
+    markup = _BLOCK_END.sub(
+        "\n\n", _LINE_END.sub("\n", re.sub(r"\n?\t*<li\b[^<>]*>", "\n• ", markup))
+    )
     return re.sub(r"\n\s*\n", "\n\n", html.unescape(_TAG.sub("", markup)))

@@ -30,38 +30,47 @@ HEAD = 64 << 10
 
 _XML_ROOT = re.compile(r"<(rss|feed|rdf:RDF)[\s>]")
 _GHOST = re.compile(r'[\s\[]*\{\s*"(?:db"\s*:\s*\[|(?:meta|data)"\s*:\s*\{)', re.IGNORECASE)
+_WORDPRESS = re.compile(r"wordpress\.org/export/|<wp:")
+_BLOGGER = re.compile(r"schemas\.google\.com/blogger/2018|blog-\d+\.archive|/kind#")
 
 
 def read(path: Path, source: Source) -> Iterator[Entry]:
     """The entries of a file or a folder, whatever its format."""
-    parts = _parts_of(path) if path.is_dir() else [(path, _format_of(path))]
+    parts = _parts_of(path, source.report) if path.is_dir() else [(path, _format_of(path))]
     for part, format in parts:
         if format is None:
             raise Invalid(
                 f"{part.name}: This is not a format that can be imported. Give a WordPress, Ghost "
-                "or Blogger export, a feed, JSON Lines, Markdown or HTML."
+                "or Blogger export, a feed, Markdown, HTML, or JSON Lines (one object a line)."
             )
         source.report.format = FORMATS[format]
         yield from import_module(f"blog.exchange.readers.{format}").read(part, source)
 
 
-def _parts_of(folder: Path) -> list[tuple[Path, str | None]]:
+def _parts_of(folder: Path, report: Report) -> list[tuple[Path, str | None]]:
     """A folder is a site, unless it only wraps export files, as the big hosts' downloads do."""
     if (folder / MANIFEST).is_file():
         return [(folder, "kindred")]
-    files = list(files_in(folder, Report()))
-    if any(file.suffix.lower() in DOCUMENTS and file.stem.lower() != "readme" for file in files):
-        return [(folder, "folder")]
+    # Ghost's backup holds its themes, and they have Markdown and JSON files of their own.
+    files = [
+        file
+        for file in files_in(folder, Report())
+        if "themes" not in file.relative_to(folder).parts
+    ]
     found = [(file, _format_of(file)) for file in files if file.suffix.lower() in EXPORTS]
     has_pages = any(file.suffix.lower() in PAGES for file in files)
-    exports = [
+    exports: list[tuple[Path, str | None]] = [
         (file, format)
         for file, format in found
         if format in ("wordpress", "ghost", "blogger")
         or (format == "feed" and not has_pages)
         or (format == "jsonl" and file.suffix.lower() != ".json")
     ]
-    return list(exports) or [(folder, "folder")]
+    if any(file.suffix.lower() in DOCUMENTS and file.stem.lower() != "readme" for file in files):
+        for file, _ in exports:
+            report.skipped("Export files among the Markdown; import each by itself", file.name)
+        exports = []
+    return exports or [(folder, "folder")]
 
 
 def _format_of(path: Path) -> str | None:
@@ -75,13 +84,12 @@ def _format_of(path: Path) -> str | None:
         return None
     if suffix in (".jsonl", ".ndjson"):
         return "jsonl"
-    if head.startswith(("{", "[")) and (suffix != ".txt" or head.startswith('{"')):
-        return "jsonl" if re.match(r'\{[ \t]*"', head) and not _GHOST.match(head) else "ghost"
-    if root := _XML_ROOT.search(head):
-        if root[1] == "rss":
-            return "wordpress" if re.search(r"wordpress\.org/export/|<wp:", head) else "feed"
-        is_blogger = "schemas.google.com/blogger/2018" in head or re.search(
-            r"blog-\d+\.archive|kind#", head
-        )
-        return "blogger" if is_blogger else "feed"
-    return "folder" if suffix == ".txt" else None
+    if _GHOST.match(head):
+        return "ghost"
+    if re.match(r'\{[ \t]*"', head):
+        return "jsonl"
+    if head.startswith(("{", "[")) or not (root := _XML_ROOT.search(head)):
+        return "folder" if suffix == ".txt" else None
+    if root[1] == "rss":
+        return "wordpress" if _WORDPRESS.search(head) else "feed"
+    return "blogger" if _BLOGGER.search(head) else "feed"

@@ -38,6 +38,7 @@ def import_path(
 ) -> Report:
     """Import a file, a folder or a zip, whatever its format. It does not index."""
     options, progress = options or Options(), progress or (lambda step, fraction: None)
+    path = path.resolve() if path.is_dir() else path.absolute()  # its name can tell what it holds
     source = Source(Report(dry_run=options.dry_run), url=settings.parse("url", options.old_url))
     with workspace.opened(db) as space, (space.folder / "spool").open("w+b") as spool:
         progress("Reading", 0)

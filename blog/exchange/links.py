@@ -4,13 +4,13 @@ import html
 import re
 from collections.abc import Callable
 from functools import partial
-from urllib.parse import urljoin
 
-from blog.exchange.addresses import Addresses, split
+from blog.exchange.addresses import Addresses
 from blog.exchange.attachments import Attachments, is_file, is_hosted
 from blog.exchange.code import Code
 from blog.exchange.plan import Slot
 from blog.exchange.record import Entry, Source
+from blog.exchange.urls import join, split
 
 _INLINE = re.compile(r"(\]\(\s*<?)((?<=<)[^<>\n]+|(?:[^\s()]++|\([^\s()]*+\))++)")
 _DEFINITION = re.compile(r"(\]:[ \t]*<?)([^\s<>]++)(?=>?[ \t]*(?:[\"'(].*)?$)", re.MULTILINE)
@@ -30,7 +30,6 @@ Move = Callable[[str, bool, int], str]
 class Relinker:
     def __init__(self, addresses: Addresses, attachments: Attachments, source: Source) -> None:
         self._addresses, self._attachments, self._source = addresses, attachments, source
-        self._noted: set[str] = set()
 
     def relink(self, entry: Entry, slot: Slot) -> None:
         markdown = [(_INLINE, _in_markdown), (_DEFINITION, _in_markdown)]
@@ -47,11 +46,7 @@ class Relinker:
                 entry.body, code = body, Code(body, entry.format)
         if entry.cover:
             cover = self._moved(entry.cover, slot, True)
-            entry.cover = (
-                cover
-                if split(cover).scheme
-                else urljoin("https:" if cover[:2] == "//" else "/", cover)
-            )
+            entry.cover = join("https:" if cover.startswith("//") else "/", cover)
 
     def _may_move(self, link: str) -> bool:
         """Most links lead to other sites, and this spares them all the work."""
@@ -81,23 +76,19 @@ class Relinker:
         return online if online and not url.netloc else address
 
     def _note(self, address: str, online: str, slot: Slot, is_media: bool, is_own: bool) -> None:
-        if (online or address) in self._noted:
-            return
-        self._noted.add(online or address)
-        report, place = self._source.report, f"{address} in {slot.label}"
+        report = self._source.report
         if is_media and online:
-            report.note(
-                "media", f"Still loaded from {'the old site' if is_own else 'other sites'}", online
-            )
+            host = "the old site" if is_own else "other sites"
+            report.once("media", f"Still loaded from {host}", online)
         elif is_media:
-            report.note("media", "Not among the imported files", place)
+            report.once("media", "Not among the imported files", address, slot.label)
         elif is_own:
-            report.note("links", "They lead to a page that did not come along", place)
+            report.once("links", "They lead to a page that did not come along", address, slot.label)
 
     def _online(self, address: str, slot: Slot) -> str:
         """The full address on the web, if the old site's is known."""
         if split(address).netloc:
-            return urljoin("https:", address)
+            return join("https:", address)
         site = split(self._source.url)
         if not site.netloc:
             return ""
@@ -105,7 +96,7 @@ class Relinker:
         if address.startswith("/") and not address.startswith(site.path):
             return self._source.url.rstrip("/") + address
         page = split(slot.old_urls[0]).path if slot.old_urls else ""
-        return urljoin(urljoin(self._source.url, page), address)
+        return join(join(self._source.url, page), address)
 
 
 def _in_markdown(move: Move, found: re.Match[str]) -> str:

@@ -35,6 +35,7 @@ class Slot:
     old_urls: list[str]
     categories: list[str]
     trashed: bool
+    is_draft: bool
     is_new: bool = True
     post_id: int | None = None
 
@@ -63,6 +64,7 @@ def slot_for(entry: Entry) -> Slot:
         file=entry.file,
         old_urls=entry.old_urls,
         categories=entry.categories,
+        is_draft=entry.status == "draft",
         trashed=entry.trashed is not None,
     )
 
@@ -127,7 +129,7 @@ def _already_here(slot: Slot, row: Row[Any], source: Source) -> None:
 def _assign_slugs(slots: Sequence[Slot], taken: set[str], source: Source) -> None:
     """Each gets the slug it asks for if that is free. Only then are the others numbered."""
     clashing: dict[tuple[str, str], list[Slot]] = {}
-    for slot in sorted(slots, key=lambda slot: not slot.named):
+    for slot in sorted(slots, key=lambda slot: (slot.is_draft, not slot.named)):
         if slot.trashed:
             continue
         if slot.slug in taken or slugs.is_reserved(slot.slug, slot.kind):

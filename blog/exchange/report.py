@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple, Self
 
 # Enough to find what a note is about, while the report of a huge blog stays small.
-NAMES_KEPT = 500
+NAMES_KEPT = 1000
 NAME_LENGTH = 300
 
 NOUNS = {
@@ -49,6 +49,7 @@ class Report:
     """For each noun (post, page, comment, ...), how many came in with each status."""
     already_here: int = 0
     notes: dict[str, Note] = field(default_factory=dict)
+    _seen: set[tuple[str, str]] = field(default_factory=set)
 
     def count(self, noun: str, status: str = "", number: int = 1) -> None:
         if number:
@@ -63,6 +64,12 @@ class Report:
         note.count += 1
         if name and len(note.names) < NAMES_KEPT:
             note.names.append(_printable(name[:NAME_LENGTH]))
+
+    def once(self, section: str, message: str, name: str, place: str = "") -> None:
+        """Note `name` the first time only, however many posts it turns up in."""
+        if (message, name) not in self._seen:
+            self._seen.add((message, name))
+            self.note(section, message, f"{name} in {place}" if place else name)
 
     def changed(self, message: str, name: str = "") -> None:
         self.note("changed", message, name)
@@ -118,7 +125,7 @@ class Report:
                     yield f"      and {note.count - len(shown):,} more"
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {key: value for key, value in asdict(self).items() if key != "_seen"}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:

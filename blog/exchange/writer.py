@@ -1,16 +1,19 @@
 """The one writer: hidden rows in short batches, then one commit that reveals them all."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import Connection, select, update
+from sqlalchemy.exc import IntegrityError
 
 from blog.content import categories, changes, comments, posts, redirects, related, text
 from blog.content.manuscript import Prepared
 from blog.content.paths import tag_path
 from blog.content.placement import Placer
+from blog.errors import Conflict
 from blog.exchange.addresses import Addresses
 from blog.exchange.plan import Slot
 from blog.exchange.record import Category, Comment, Entry, Source
@@ -56,7 +59,7 @@ class Writer:
         batch, self._batch, self._characters = self._batch, [], 0
         if not batch:
             return
-        with self._db.write(public=False) as conn:
+        with _slugs_still_free(), self._db.write(public=False) as conn:
             ids = posts.add(
                 conn, [_arrival(ready, number) for number, ready in enumerate(batch)], STAGED_BY
             )
@@ -103,6 +106,16 @@ class Writer:
             for slug, rule in rules.items():
                 if slot.post_id and (other_id := ids.get(slug)):
                     related.set_rule(conn, slot.post_id, other_id, rule)
+
+
+@contextmanager
+def _slugs_still_free() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError:
+        raise Conflict(
+            "A post saved during the import took a slug that it needs. Run it again."
+        ) from None
 
 
 def _arrival(ready: Ready, number: int) -> posts.Arrival:

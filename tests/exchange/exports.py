@@ -47,7 +47,8 @@ def term(name, domain="category"):
 
 
 def meta(key, value):
-    return f"<wp:postmeta><wp:meta_key>{key}</wp:meta_key><wp:meta_value>{value}</wp:meta_value></wp:postmeta>"
+    pair = f"<wp:meta_key>{key}</wp:meta_key><wp:meta_value>{value}</wp:meta_value>"
+    return f"<wp:postmeta>{pair}</wp:postmeta>"
 
 
 def comment(number, body, parent=0, approved=1):

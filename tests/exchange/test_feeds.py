@@ -89,12 +89,12 @@ def test_a_private_blogger_blog_stays_private(load, blog):
 def test_bloggers_takeout_feed_is_read_too(load, blog):
     entries = "".join(
         f"""<entry><id>{BLOG}.post-{state}</id><b:type>POST</b:type><b:status>{state}</b:status>
-<title>T</title><content type="html">A</content><b:filename>/2010/11/{state}.html</b:filename></entry>"""
+<title>T</title><content type="html">A</content>
+<b:filename>/2010/11/{state}.html</b:filename></entry>"""
         for state in ("LIVE", "DRAFT", "SOFT_TRASHED")
     )
+    feed = f'<feed {ATOM} xmlns:b="http://schemas.google.com/blogger/2018">{entries}</feed>'
     load(
-        {
-            "Blogs/Old/feed.atom": f'<feed {ATOM} xmlns:b="http://schemas.google.com/blogger/2018">{entries}</feed>'
-        }
+        {"Old/feed.atom": feed, "Old/settings.csv": "blog_name,blog_read_access_mode\nOld,PRIVATE"}
     )
-    assert blog.each("status") == {"LIVE": "published", "DRAFT": "draft"}
+    assert blog.each("status") == {"LIVE": "private", "DRAFT": "draft"}

@@ -13,7 +13,8 @@ MARCH_3 = datetime(2021, 3, 3, tzinfo=UTC)
     [
         "---\ntitle: 'Rye: a loaf'\ndate: 2021-03-03\ntags: [no, 3.10]\n---\nText",
         "---\nTitle: Rye: a loaf\nDATE: March 3, 2021\nTags:\n  - no\n  - 3.10\n---\n\nText\n",
-        '+++\ntitle = "Rye: a loaf"\ndate = 2021-03-03\n[taxonomies]\ntags = ["no", 3.10]\n+++\nText',
+        '+++\ntitle = "Rye: a loaf"\ndate = 2021-03-03\n'
+        '[taxonomies]\ntags = ["no", 3.10]\n+++\nText',
         '{\n"title": "Rye: a loaf", "date": "2021-03-03", "tags": "no, 3.10"\n}\nText',
         "Title: Rye: a loaf\nDate: 2021-03-03 0:00\nTags: no, 3.10\n\nText",
         "\ufeff---\r\ndate: 2021-03-03\r\ntags: no; 3.10\r\n---\r\n# Rye: a loaf\r\n\r\nText\r\n",
@@ -68,6 +69,25 @@ def test_what_was_not_public_is_not(load, blog, name, header, status):
     assert blog.each("status") == {"a": status}
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"wip/_index.md": "---\ncascade:\n  draft: true\n---"},
+        {"wip/_index.md": "+++\ndraft = true\n+++"},
+        {"wip/wip.json": '{"permalink": false}'},
+        {"_config.yml": "defaults:\n- scope: {path: wip}\n  values: {published: false}"},
+        {"_config.yml": "exclude: [wip/]"},
+    ],
+)
+def test_a_folder_that_was_held_back_is_still(load, blog, rule):
+    load({"wip/a.md": "Text", "done/b.md": "Text"} | rule)
+    assert blog.each("status") == {"a": "draft", "b": "published"}
+
+
+def test_front_matter_that_is_left_behind_is_reported(load):
+    assert "mood in a.md" in told(load("---\nlayout: post\nmood: glad\n---\nText", "a.md"))
+
+
 def test_a_bad_file_is_named_and_the_rest_come_in(load, blog):
     bad = {
         "ambiguous.md": "---\ndate: 03/04/2021\n---\nText",
@@ -87,7 +107,8 @@ def test_a_jekyll_site_keeps_its_pages_addresses_and_links(load, blog):
         {
             "_config.yml": f"url: {OLD}\npermalink: /:year/:title/\ntimezone: Asia/Tokyo",
             "_posts/2021-03-03-rye.md": "---\ntags: rye oven\nredirect_from: /bread\n---\nText",
-            "_posts/2021-03-04-b.md": "[a]({% post_url 2021-03-03-rye %}) [b]({{ site.baseurl }}/2021/rye/#top)",
+            "_posts/2021-03-04-b.md": "[a]({% post_url 2021-03-03-rye %}) "
+            "[b]({{ site.baseurl }}/2021/rye/#top)",
             "_layouts/post.html": "{{ content }}",
             "_site/2021/rye/index.html": "<p>Text</p>",
             "README.md": "How to build",
@@ -110,10 +131,12 @@ def test_a_hugo_site_keeps_its_bundles_addresses_and_links(load, blog):
             "archetypes/default.md": "---\ntitle: x\n---",
             "content/blog/_index.md": "A list",
             "content/blog/rye/index.md": "Text",
+            "content/blog/rye/index.fr.md": "---\nslug: seigle\n---\nTexte",
+            "content/blog/rye/notes.md": "Never published",
             "content/blog/b.md": '[a]({{< ref "rye" >}}) [b](../rye/)\n\n[c]: rye/index.md "Rye"',
         }
     )
-    assert set(blog.posts) == {"rye", "b"}
+    assert blog.each("lang") == {"rye": None, "b": None, "seigle": "fr"}
     assert blog.body("b").source == '[a](/posts/rye) [b](/posts/rye)\n\n[c]: /posts/rye "Rye"'
     assert (blog.redirect("/blog/rye/"), blog.redirect("/index.xml")) == ("/posts/rye", "/feed.xml")
 
@@ -148,6 +171,7 @@ def test_folders_of_notes_are_categories_and_links_between_notes_work(load, blog
         ("{{< highlight go >}}\n{{ .X }}\n{{< /highlight >}}", "```go\n{{ .X }}\n```"),
         ("{% raw %}\n{{ site.baseurl }}\n{% endraw %}", "{{ site.baseurl }}"),
         ("```\n{% raw %}\n{{ x }}\n{% endraw %}\n```", "```\n{{ x }}\n```"),
+        ("    :::python\n    if x:\n\n        y()", "```python\nif x:\n\n    y()\n```"),
         ("`{{</* ref */>}}`", "`{{< ref >}}`"),
         (
             "{{< youtube abcdefghijk >}}",

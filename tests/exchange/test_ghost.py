@@ -3,7 +3,7 @@ import json
 import pytest
 
 from blog.errors import Invalid
-from tests.exchange.exports import OLD, ghost, told
+from tests.exchange.exports import OLD, ghost, picture, told
 
 FIRST = f"{1:024}"
 
@@ -84,6 +84,12 @@ def test_a_post_without_html_is_drawn_from_its_editor_document(load, blog):
 
 def test_an_export_on_one_line_is_not_taken_for_json_lines(load):
     assert load(json.dumps(json.loads(ghost({"slug": "a"})))).format == "a Ghost export"
+
+
+def test_a_backup_is_read_by_its_export_and_brings_its_images(load, blog):
+    export = ghost({"slug": "a", "feature_image": "__GHOST_URL__/content/images/size/w600/a.png"})
+    load({"data/blog.json": export, "images/a.png": picture(), "themes/casper/NOTES.md": "Text"})
+    assert blog.each("cover")["a"].startswith("/media/a-")
 
 
 def test_a_file_cut_short_is_refused_with_its_line(load):

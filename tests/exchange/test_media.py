@@ -18,7 +18,8 @@ def library(db):
 def test_images_beside_the_files_go_into_the_library(db, load, blog):
     load(
         {
-            "content/rye/index.md": '---\ncover: crust.png\n---\n![a](crust.png "T") <img src="/pix/My%20oven.png">',
+            "content/rye/index.md": "---\ncover: crust.png\n---\n"
+            '![a](crust.png "T") <img src="/pix/My%20oven.png">',
             "content/rye/crust.png": picture("brown"),
             "content/spelt/index.md": "![a](crust.png)",
             "static/pix/My oven.png": picture("black"),

@@ -26,7 +26,8 @@ CONTENT = [
     "SELECT name, slug, description, named_by FROM categories ORDER BY id",
     """SELECT feed_id, name, t.slug FROM post_tags JOIN tags t ON t.id = tag_id
     JOIN posts p ON p.id = post_id ORDER BY p.id, position""",
-    """SELECT feed_id, c.status, c.created_at, c.by_owner, c.name, c.email, c.website, c.body, up.body
+    """SELECT feed_id, c.status, c.created_at, c.by_owner, c.name, c.email, c.website, c.body,
+        up.body
     FROM comments c JOIN posts p ON p.id = c.post_id LEFT JOIN comments up ON up.id = c.parent_id
     ORDER BY p.id, c.id""",
     """SELECT path, feed_id, name, target FROM redirects r LEFT JOIN posts p ON p.id = post_id

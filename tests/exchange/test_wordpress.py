@@ -123,6 +123,15 @@ def test_blank_lines_become_paragraphs(stored, shown):
         ),
         ("[gallery]", f'<figure class="gallery"><figure><img src="{OLD}/a.png"'),
         ("<!-- wp:paragraph -->\n<p>One\ntwo</p>\n<!-- /wp:paragraph -->", "<p>One\ntwo</p>"),
+        (
+            '<!-- wp:gallery --><ul class="wp-block-gallery"><li><figure>A</figure></li></ul>',
+            '<figure class="gallery"><figure>A</figure></figure>',
+        ),
+        (
+            '<!-- wp:cover --><div class="wp-block-cover" style="background-image:url(/b.png)">',
+            f'<img src="{OLD}/b.png"',
+        ),
+        (f'<a href="{OLD}/2014/05/a/">Its page</a>', f'<a href="{OLD}/a.png">'),
         ("One<!--nextpage-->Two", "<p>One</p>\n<hr>\n<p>Two</p>"),
         ("https://youtu.be/abcdefghijk", '<iframe src="https://youtu.be/abcdefghijk">'),
         ("<code>[gallery]</code> [[gallery]] [sic]", "<code>[gallery]</code> [gallery] [sic]"),

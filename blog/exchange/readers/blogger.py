@@ -1,17 +1,20 @@
 """Blogger's Atom export: the classic backup, and the feed.atom of Google Takeout."""
 
+import csv
 import html
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from blog.errors import Invalid
 from blog.exchange.dates import parse_date
+from blog.exchange.decoding import open_text
 from blog.exchange.readers.fields import STATUSES, plain
 from blog.exchange.readers.xmlstream import Element, elements, name_of, text_of, texts
 from blog.exchange.record import Comment, Entry, Source, Status
 from blog.exchange.report import Report
+from blog.exchange.urls import split
 
 FEEDS = ("/feeds/posts/default", "/atom.xml", "/rss.xml")
 
@@ -46,7 +49,7 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
 def _survey(path: Path, source: Source) -> tuple[dict[str, list[Comment]], dict[str, str]]:
     """Each post's comments and the blog's settings, which are entries anywhere in the file."""
     comments = defaultdict(list)
-    settings = {}
+    settings = _takeout_settings(path.with_name("settings.csv"))
     for element in elements(path, Report(), "entry", "feed"):
         values = texts(element)
         if name_of(element) == "feed":
@@ -67,6 +70,18 @@ def _survey(path: Path, source: Source) -> tuple[dict[str, list[Comment]], dict[
     return comments, settings
 
 
+def _takeout_settings(path: Path) -> dict[str, str]:
+    """Takeout keeps the settings, and with them whether the blog was private, beside the feed."""
+    if not path.is_file():
+        return {}
+    with open_text(path, newline="") as file:
+        try:
+            row = next(csv.DictReader(file), {})
+        except csv.Error as error:
+            raise Invalid(f"{path.name}: {error}.") from None
+    return {key.upper(): value for key, value in row.items() if key and value}
+
+
 def _entry(element: Element, where: str) -> Entry:
     values = texts(element)
     url = _link(element, "alternate") or values.get("filename", "")
@@ -80,7 +95,7 @@ def _entry(element: Element, where: str) -> Entry:
         status=_status(element),
         source_id=values.get("id"),
         feed_id=values.get("id"),
-        slug=PurePosixPath(unquote(urlsplit(url).path)).stem or None,
+        slug=PurePosixPath(unquote(split(url).path)).stem or None,
         date=parse_date(values.get("published") or values.get("created")),
         updated=parse_date(values.get("updated")),
         tags=[each.get("term", "") for each in categories if not _is_kind(each)],

@@ -7,14 +7,16 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from blog.content.slugs import slugify
+from blog.content.text import name_key
 from blog.errors import Invalid
 from blog.exchange.dates import AmbiguousDate, parse_date
 from blog.exchange.decoding import read_text
-from blog.exchange.readers import front_matter
-from blog.exchange.readers.fields import FORMATS, STATUSES, Fields, plain
+from blog.exchange.readers import front_matter, publicity
+from blog.exchange.readers.fields import FORMATS, Fields, plain
 from blog.exchange.readers.site_config import SiteConfig
 from blog.exchange.readers.template_tags import Converter
-from blog.exchange.record import Entry, Format, Source, Status
+from blog.exchange.record import Entry, Format, Source
 
 SUFFIXES: dict[str, Format] = {
     **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".mkdn", ".mdx"), "markdown"),
@@ -27,7 +29,9 @@ STRUCTURE = {
     "published", "site", "source", "src", "writing",
 }  # fmt: skip
 PAGE_NAMES = {"about", "about-me", "colophon", "contact", "imprint", "now", "privacy", "uses"}
+NOT_CONTENT = ("layout", "type", "template", "extra", "params", "taxonomies")
 
+_LANGUAGE = re.compile(r"[a-z]{2}(?:-[a-z]{2,4})?")
 _DATED_NAME = re.compile(r"(\d{4})[-_.](\d\d?)[-_.](\d\d?)(?:[-_. ]+(.*))?")
 _DATED_FOLDERS = re.compile(r"(?:^|/)(\d{4})/(\d\d?)/(\d\d?)/")
 _HEADING = re.compile(r"\s*(?:#[ \t]+(.+?)(?:[ \t]+#+)?[ \t]*|(\S.*)\n=+[ \t]*)(?:\n|\Z)")
@@ -68,6 +72,8 @@ def read(path: Path, site: Site) -> Entry:
     if entry.format != "text":
         converter = Converter(entry.format, fields.text, site.notes, report, name)
         entry.body = converter.convert(entry.body)
+    for key in fields.unread(*publicity.KEYS, *NOT_CONTENT) if format != "html" else ():
+        report.once("skipped", "Front matter that has no place here", key, name)
     return entry
 
 
@@ -84,7 +90,7 @@ def _take_heading(entry: Entry) -> None:
     """An opening heading is the title, unless the front matter gives a different one."""
     if entry.format == "markdown" and (heading := _HEADING.match(entry.body)):
         title = plain(_EMPHASIS.sub(lambda found: found[2] or found[3], heading[1] or heading[2]))
-        if entry.title in ("", title):
+        if name_key(entry.title) in ("", name_key(title)):
             entry.title, entry.body = title, entry.body[heading.end() :].lstrip("\n")
 
 
@@ -104,67 +110,61 @@ def _describe(entry: Entry, fields: Fields, config: SiteConfig) -> None:
 
 
 def _locate(entry: Entry, fields: Fields, file: PurePosixPath, site: Site) -> None:
-    """What follows from the file's name and place: slug, kind, status, date and old addresses."""
-    is_bundle = file.stem.lower() in ("index", "readme")
-    stem = (file.parent.name or site.root.name) if is_bundle else file.stem
-    folders = file.parent.parts[:-1] if is_bundle else file.parent.parts
+    """What follows from the file's name and place: slug, kind, status, date and category."""
+    stem, folders, language = _place(file, site)
     around = {name.lower().lstrip("_") for name in (site.root.name, *folders)}
     dated = _DATED_NAME.fullmatch(stem) or _DATED_FOLDERS.search(str(file))
     name = (dated[4] if dated and dated.re is _DATED_NAME else None) or stem
+    report = site.source.report
 
     entry.slug = fields.text("slug") or name
     entry.title = entry.title or _title_from(name)
-    entry.status = "draft" if "drafts" in around else _status(fields, site, entry.label)
+    entry.lang = entry.lang or language
+    status = publicity.status(fields, file, site.config.defaults, report)
+    entry.status = "draft" if around & {"drafts", "draft"} else status
     entry.date = _date(entry, fields, "-".join(dated.groups()[:3]) if dated else "", site.source)
     entry.updated = _lenient_date(fields.get("lastmod", "modified", "updated", "last_modified_at"))
-    if _is_page(entry, fields, around, site.config):
-        entry.kind = "page"
-    elif not entry.categories and (topic := _topic(folders)):
-        entry.categories = [topic]
-        site.source.report.changed("A folder's name became the category", entry.label)
-
     below = folders[1:] if folders[:1] in (("content",), ("src",)) else folders
-    inside = PurePosixPath(*(folder for folder in below if not folder.startswith("_")))
+    if _is_page(entry, fields, around, site.config) or (not below and stem.lower() in PAGE_NAMES):
+        entry.kind = "page"
+    _add_old_urls(entry, fields, below, stem, site)
+    if entry.kind == "post" and not entry.categories and (topic := _topic(folders)):
+        entry.categories = [topic]
+        report.changed("A folder's name became the category", entry.label)
+
+
+def _place(file: PurePosixPath, site: Site) -> tuple[str, tuple[str, ...], str]:
+    """The file's name, its folders, and the language that `name.fr.md` or `fr/` gives it."""
+    languages = site.config.values.table("languages")
+    stem, _, language = file.stem.rpartition(".")
+    if not (languages.has(language) or (stem == "index" and _LANGUAGE.fullmatch(language))):
+        stem, language = file.stem, next(filter(languages.has, file.parent.parts), "")
+    folders = tuple(folder for folder in file.parent.parts if not languages.has(folder))
+    if stem.lower() in ("index", "readme"):  # a bundle is named by its folder
+        return (folders[-1] if folders else site.root.name), folders[:-1], language
+    return stem, folders, language
+
+
+def _add_old_urls(
+    entry: Entry, fields: Fields, folders: tuple[str, ...], stem: str, site: Site
+) -> None:
+    inside = PurePosixPath(*(folder for folder in folders if not folder.startswith("_")))
     own = fields.text("permalink", "url", "path", "save_as")
     own = "" if fields.flag("permalink") is not None else own
     paths = site.config.old_paths(entry, inside, stem, own)
     aliases = fields.names("aliases", "alias") + fields.names("redirect_from")
     entry.old_urls = paths + [alias for alias in aliases if "/" in alias]
     entry.feed_id = fields.text("guid") or site.config.feed_id(entry, paths, site.source.url)
+    if site.config.is_pelican:  # Hugo's and Zola's lists already have the addresses used here
+        site.source.tag_urls |= {f"/tag/{slugify(name)}.html": name for name in entry.tags}
+        site.source.category_urls |= {
+            f"/category/{slugify(name)}.html": name for name in entry.categories
+        }
 
 
 def _title_from(name: str) -> str:
     words = name if " " in name or _DATED_NAME.fullmatch(name) else re.sub(r"[-_]+", " ", name)
     return words[:1].upper() + words[1:]
-
-
-def _status(fields: Fields, site: Site, label: str) -> Status:
-    word = fields.text("status").lower() or (
-        "draft" if site.config.drafts_by_default else "published"
-    )
-    if word not in STATUSES:
-        site.source.report.changed(f"The status “{word}” became draft", label)
-    build = fields.table("build")
-    # Only a plain "no" lets a post out: a misspelt or commented flag leaves it a draft.
-    if (
-        any(fields.get(key) and fields.flag(key) is not False for key in ("draft", "headless"))
-        or False in (fields.flag("published"), fields.flag("publish"), fields.flag("permalink"))
-        or build.text("render").lower() in ("never", "false")
-    ):
-        return "draft"
-    expiry = parse_date(fields.get("expiryDate", "unpublishdate"))
-    restricted = (
-        any(fields.flag(key) for key in ("private", "hidden", "unlisted"))
-        or fields.flag("public") is False
-        or fields.get("password")
-        or fields.text("visibility").lower() not in ("", "public")
-        or (expiry and expiry.timestamp() < datetime.now(UTC).timestamp())
-    )
-    status = STATUSES.get(word, "draft")
-    if restricted and status != "draft":
-        site.source.report.changed("Hidden, protected or expired, so now private", label)
-        return "private"
-    return status
 
 
 def _date(entry: Entry, fields: Fields, in_name: str, source: Source) -> datetime | None:
@@ -195,16 +195,13 @@ def _lenient_date(value: object) -> datetime | None:
 def _is_page(entry: Entry, fields: Fields, around: set[str], config: SiteConfig) -> bool:
     if around & {"posts", "post", "drafts"}:
         return False
-    if "pages" in around or "page" in {
-        fields.text(key).lower() for key in ("type", "kind", "layout")
-    }:
-        return True
-    return entry.date is None and (config.is_jekyll or (entry.slug or "").lower() in PAGE_NAMES)
+    called = {fields.text(key).lower() for key in ("type", "kind", "layout")}
+    return "pages" in around or "page" in called or (entry.date is None and config.is_jekyll)
 
 
 def _topic(folders: tuple[str, ...]) -> str:
     """The outermost folder that is named for a subject."""
     for folder in folders:
         if folder.lower().lstrip("_") not in STRUCTURE and not re.fullmatch(r"[\d_.-]+", folder):
-            return folder
+            return folder.lstrip("_")
     return ""

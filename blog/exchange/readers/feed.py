@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import feedparser
 from lxml import etree
@@ -16,6 +16,7 @@ from blog.exchange.readers import snippets
 from blog.exchange.readers.fields import plain
 from blog.exchange.readers.xmlstream import elements
 from blog.exchange.record import Entry, Source
+from blog.exchange.urls import split
 
 USUAL_PATHS = ("/feed", "/rss", "/index.xml", "/atom.xml", "/rss.xml")
 
@@ -91,7 +92,7 @@ def _text(item: Any, key: str) -> str:
 
 def _slug(link: str) -> str | None:
     """The last part of the old address, where that is a name and not a script or a number."""
-    address = urlsplit(link)
+    address = split(link)
     name = PurePosixPath(unquote(address.path).removesuffix("index.html")).name
     name = name.removesuffix(".html").removesuffix(".htm")
     return None if address.fragment or "." in name or name.isdigit() else name or None

@@ -4,10 +4,13 @@ import html
 import json
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, TypeVar
 
+from blog.content.text import name_key
 from blog.errors import Invalid
 from blog.exchange.record import Format, Status
+from blog.exchange.report import Report
 
 FORMATS: dict[str, Format] = {
     **dict.fromkeys(("markdown", "md"), "markdown"),
@@ -37,6 +40,12 @@ class Fields:
 
     def __init__(self, values: Mapping[Any, Any]) -> None:
         self._values = {_key(str(key)): value for key, value in values.items()}
+        self._asked: list[str] = []
+
+    def unread(self, *known: str) -> list[str]:
+        """The keys with a value that nobody has asked for."""
+        asked = set(map(_key, (*self._asked, *known)))
+        return [key for key, value in self._values.items() if value and key not in asked]
 
     def __bool__(self) -> bool:
         return bool(self._values)
@@ -46,6 +55,7 @@ class Fields:
 
     def get(self, *keys: str) -> Any:
         """The value of the first of `keys` that has one."""
+        self._asked += keys
         values = (self._values.get(_key(key)) for key in keys)
         return next((value for value in values if value not in (None, "", [], {})), None)
 
@@ -58,7 +68,7 @@ class Fields:
         return "" if value is None or isinstance(value, list | dict) else str(value).strip()
 
     def flag(self, *keys: str) -> bool | None:
-        word = self.text(*keys).lower()
+        word = _keyword(self.text(*keys))
         return True if word in _YES else False if word in _NO else None
 
     def names(self, *keys: str, spaces_separate: bool = False) -> list[str]:
@@ -77,7 +87,7 @@ class Fields:
     def choice(self, key: str, choices: Mapping[str, T], default: T) -> T:
         if self.get(key) is None:
             return default
-        if (word := self.text(key).lower()) in choices:
+        if (word := _keyword(self.text(key))) in choices:
             return choices[word]
         allowed = ", ".join(dict.fromkeys(map(str, choices.values())))
         raise Invalid(f"The {key} “{self.get(key)}” is not known. Use one of: {allowed}.")
@@ -86,6 +96,13 @@ class Fields:
 def plain(markup: str) -> str:
     """A title or a name that its source stores as HTML. A `<vector>` in it is text, not a tag."""
     return " ".join(html.unescape(_TAG.sub("", markup)).split())
+
+
+def status_in(word: str, report: Report, label: str) -> Status:
+    """A status that is not known may well mean "not yet", so it gives a draft."""
+    if _keyword(word) not in STATUSES:
+        report.changed(f"The status “{word}” became draft", label)
+    return STATUSES.get(_keyword(word), "draft")
 
 
 def json_in(text: object, kind: type[T]) -> T:
@@ -105,5 +122,10 @@ def _names(item: object) -> list[str]:
     return [] if item is None else [str(item).strip()]
 
 
+def _keyword(word: str) -> str:
+    return name_key(word).strip(" .")
+
+
+@lru_cache(maxsize=1024)
 def _key(key: str) -> str:
     return key.strip().lower().replace("_", "").replace("-", "").replace(" ", "")

@@ -1,60 +1,83 @@
 """A folder of Markdown or HTML: a Jekyll, Hugo, Pelican, Eleventy or Zola site, or plain notes."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from blog.errors import Invalid
 from blog.exchange.files import files_in
-from blog.exchange.readers import document, site_config
+from blog.exchange.readers import document, publicity, site_config
+from blog.exchange.readers.site_config import SiteConfig
 from blog.exchange.record import Entry, Source
 
 # What generators build, and what they build it with.
 MACHINERY = {
-    "archetypes", "assets", "layouts", "output", "public", "resources", "static", "templates",
-    "theme", "themes", "vendor",
+    "archetypes", "assets", "layouts", "output", "public", "resources", "scaffolds", "static",
+    "templates", "theme", "themes", "vendor",
 }  # fmt: skip
 UNDERSCORED_CONTENT = ("_posts", "_drafts", "_pages")
 NOT_POSTS = {"404", "changelog", "contributing", "licence", "license", "readme", "robots"}
 OTHER_MARKUP = (".rst", ".adoc", ".asciidoc", ".org", ".textile", ".ipynb", ".rmd", ".docx")
+LISTS = "Read-me files, home pages and lists are not posts"
+
+_LISTS_POSTS = re.compile(r"\{%-?\s*for \w+ in (?:site|paginator|collections)\.")
 
 
 def read(path: Path, source: Source) -> Iterator[Entry]:
     """`path` is the folder, or one file. In a folder, a bad file is reported and passed over."""
-    root = path if path.is_dir() else path.parent
-    config = site_config.read(root, source) if path.is_dir() else site_config.SiteConfig()
-    files = list(_posts(root, config, source)) if path.is_dir() else [path]
-    site = document.Site(root, config, {file.stem.casefold() for file in files}, source)
-    for file in files:
+    if not path.is_dir():
         try:
-            yield document.read(file, site)
+            yield document.read(path, document.Site(path.parent, SiteConfig(), (), source))
+        except Invalid as error:
+            raise Invalid(f"{path.name}: {str(error).removeprefix(path.name + ': ')}") from None
+        return
+    config = site_config.read(path, source)
+    everything = list(files_in(path, source.report))
+    config.defaults = publicity.folder_defaults(path, everything, source.report) | config.defaults
+    files = list(_posts(path, everything, config, source))
+    site = document.Site(path, config, {file.stem.casefold() for file in files}, source)
+    for file in files:
+        name = file.relative_to(path).as_posix()
+        try:
+            entry = document.read(file, site)
         except (Invalid, OSError) as error:
-            problem = error.strerror if isinstance(error, OSError) else error
-            if file == path:
-                raise Invalid(f"{file.name}: {problem}") from None
-            source.report.bad_file(file.relative_to(root).as_posix(), str(problem))
+            source.report.bad_file(name, str(getattr(error, "strerror", error)))
+            continue
+        if entry.kind == "page" and _LISTS_POSTS.search(entry.body):
+            source.report.skipped(LISTS, name)
+        else:
+            yield entry
 
 
-def _posts(root: Path, config: site_config.SiteConfig, source: Source) -> Iterator[Path]:
+def _posts(root: Path, files: list[Path], config: SiteConfig, source: Source) -> Iterator[Path]:
     has_content = config.found and (root / "content").is_dir()
     is_site = config.found or config.is_jekyll or any(root.glob("*eleventy*.*js"))
-    for file in files_in(root, source.report):
+    # Hugo publishes a bundle's index.md, and none of the notes that lie beside it.
+    bundles = {file.parent for file in files if file.name == "index.md" and config.is_hugo}
+    for file in files:
         suffix, relative = file.suffix.lower(), file.relative_to(root)
         name, folders = relative.as_posix(), relative.parent.parts
         if suffix in OTHER_MARKUP:
             source.report.skipped(f"{suffix} files cannot be read; convert them to Markdown", name)
         elif suffix not in document.SUFFIXES:
             continue
-        elif (has_content and folders[:1] != ("content",)) or _is_machinery(folders, is_site):
+        elif (
+            (has_content and folders[:1] != ("content",))
+            or _is_machinery(folders, is_site, config)
+            or (not file.name.startswith("index.") and not bundles.isdisjoint(file.parents))
+        ):
             source.report.skipped("Templates, built pages and other files of the site", name)
         elif _is_not_post(relative, is_site):
-            source.report.skipped("Read-me files, home pages and lists are not posts", name)
+            source.report.skipped(LISTS, name)
         else:
             yield file
 
 
-def _is_machinery(folders: tuple[str, ...], is_site: bool) -> bool:
+def _is_machinery(folders: tuple[str, ...], is_site: bool, config: SiteConfig) -> bool:
     """No generator publishes a folder that begins with an underscore, but for Jekyll's own."""
-    private = any(name[0] == "_" and name not in UNDERSCORED_CONTENT for name in folders)
+    collections = config.values.table("collections")
+    underscored = (name for name in folders if name[0] == "_" and name not in UNDERSCORED_CONTENT)
+    private = any(not collections.table(name).flag("output") for name in underscored)
     return private or (is_site and bool(folders) and folders[0].lower() in MACHINERY)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from blog.errors import Invalid
 from blog.exchange.dates import parse_date
 from blog.exchange.decoding import read_text
-from blog.exchange.readers.fields import STATUSES, Fields
+from blog.exchange.readers.fields import Fields, status_in
 from blog.exchange.readers.ghost_documents import html_of
 from blog.exchange.record import Entry, Format, Source, Status
 
@@ -143,7 +143,7 @@ def _body(post: Fields, source: Source, label: str) -> tuple[str, Format]:
 
 def _status(post: Fields, tables: _Tables, source: Source, label: str) -> Status:
     word = post.text("status").lower()
-    status = STATUSES.get(word, "draft")
+    status = "private" if word == "sent" else status_in(word, source.report, label)
     meta = tables.meta.get(post.text("id"), post)
     if word == "sent" or (status != "draft" and meta.flag("email_only")):
         reason = "Sent by email only, so now private"

@@ -4,6 +4,8 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
+from blog.content.text import name_key
+
 META_KEYS = {
     "article:published_time": "date",
     "article:modified_time": "modified",
@@ -35,7 +37,11 @@ def split(html: str) -> tuple[dict[str, str], str]:
     content = next((found[0] for found in map(page.css, CONTENT) if len(found) == 1), page.body)
     # The <title> often adds the site's name to the heading.
     heading = (content and content.css_first("h1")) or page.css_first("article h1, main h1")
-    if heading and (words := " ".join(heading.text().split())) and (words in title or not title):
+    if (
+        heading
+        and (words := " ".join(heading.text().split()))
+        and (name_key(words) in name_key(title) or not title)
+    ):
         title = words
         heading.decompose()
     return values | {"title": title}, ((content and content.inner_html) or "").strip()

@@ -28,6 +28,8 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
 
 
 def _fields(line: str) -> Fields:
+    if line in ("[", "{"):
+        raise Invalid("JSON Lines has each post on one line, and no brackets around them.")
     try:
         value = _DECODER.decode(line)
     except json.JSONDecodeError as error:

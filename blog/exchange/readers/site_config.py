@@ -4,15 +4,16 @@ import re
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from urllib.parse import urlsplit
 
 import yaml
 
 from blog.errors import Invalid
 from blog.exchange.decoding import read_text
-from blog.exchange.readers.fields import Fields
+from blog.exchange.readers.fields import Fields, json_in
 from blog.exchange.readers.front_matter import load_yaml
+from blog.exchange.readers.publicity import Defaults
 from blog.exchange.record import Entry, Source
+from blog.exchange.urls import split
 
 CONFIG_FILES = (
     "_config.yml", "_config.yaml", "pelicanconf.py", "publishconf.py", "hugo.toml", "hugo.yaml",
@@ -38,7 +39,9 @@ class SiteConfig:
     values: Fields = field(default_factory=lambda: Fields({}))
     found: bool = False
     is_jekyll: bool = False
-    drafts_by_default: bool = False
+    is_hugo: bool = False
+    is_pelican: bool = False
+    defaults: Defaults = field(default_factory=dict)
 
     def old_paths(self, entry: Entry, inside: PurePosixPath, stem: str, own: str) -> list[str]:
         """Where the post stood. `inside` is its folder below `content/`; `own`, its permalink."""
@@ -64,8 +67,8 @@ class SiteConfig:
         """The id that the generator's feed gave the post, so that readers do not see it twice."""
         if not (site and paths and entry.date) or "://" in paths[0]:
             return None
-        if self.values.has("SITEURL"):
-            address = urlsplit(site)
+        if self.is_pelican:
+            address = split(site)
             return (
                 f"tag:{address.netloc},{entry.date:%Y-%m-%d}:{address.path.rstrip('/')}{paths[0]}"
             )
@@ -89,14 +92,14 @@ class SiteConfig:
         dated = [JEKYLL_STYLES["date"], JEKYLL_STYLES["pretty"]]
         if self.is_jekyll:
             return dated
-        if self.values.has("SITENAME") or self.values.has("SITEURL"):
+        if self.is_pelican:
             return ["/:slug.html"]
         guessed = [*dated, "/:year/:month/:day/:title/"] if not self.found else []
         return [*by_folder, "/:slug.html", *guessed]
 
 
 def read(root: Path, source: Source) -> SiteConfig:
-    config = SiteConfig(is_jekyll=(root / "_posts").is_dir())
+    config = SiteConfig(is_jekyll=(root / "_posts").is_dir() or root.name == "_posts")
     values: dict[str, object] = {}
     for name in (name for name in CONFIG_FILES if (root / name).is_file()):
         config.found = True
@@ -107,8 +110,11 @@ def read(root: Path, source: Source) -> SiteConfig:
         except (Invalid, yaml.YAMLError, ValueError, RecursionError):
             source.report.skipped("Site settings that cannot be read", name)
         else:
-            config.drafts_by_default |= bool(_DRAFT_BY_DEFAULT.search(text))
+            if _DRAFT_BY_DEFAULT.search(text):
+                config.defaults[PurePosixPath()] = {"status": "draft"}
     config.values = fields = Fields(values)
+    config.is_hugo, config.is_pelican = "baseURL" in values, (root / "pelicanconf.py").is_file()
+    config.defaults |= _jekyll_defaults(fields)
     url = fields.text("url").rstrip("/") + fields.text("baseurl", "SITEURL")
     source.url = source.url or (url if "://" in url else "")
     source.redirects |= dict.fromkeys(FEEDS, "/feed.xml")
@@ -119,6 +125,19 @@ def read(root: Path, source: Source) -> SiteConfig:
         timezone=fields.text("timezone"),
     )
     return config
+
+
+def _jekyll_defaults(config: Fields) -> Defaults:
+    found: Defaults = {}
+    for rule in (
+        Fields(rule) for rule in json_in(config.get("defaults"), list) if isinstance(rule, dict)
+    ):
+        scope = rule.table("scope")
+        path = scope.text("path") or {"posts": "_posts", "drafts": "_drafts"}.get(
+            scope.text("type"), ""
+        )
+        found.setdefault(PurePosixPath(path), {}).update(json_in(rule.get("values"), dict))
+    return found | {PurePosixPath(path): {"draft": True} for path in config.names("exclude")}
 
 
 def _values(name: str, text: str) -> dict[str, object]:

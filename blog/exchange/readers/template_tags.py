@@ -7,6 +7,7 @@ import re
 import textwrap
 from collections.abc import Callable, Container
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 from urllib.parse import quote
 
@@ -27,6 +28,8 @@ _TAG = re.compile(
     r"|(?P<attributes>\{:\s*(?:[.#][\w-]|[\w-]+=[\"']|toc\b|no_toc\b)[^{}\n]*\})",
     re.DOTALL,
 )
+# Pelican's way to name the language of an indented block.
+_MARKED_CODE = re.compile(r"^(?: {4}|\t):::(\w+).*((?:\n+(?: {4}|\t).*)+)", re.MULTILINE)
 _RAW_PAIR = re.compile(_RAW, re.DOTALL)
 _SITE_ROOT = re.compile(r"site\.(?:base_?url|url)(?:\s*\|\s*\w+)?")
 _FILTERED_URL = re.compile(
@@ -49,6 +52,8 @@ class Converter:
     label: str
 
     def convert(self, text: str) -> str:
+        if self.format == "markdown" and ":::" in text:
+            text = _MARKED_CODE.sub(partial(_fenced, Code(text, self.format)), text)
         code = Code(text, self.format)
         parts, position = [], 0
         while found := _TAG.search(text, position):
@@ -99,7 +104,7 @@ class Converter:
             return snippets.code_block(code, language)
         before = found.string[found.string.rfind("\n", 0, found.start()) + 1 : found.start()]
         indent, start = ("", "\n") if before.strip() else (before, "")
-        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+        fence = _fence_for(code)
         lines = textwrap.indent(textwrap.dedent(code), indent) if indent else code
         end = "" if found.string[found.end() : found.end() + 1] in "\n" else "\n"
         return f"{start}{fence}{language}\n{lines}\n{indent}{fence}{end}"
@@ -124,6 +129,17 @@ class Converter:
         if self.format == "markdown" and name.rpartition("/")[2].casefold() in self.notes:
             return f"[{found['shown'] or name}]({quote(name)}.md)"
         return found[0]
+
+
+def _fence_for(code: str) -> str:
+    return "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+
+
+def _fenced(code: Code, found: re.Match[str]) -> str:
+    span, lines = code.span_at(found.start()), textwrap.dedent(found[2])
+    if not span or span[0] != found.start():
+        return found[0]
+    return f"{_fence_for(lines)}{found[1]}{lines}\n{_fence_for(lines)}"
 
 
 def _unguarded(found: re.Match[str]) -> str:

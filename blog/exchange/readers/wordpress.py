@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import unquote
 
 from blog.errors import Invalid
 from blog.exchange.dates import parse_date
-from blog.exchange.readers.fields import STATUSES, plain
+from blog.exchange.readers.fields import plain, status_in
 from blog.exchange.readers.paragraphs import add_paragraphs
 from blog.exchange.readers.wordpress_html import Attachment, Converter, Library
 from blog.exchange.readers.xmlstream import Element, elements, name_of, text_of, texts
 from blog.exchange.record import Comment, Entry, Source, Status
 from blog.exchange.report import Report
+from blog.exchange.urls import join, split
 
 FEEDS = ("feed", "feed/atom", "feed/rss2", "feed/rss", "?feed=rss2", "?feed=atom", "?feed=rss")
 NOT_POSTS = {
@@ -33,6 +34,7 @@ _OPEN_ACCESS = ("", "0", "everybody", "all", "none")
 class _Channel:
     url: str = ""
     authors: dict[str, str] = field(default_factory=dict)
+    categories: list[dict[str, str]] = field(default_factory=list)
     library: Library = field(default_factory=Library)
 
 
@@ -52,6 +54,14 @@ class _Item:
 
     def __getitem__(self, name: str) -> str:
         return self._texts.get(name, "")
+
+    def custom_fields(self) -> list[str]:
+        """WordPress hides the names that begin with an underscore: they are its bookkeeping."""
+        return [
+            name
+            for name, value in self._meta
+            if value and name and name[0] != "_" and name != "footnotes"
+        ]
 
     def meta(self, key: str) -> list[str]:
         return [value for name, value in self._meta if name == key]
@@ -84,28 +94,39 @@ def _survey(path: Path, source: Source) -> _Channel:
             for author in map(texts, element.iterchildren("{*}author", "{*}wp_author")):
                 name = plain(author.get("author_display_name", ""))
                 channel.authors[author.get("author_login", "")] = name
+            channel.categories = list(map(texts, element.iterchildren("{*}category")))
         elif (kind := element.findtext("{*}post_type", "").strip()) == "attachment":
             item = _Item(element, path)
             alt = "".join(item.meta("_wp_attachment_image_alt")[:1])
             channel.library.attachments[item["post_id"]] = Attachment(
                 item["attachment_url"] or item["guid"], item["post_parent"], alt, item.excerpt
             )
+            if item["link"] and item["attachment_url"]:
+                channel.library.pages[item["link"].rstrip("/")] = item["attachment_url"]
         elif kind == "wp_block":
             item = _Item(element, path)
             if item["status"] == "publish" and not item["post_password"]:
                 channel.library.patterns[item["post_id"]] = item.body
     if not about:
         raise Invalid(f"{path.name}: This WordPress export has no <channel>. Export it again.")
+    _describe_site(channel, about, source)
+    return channel
+
+
+def _describe_site(channel: _Channel, about: dict[str, str], source: Source) -> None:
     channel.url = (about.get("link") or about.get("base_blog_url", "")).rstrip("/") + "/"
     source.url = source.url or channel.url
     source.other_urls |= {channel.url, about.get("base_blog_url", "")}
     source.redirects |= {channel.url + feed: "/feed.xml" for feed in FEEDS}
+    for each in channel.categories:
+        if parent := each.get("category_parent"):
+            url = f"{channel.url}category/{parent}/{each.get('category_nicename')}"
+            source.category_urls[url] = plain(each.get("cat_name", ""))
     source.suggest(
         title=plain(about.get("title", "")),
         description=plain(about.get("description", "")),
         language=about.get("language"),
     )
-    return channel
 
 
 def _entry(item: _Item, channel: _Channel, source: Source) -> Entry:
@@ -136,6 +157,17 @@ def _entry(item: _Item, channel: _Channel, source: Source) -> Entry:
         if attachment := channel.library.attachments.get(key):
             entry.cover = attachment.url
     _add_terms(entry, item, channel.url, source)
+    if primary := item.meta("_yoast_wpseo_primary_category") + item.meta(
+        "rank_math_primary_category"
+    ):
+        names = [
+            plain(each.get("cat_name", ""))
+            for each in channel.categories
+            if each.get("term_id") in primary
+        ]
+        entry.categories.sort(key=lambda name: name not in names)
+    for key in item.custom_fields():
+        source.report.once("skipped", "Custom fields", key, entry.label)
     return entry
 
 
@@ -146,10 +178,7 @@ def _date(utc: str, local: str) -> datetime | None:
 
 
 def _status(item: _Item, report: Report, label: str) -> Status:
-    word = item["status"].lower()
-    status = STATUSES.get(word, "draft")
-    if word not in STATUSES:
-        report.changed(f"The status “{word}” became draft", label)
+    status = status_in(item["status"], report, label)
     if status not in ("published", "scheduled"):
         return status
     if item["post_password"]:
@@ -167,8 +196,8 @@ def _old_urls(item: _Item, site: str, is_page: bool) -> list[str]:
     urls = [link] if link else []
     if item["post_id"]:
         urls += [f"{site}?{key}={item['post_id']}" for key in ("p", "page_id")[: 1 + is_page]]
-    if link and not urlsplit(link).query:
-        urls += [urljoin(link.rstrip("/"), slug) for slug in item.meta("_wp_old_slug") if slug]
+    if link and not split(link).query:
+        urls += [join(link.rstrip("/"), slug) for slug in item.meta("_wp_old_slug") if slug]
     return urls
 
 

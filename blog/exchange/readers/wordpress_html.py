@@ -29,6 +29,14 @@ _URL_LINE = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _BLOCK = re.compile(r"<!--\s+/?wp:([\w/-]+)\s+(\{.*?\}\s+)?(/?)-->\n?", re.DOTALL)
+_HREF = re.compile(r'(?<=href=")[^"]+')
+_GALLERY_LIST = re.compile(
+    r'<ul class="(?:blocks-gallery-grid|(wp-block-gallery))[^<>]*>(.*?)</ul>', re.S
+)
+_BACKGROUND = re.compile(
+    r"<div [^<>]*wp-block-(?:cover|group)[^<>]*background-image:\s*url\(([^()<>]+)\)[^<>]*>"
+)
+_BUTTON = re.compile(r'<div( class="wp-block-button[ "][^<>]*>.*?</)div>', re.DOTALL)
 _NEXT_PAGE = re.compile(r"<!--\s*nextpage\s*-->")
 _CAPTIONED = re.compile(r"\s*((?:<a\b[^<>]*>\s*)?<img\b[^<>]*>(?:\s*</a>)?)(.*)", re.DOTALL)
 
@@ -47,6 +55,8 @@ class Library:
 
     attachments: dict[str, Attachment] = field(default_factory=dict)
     patterns: dict[str, str] = field(default_factory=dict)
+    pages: dict[str, str] = field(default_factory=dict)
+    """Each attachment had a page of its own. A link to that now leads to its file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +74,11 @@ class Converter:
         if "[/" in text:
             text = _CODE_SHORTCODE.sub(_code, text)
         if has_blocks:
-            text = _BLOCK.sub(self._block, text)
+            text = _plainer(_BLOCK.sub(self._block, text))
+        if self.library.pages:
+            text = _HREF.sub(
+                lambda found: self.library.pages.get(found[0].rstrip("/"), found[0]), text
+            )
         text, pages = _NEXT_PAGE.subn("\n\n<hr>\n\n", text)
         if pages:
             self.report.changed("A post of several pages is now one page", self.label)
@@ -83,7 +97,9 @@ class Converter:
             return _BLOCK.sub("", pattern)
         if name in ("embed", "social-link", "navigation-link") and values.get("url"):
             return f"<p>{snippets.embed(str(values['url']))}</p>"
-        self.report.skipped("Blocks that only WordPress can draw", f"{name} in {self.label}")
+        self.report.once(
+            "skipped", "Blocks that only WordPress can draw", f"{name} in {self.label}"
+        )
         return ""
 
     def _footnotes(self) -> str:
@@ -128,6 +144,19 @@ class Converter:
             for each in chosen
         )
         return figures and snippets.figure(figures, css_class="gallery")
+
+
+def _plainer(text: str) -> str:
+    """Rewrites the blocks that would fall apart without WordPress's own styles."""
+
+    def gallery(found: re.Match[str]) -> str:
+        figures = re.sub(r"</?li\b[^<>]*>", "", found[2])
+        return snippets.figure(figures, css_class="gallery") if found[1] else figures
+
+    def background(found: re.Match[str]) -> str:
+        return found[0] + snippets.image(html.unescape(found[1]).strip("\"' "))
+
+    return _BUTTON.sub(r"<p\1p>", _BACKGROUND.sub(background, _GALLERY_LIST.sub(gallery, text)))
 
 
 def _code(found: re.Match[str]) -> str:

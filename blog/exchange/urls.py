@@ -1,0 +1,17 @@
+"""Addresses in an export can be anything, so these never raise."""
+
+from urllib.parse import SplitResult, urljoin, urlsplit
+
+
+def split(url: str) -> SplitResult:
+    try:
+        return urlsplit(url)
+    except ValueError:
+        return urlsplit("invalid:")
+
+
+def join(base: str, url: str) -> str:
+    try:
+        return urljoin(base, url)
+    except ValueError:
+        return url
