@@ -85,6 +85,12 @@ class Post:
         return self.placed_by != "engine"
 
 
+class Text(NamedTuple):
+    format: Format
+    source: str
+    html: str
+
+
 class Body(NamedTuple):
     format: Format
     source: str
@@ -100,6 +106,11 @@ _POSTS = select(
 _BY_ID = _POSTS.where(posts.c.id == bindparam("id"), posts.c.staged_by.is_(None))
 _BODIES = Direct(
     select(post_bodies.c.post_id, *(post_bodies.c[name] for name in Body._fields)).where(
+        among(post_bodies.c.post_id, bindparam("ids", type_=JSON))
+    )
+)
+_TEXTS = Direct(
+    select(*post_bodies.c["post_id", "format", "source", "html"]).where(
         among(post_bodies.c.post_id, bindparam("ids", type_=JSON))
     )
 )
@@ -138,6 +149,12 @@ def ids_by_slug(conn: Connection, slugs: Sequence[str]) -> dict[str, int]:
 def bodies(conn: Connection, shown: Sequence[Post]) -> dict[int, Body]:
     rows = _BODIES.rows(conn, ids=[post.id for post in shown])
     return {post_id: Body(*rest) for post_id, *rest in rows}
+
+
+def texts(conn: Connection, shown: Sequence[Post]) -> dict[int, Text]:
+    """The bodies without their headings, which take as long to read as all the rest."""
+    rows = _TEXTS.rows(conn, ids=[post.id for post in shown])
+    return {post_id: Text(*rest) for post_id, *rest in rows}
 
 
 def body(conn: Connection, post: Post) -> Body:

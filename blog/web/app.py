@@ -39,8 +39,8 @@ def create_app(db: Database, cache_bytes: int = CACHE_BYTES) -> Front:
 
     app = Starlette(
         routes=[
-            *reader.ROUTES,
             *api.ROUTES,
+            *reader.ROUTES,
             previews.SHARED_ROUTE,
             Route("/admin", admin.home),
             Mount("/admin", Router(admin.ROUTES, redirect_slashes=False), middleware=gzip),

@@ -30,7 +30,7 @@ _RUNS = ("organise", "refit", "divide", "reindex", "rebuild")
 class Wait(Input):
     wait: Annotated[
         float,
-        about("Hold the answer until then, for up to so many seconds.", ge=0, le=MAX_WAIT_SECONDS),
+        about("The most seconds to wait.", ge=0, le=MAX_WAIT_SECONDS),
     ] = 0
 
 
