@@ -23,12 +23,18 @@ COUNT_STEP = 0.25
 TITLE_WEIGHT = 10.0
 # Code is mostly the language's words rather than the post's, and it makes no phrases.
 CODE_WEIGHT = 0.25
+# Past this much, code is pasted data or output, which would drown the prose.
+CODE_CHARACTERS = 8000
 # The words of a link name what the post refers to. They count this much on top of the prose.
 LINK_WEIGHT = 2.0
 # A tag counts as a phrase used this often. More would only repeat the tag's own page.
 TAG_WEIGHT = 5.0
-# Words are counted about this many at a time, which bounds the memory for it at some 50 MiB.
-BATCH_WORDS = 1_000_000
+# Capitals inside a word are deliberate, so "SQLite" outvotes this many of the "sqlite" in code.
+INNER_CAPITALS = 3
+# Words are counted about this many at a time, which bounds the memory for it at some 25 MiB.
+BATCH_WORDS = 500_000
+# The chunks of text remembered for each language, at about 150 bytes each.
+REMEMBERED_CHUNKS = 300_000
 
 _NUMBER = struct.Struct("i")
 _BREAK = _NUMBER.pack(NO_FORM)
@@ -98,7 +104,8 @@ def spell(uses: NDArray[np.float32], vocabulary: Vocabulary) -> list[str]:
     """Each term in its most used form, by the (forms,) `uses`. Lower case wins a tie."""
     width = len(uses)
     terms = vocabulary.form_terms()[:width]
-    merit = 2 * uses.astype(np.int64) + vocabulary.lower_case()[:width]
+    capitals = vocabulary.capitals()[:width]
+    merit = uses.astype(np.int64) * np.where(capitals == 2, 2 * INNER_CAPITALS, 2) + (capitals == 0)
     best = np.zeros(terms.max(initial=-1) + 1, np.int64)
     np.maximum.at(best, terms, merit * width + np.arange(width)[::-1])
     return list(map(vocabulary.forms.__getitem__, (width - 1 - best % max(width, 1)).tolist()))
@@ -121,15 +128,19 @@ class _Reader(dict[str, bytes]):
         self._language = language
 
     def read(self, text: str) -> bytes:
+        if len(self) > REMEMBERED_CHUNKS:
+            self.clear()
         return b"".join(map(self.__getitem__, text.split())) + _BREAK
 
     def __missing__(self, chunk: str) -> bytes:
         opened = chunk.lstrip(_OPENERS)
         bare = opened.rstrip(_CLOSERS)
-        forms = [_NUMBER.pack(self._number(word, self._language)) for word in split_words(bare)]
-        packed = b"".join(forms if opened == chunk else [_BREAK, *forms])
-        if bare != opened or not packed:
-            packed += _BREAK
+        forms = [] if opened == chunk else [_BREAK]
+        for word in split_words(bare):
+            forms.append(_NUMBER.pack(self._number(word, self._language)))
+        if bare != opened or not forms:
+            forms.append(_BREAK)
+        packed = b"".join(forms)
         if len(chunk) <= LONGEST_WORD:
             self[chunk] = packed
         return packed
@@ -147,7 +158,8 @@ class _Batch:
         self.words = 0
 
     def add(self, document: Document, reader: _Reader) -> None:
-        texts = document.title, document.text, document.linked.replace("\n", " . "), document.code
+        links = document.linked.replace("\n", " . ")
+        texts = document.title, document.text, links, document.code[:CODE_CHARACTERS]
         fields = [reader.read(text) for text in texts]
         self.tags += [(self.posts, ~zlib.crc32(fold(tag).encode())) for tag in document.tags]
         self.fields += fields

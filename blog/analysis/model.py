@@ -110,7 +110,8 @@ class Model:
     ) -> tuple[Neighbours, NDArray[np.int32]]:
         space = self.corpus.space
         overlap = sparse.pair_dots(company, self._company, near.rows)
-        listed = ranking.rank(near, overlap, self.corpus.days[near.rows] - days[:, None])
+        apart = self.corpus.days[near.rows] - days[:, None]
+        listed = ranking.rank(near, overlap, apart, len(self.corpus.ids))
         return listed, ranking.shared_terms(counts, space.words, space.word_weights, listed.rows)
 
     def _entries(self, listed: Neighbours, terms: NDArray[np.int32]) -> Iterator[list[Entry]]:

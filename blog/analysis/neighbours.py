@@ -15,10 +15,10 @@ from blog.analysis.sparse import Rows
 NEAREST = 20
 # Comparing every pair grows with the square of the blog, and takes about a second at this size.
 EXACT_UP_TO = 3000
-# Past that, a post's heaviest terms are looked up among each term's heaviest posts, and the best
-# matches found so are compared in full.
-QUERY_TERMS = 80
+# Past that, a post's heaviest terms are looked up among each term's heaviest posts until a budget
+# of matches is spent, and the posts with the best partial sums are compared in full.
 POSTS_PER_TERM = 200
+MATCHES_PER_POST = 3500
 CANDIDATES = 40
 BLOCK_ROWS = 512
 
@@ -121,14 +121,26 @@ def _exact(vectors: csr_array) -> Callable[[slice], Neighbours]:
 
 def _approximate(vectors: csr_array) -> Callable[[slice], Neighbours]:
     postings = sparse.heaviest(vectors.T.tocsr(), POSTS_PER_TERM)
-    shared = np.diff(postings.indptr) > 1
+    costs = np.diff(postings.indptr)
 
     def search(block: slice) -> Neighbours:
         sources = vectors[block]
-        sources.data *= shared[sources.indices]
-        rough = sparse.heaviest(sources, QUERY_TERMS) @ postings
+        rough = _affordable(sources, costs) @ postings
         candidates, _ = sparse.padded(sparse.heaviest(rough, CANDIDATES + 1), CANDIDATES + 1)
         candidates[candidates == np.arange(block.start, block.stop)[:, None]] = -1
         return Neighbours.best_of(candidates, sparse.pair_dots(sources, vectors, candidates))
 
     return search
+
+
+def _affordable(sources: csr_array, costs: NDArray[np.int32]) -> csr_array:
+    """The terms of each row that give the most weight for their cost, as far as the budget goes."""
+    cost, sizes = costs[sources.indices], np.diff(sources.indptr)
+    value = sources.data / np.sqrt(cost)
+    rows = np.repeat(np.arange(len(sizes)), sizes)
+    order = np.argsort(2 * rows - value)  # values are at most 1, so the rows stay in order
+    spent = np.cumsum(cost[order])
+    spent -= np.append(0, spent)[sources.indptr[:-1]][rows]
+    kept = order[spent <= MATCHES_PER_POST]
+    taken = np.bincount(rows[kept], minlength=len(sizes))
+    return sparse.from_rows(sources.data[kept], sources.indices[kept], taken, sources.shape[1])

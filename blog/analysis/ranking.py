@@ -14,6 +14,10 @@ LISTED = 8
 SHARED_WORDS = 3
 # Two posts picked at random score about this. Better an empty list than such a match.
 WEAKEST_COSINE = 0.05
+# On a small blog everyday words look rare, so chance scores more: about this over the root of
+# the number of posts, up to a limit.
+CHANCE_COSINE = 0.5
+HIGHEST_FLOOR = 0.15
 # Posts with the same neighbours share a subject and not just a word: a complete overlap
 # multiplies the cosine by e to this power.
 COMPANY_POWER = 1.3
@@ -36,15 +40,17 @@ def company(neighbours: Neighbours, own_rows: Rows, posts: int) -> csr_array:
 
 
 def rank(
-    near: Neighbours, overlap: NDArray[np.float32], days_apart: NDArray[np.float64]
+    near: Neighbours, overlap: NDArray[np.float32], days_apart: NDArray[np.float64], posts: int
 ) -> Neighbours:
-    """(posts, LISTED) the best of `near`, best first, with their cosines unchanged.
+    """(rows, LISTED) the best of `near`, best first, with their cosines unchanged.
 
-    `overlap` is the cosine between the two posts' company. All three have the same shape.
+    `overlap` is the cosine between the two posts' company. The arrays have one shape, and
+    `posts` is the size of the blog.
     """
     timely = 1 + SAME_TIME_BONUS / (1 + np.abs(days_apart) / SAME_TIME_DAYS)
     merit = near.cosines * np.exp(COMPANY_POWER * overlap) * timely
-    merit[near.cosines < WEAKEST_COSINE] = 0
+    floor = np.clip(CHANCE_COSINE / np.sqrt(posts), WEAKEST_COSINE, HIGHEST_FLOOR)
+    merit[near.cosines < floor] = 0
     order = np.argsort(-merit, axis=1, kind="stable")[:, :LISTED]
     worthy = np.take_along_axis(merit, order, axis=1) > 0
     return Neighbours(

@@ -74,8 +74,8 @@ def heaviest(matrix: csr_array, limit: int) -> csr_array:
     """Only the `limit` largest entries of each row, in no order."""
     sizes = np.diff(matrix.indptr)
     kept = np.minimum(sizes, limit)
-    starts = np.cumsum(kept) - kept
-    places = np.arange(kept.sum()) - np.repeat(starts, kept)
+    starts = np.cumsum(kept, dtype=np.int32) - kept
+    places = np.arange(kept.sum(), dtype=np.int32) - np.repeat(starts, kept)
     long = np.flatnonzero(sizes > limit)
     data = matrix.data
     for start, end, into in zip(

@@ -39,7 +39,7 @@ class Vocabulary:
         self.term_numbers: dict[str, int] = {}
         self.forms: list[str] = []
         self._form_terms = array("i")
-        self._lower_case = bytearray()
+        self._capitals = bytearray()
         self._form_numbers: dict[str, int] = {}
         # A word that is shared by two languages can be a form of two terms.
         self._homographs: dict[tuple[str, int], int] = {}
@@ -55,9 +55,9 @@ class Vocabulary:
         """(forms,) the term that each form counts towards."""
         return np.frombuffer(self._form_terms.tobytes(), np.int32)
 
-    def lower_case(self) -> NDArray[np.bool_]:
-        """(forms,) whether each form is free of capitals."""
-        return np.frombuffer(bytes(self._lower_case), np.bool_)
+    def capitals(self) -> NDArray[np.uint8]:
+        """(forms,) 0 for a form without any, 1 if only its first letter is one, and else 2."""
+        return np.frombuffer(bytes(self._capitals), np.uint8)
 
     def number_form(self, word: str, language: str) -> int:
         """The word's number, given now if it is new, or NO_FORM if the word is not counted."""
@@ -115,7 +115,7 @@ class Vocabulary:
         if form == new:
             self.forms.append(word)
             self._form_terms.append(term)
-            self._lower_case.append(word.islower())
+            self._capitals.append(0 if word.islower() else 1 + (word[1:] != word[1:].lower()))
         return form
 
     def _add_phrases(self, keys: NDArray[np.int64]) -> NDArray[np.int32]:

@@ -32,7 +32,9 @@ class Weighting:
 TEXTBOOK = Weighting()
 # Related posts want sharp weights, where rare words decide. A word that no other post has still
 # counts a little, so that a post on a subject of its own does not match others on a stray word.
-SHARP = Weighting(idf_power=0.75, burstiness=0.5, min_posts=2, rare_factor=0.5, max_share=0.9)
+SHARP = Weighting(
+    idf_power=0.75, burstiness=0.5, prominence=0.15, min_posts=2, rare_factor=0.5, max_share=0.9
+)
 # Most phrases are chance meetings of two words, so those found in one post only count for nothing.
 PHRASES = Weighting(idf_power=0.75, burstiness=0.5, min_posts=2, max_share=0.9)
 # Categories want broad weights.

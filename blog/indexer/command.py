@@ -3,6 +3,7 @@
 numpy is loaded only when the work is done here.
 """
 
+import os
 import time
 from collections.abc import Callable
 from datetime import datetime
@@ -82,6 +83,7 @@ def _work(db: Database, progress: Progress) -> bool:
     except Timeout:
         return False
     try:
+        os.environ.update(state.ONE_BLAS_THREAD | dict(os.environ))  # read as numpy is imported
         from blog.indexer.loop import drain
 
         drain(db, progress)

@@ -177,7 +177,7 @@ class Index:
                 storage.save_related(conn, related)
                 storage.save_entries(conn, entries)
         mark = _mark(model, analyser, cursor, drift=0)
-        with self.db.write() as conn:
+        with self.db.write(public=False) as conn:
             storage.save_page(conn, model.corpus.vocabulary.page(), first=True)
             storage.remove(conn, model.corpus.ids.tolist(), all_but=True)
             change_log.record(conn, "post", sorted(self._taken_in))

@@ -16,6 +16,9 @@ LOCK_FILE = "indexer.lock"
 # The work that failed, when it was the process itself that died.
 PROCESS = "process"
 
+# The work has threads of its own. More inside the linear algebra only fight those and the readers.
+ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+
 # Told the name of the step that long work is at, and the share of the step that is done.
 Progress = Callable[[str, float], None]
 

@@ -18,8 +18,8 @@ log = logging.getLogger(__name__)
 # The wait before a restart doubles while the indexer keeps dying soon after it starts.
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 30.0
-# One core for the linear algebra leaves another for readers. Few arenas keep memory low.
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+# With one arena, the memory that a job's threads free is there for the next.
+_ENVIRONMENT = state.ONE_BLAS_THREAD | {"MALLOC_ARENA_MAX": "1"}
 
 
 class Supervisor:
