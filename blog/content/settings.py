@@ -105,7 +105,7 @@ def language_code(typed: str, field: str) -> str:
     """A language tag such as en or pt-BR, in its usual letter case."""
     found = re.fullmatch(r"([a-z]{2,3})((?:[-_][a-z0-9]{2,8}){0,3})", typed.strip(), re.I | re.A)
     if not found:
-        raise Invalid(f"The {field} must be a language code such as en, de or zh.", field)
+        raise Invalid("The language must be a code such as en, de or zh.", field)
     return found[1].lower() + found[2].replace("_", "-")
 
 

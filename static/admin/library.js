@@ -12,7 +12,7 @@ async function add(files) {
   refusals.replaceChildren();
   for (const [index, file] of files.entries()) {
     state.textContent = `Uploading ${index + 1} of ${files.length}…`;
-    await upload(form.action, file).catch(({ message }) => {
+    await upload(form.dataset, file).catch(({ message }) => {
       refusals.append(Object.assign(document.createElement("p"), { className: "notice bad", textContent: message }));
     });
   }

@@ -15,13 +15,13 @@ export function hold(editor, address, fields) {
 }
 
 export function release(editor) {
-  localStorage.removeItem(PREFIX + editor);
+  localStorage?.removeItem(PREFIX + editor);
 }
 
 // Whether anything was delivered.
 export async function deliver() {
   let delivered = false;
-  for (const [key, held] of Object.entries(localStorage)) {
+  for (const [key, held] of Object.entries(localStorage ?? {})) {
     if (!key.startsWith(PREFIX)) continue;
     const { address, fields } = JSON.parse(held);
     try {

@@ -1,8 +1,10 @@
 // Sending one file to the media library.
 
-import { request } from "./request.js";
+import { Refusal, request } from "./request.js";
 
-export async function upload(address, file) {
+// A browser that is refused in mid-upload reports only a broken connection, so the size is checked here.
+export async function upload({ address, maxBytes, limits }, file) {
+  if (file.size > maxBytes) throw new Refusal(`${file.name} is too large. ${limits}`);
   const body = new FormData();
   body.set("file", file);
   return (await request(address, body)).json();

@@ -35,8 +35,9 @@ def suggestions(visit: AdminVisit) -> Response:
     analysis = _analysis(visit, desk, rendered)
     with visit.db.read() as conn:
         found = related.from_entries(conn, analysis.related) if analysis else []
-    template = "admin/editor/suggestions.html"
-    return HTMLResponse(visit.fill(template, text=rendered, analysis=analysis, related=found))
+    filed = desk.post and desk.post.category
+    context = {"text": rendered, "analysis": analysis, "related": found, "filed": filed}
+    return HTMLResponse(visit.fill("admin/editor/suggestions.html", **context))
 
 
 def find_posts(visit: AdminVisit, conn: Connection) -> Response:

@@ -19,8 +19,9 @@ MAX_UPLOAD_BYTES = media.MAX_BYTES + MEGABYTE  # the form around the file
 # For the templates that take uploads.
 LIMITS = {
     "accept": media.ACCEPT,
-    "in_words": f"Images of up to {media.MAX_IMAGE_BYTES >> 20} MB;"
-    f" PDF, audio and video of up to {media.MAX_BYTES >> 20} MB.",
+    "bytes": media.MAX_BYTES,
+    "in_words": f"Images can be up to {media.MAX_IMAGE_BYTES >> 20} MB;"
+    f" PDF, audio and video up to {media.MAX_BYTES >> 20} MB.",
 }
 
 

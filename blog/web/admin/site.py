@@ -15,6 +15,7 @@ from blog.web.admin.access import SESSION_COOKIE, AdminVisit, action, page
 from blog.web.admin.library import LIMITS
 from blog.web.edition import Edition
 from blog.web.failures import status_of
+from blog.web.reader.frame import DEFAULT_MENU
 
 # The rest steer the categories, and are set beside them.
 KEYS = tuple(
@@ -23,10 +24,12 @@ KEYS = tuple(
     if key not in ("category_count", "only_my_categories", "ignored_words")
 )
 PAGES_OFFERED = 30
+_USUAL_MENU = "\n".join(f"{label} | {path}" for label, path in DEFAULT_MENU)
 
 
 def settings_page(visit: AdminVisit, conn: Connection, error: Invalid | None = None) -> Response:
     stored = {key: settings.as_text(visit.settings, key) for key in KEYS}
+    stored["menu"] = stored["menu"] or _USUAL_MENU  # so that adding a page keeps those links
     listed = {address for _, address in visit.settings.menu_links}
     pages = selection.newest(conn, Selection(kind="page"), PAGES_OFFERED)
     return visit.render(
@@ -47,10 +50,7 @@ def change_settings(visit: AdminVisit) -> Response:
         prefix = replace(visit.settings, url=url).prefix
         _check_reachable(visit, prefix)
         with visit.db.write() as conn:
-            if added := visit.form.getlist("add_to_menu"):
-                menu = typed.get("menu", visit.settings.menu)
-                typed["menu"] = "\n".join([menu, *map(str, added)])
-            settings.change(conn, typed)
+            settings.change(conn, typed | {"menu": _menu(visit)})
     except Invalid as error:
         with visit.db.read() as conn:
             return settings_page(visit, conn, error)
@@ -61,6 +61,13 @@ def change_settings(visit: AdminVisit) -> Response:
 
 def _typed(visit: AdminVisit) -> dict[str, str]:
     return {key: visit.field(key) for key in KEYS if key in visit.form}
+
+
+def _menu(visit: AdminVisit) -> str:
+    """The links as typed, then the ticked pages. The usual menu is stored as none."""
+    typed = _typed(visit).get("menu", visit.settings.menu)
+    menu = settings.parse("menu", "\n".join([typed, *map(str, visit.form.getlist("add_to_menu"))]))
+    return "" if menu == _USUAL_MENU else menu
 
 
 def _check_reachable(visit: AdminVisit, prefix: str) -> None:

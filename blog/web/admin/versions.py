@@ -25,9 +25,7 @@ def compare(visit: AdminVisit, conn: Connection) -> Response:
 
 def restore_revision(visit: AdminVisit) -> Response:
     post_id = visit.params["id"]
-    with visit.db.read() as conn:
-        text = revisions.text_of(conn, post_id, number(visit.field("revision")))
-    posts.edit(visit.db, post_id, {"title": text.title, "body": text.body, "format": text.format})
+    posts.revert(visit.db, post_id, number(visit.field("revision")))
     return visit.done(
         f"/admin/posts/{post_id}", "Restored. The text it replaced is a revision now."
     )

@@ -4,15 +4,11 @@ import { upload } from "../picker.js";
 import { report } from "./messages.js";
 import { escaped, insertParagraph, replace } from "./text.js";
 
-// Exported documents hold photos as text, location and all. Short ones are icons, or examples in code.
-const EMBEDDED_PHOTO = /data:image\/(?:jpeg|png|webp);base64,[A-Za-z0-9+/]{10000}[A-Za-z0-9+/=]*/g;
 let uploads = 0;
 
 export function acceptFiles(form) {
   form.elements.body.addEventListener("paste", (event) => {
     const { files, types } = event.clipboardData;
-    const embedded = event.clipboardData.getData("text/plain").match(EMBEDDED_PHOTO);
-    if (embedded) moveToLibrary(embedded);
     // A word processor puts a picture of the copied text beside the text itself.
     if (!files.length || (types.includes("text/plain") && types.includes("text/html"))) return;
     event.preventDefault();
@@ -42,17 +38,6 @@ export async function addFiles(form, files) {
     }
   }
   if (!--form.dataset.uploading) delete form.dataset.uploading;
-}
-
-async function moveToLibrary(addresses) {
-  for (const address of addresses) {
-    try {
-      const bytes = Uint8Array.from(atob(address.split(",")[1]), (byte) => byte.charCodeAt(0));
-      replace(address, (await upload(new File([bytes], "image"))).url);
-    } catch (error) {
-      report(error);
-    }
-  }
 }
 
 export function addItem(form, item) {

@@ -17,7 +17,9 @@ watchSaving(form);
 watchPreview(form);
 watchPanel(form);
 
-form.querySelector(".tools").addEventListener("click", (event) => {
+const tools = form.querySelector(".tools");
+tools.addEventListener("mousedown", (event) => event.preventDefault()); // the text keeps the focus
+tools.addEventListener("click", (event) => {
   const name = event.target.closest("[data-command]")?.dataset.command;
   if (name) command(name);
 });
@@ -46,8 +48,9 @@ const SHORTCUTS = {
   },
 };
 const MODIFIER = /Mac|iP/.test(navigator.platform) ? "metaKey" : "ctrlKey";
-document.addEventListener("keydown", (event) => {
+function runShortcut(event) {
   if (!event[MODIFIER] || event.altKey || !Object.hasOwn(SHORTCUTS, event.key)) return;
   event.preventDefault();
   SHORTCUTS[event.key]();
-});
+}
+document.addEventListener("keydown", runShortcut, { capture: true });

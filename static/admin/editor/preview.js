@@ -21,8 +21,18 @@ export function watchPreview(form) {
       fresh.content.append(error.message);
     }
     page.querySelector("h1").textContent = form.elements.title.value;
+    const first = !blocks.length;
     blocks = patch(page.querySelector(".prose"), blocks, [...fresh.content.childNodes]);
+    if (first) follow();
   }
+
+  // Keep the preview as far down as the text is.
+  function follow() {
+    if (pane.hidden || !blocks.length) return;
+    const range = (view) => Math.max(1, view.document.documentElement.scrollHeight - view.innerHeight);
+    frame.contentWindow.scrollTo({ top: (scrollY / range(window)) * range(frame.contentWindow), behavior: "instant" });
+  }
+  addEventListener("scroll", follow);
   const drawSoon = paced(form, PREVIEW_MILLISECONDS, draw);
 
   form.addEventListener("input", drawSoon);

@@ -3,7 +3,7 @@
 
 import { deliver, hold, release } from "../outbox.js";
 import { request, Refusal } from "../request.js";
-import { report, showLogin } from "./messages.js";
+import { report } from "./messages.js";
 import { addressOf, ask, paced } from "./typing.js";
 
 const AUTOSAVE_MILLISECONDS = 1200;
@@ -35,7 +35,8 @@ export function watchSaving(form) {
       const { kept } = await (await ask(form, "autosave")).json();
       sent = sending;
       release(editorId());
-      showLogin(false);
+      if (retry) report(null);
+      retry = undefined;
       if (sent === edits) say(kept ? autosaved() : "");
     } catch (error) {
       say(holdHere() ? "Kept in this browser" : "Not autosaved");
@@ -45,7 +46,7 @@ export function watchSaving(form) {
     }
   }
   const autosaveSoon = paced(form, AUTOSAVE_MILLISECONDS, () => inTurn(autosave));
-  const autosaved = () => (form.querySelector("#publish") ? "Autosaved" : "Autosaved, not live yet");
+  const autosaved = () => (form.querySelector("#publish, [value=publish-now]") ? "Autosaved" : "Autosaved, not live yet");
 
   function edited() {
     edits += 1;

@@ -1,8 +1,6 @@
-// The text area. OverType colours Markdown by drawing a copy of the text behind it.
+// Changing the text on the author's behalf: formatting, links and whole paragraphs.
 
-// OverType draws the whole copy again at each key, which starts to lag at about this length.
-const LONGEST_COLOURED = 20_000;
-const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
+import { colour } from "./colours.js";
 
 let editor;
 let format;
@@ -10,31 +8,9 @@ let format;
 export function enhance(form) {
   const { body } = form.elements;
   format = () => form.elements.format.value;
-
-  const draw = OverType.prototype.updatePreview;
-  let drawn;
-  Object.assign(OverType.prototype, {
-    updatePreview() {
-      const text = body.value;
-      const plain = format() !== "markdown" || text.length > LONGEST_COLOURED || RIGHT_TO_LEFT.test(text);
-      this.container.dataset.mode = plain ? "plain" : "normal";
-      if (plain || text === drawn) return;
-      draw.call(this);
-      drawn = text;
-    },
-    // It would renumber every list in the post, and clear the undo history.
-    scheduleNumberedListUpdate() {},
-  });
-  [editor] = new OverType("#text", { spellcheck: true });
-  body.setAttribute("autocapitalize", "sentences");
-  editor.linkTooltip.checkCursorPosition = () => {};
+  editor = colour(document.getElementById("text"), () => format() === "markdown");
 
   form.addEventListener("change", () => editor.updatePreview());
-  // Keys reach OverType at the document. Enter also ends a word in Chinese and Japanese input.
-  body.addEventListener("keydown", (event) => {
-    const saves = (event.ctrlKey || event.metaKey) && !"bik".includes(event.key);
-    if (event.isComposing || (format() !== "markdown" && !saves)) event.stopPropagation();
-  });
   body.addEventListener("paste", (event) => {
     const pasted = event.clipboardData.getData("text/plain").trim();
     const isAddress = (text) => /^https?:\/\/[^\s<>()]+$/.test(text);
@@ -50,16 +26,16 @@ export function command(name) {
 }
 
 // At the cursor, as if typed, so that it can be undone.
-export function insert(text) {
+function insert(text) {
   editor.textarea.focus({ preventScroll: true });
   editor.insertAtCursor(text);
 }
 
 export function insertParagraph(text) {
-  const { value, selectionStart, selectionEnd } = editor.textarea;
+  const { value, selectionStart } = editor.textarea;
   const breaks = value.slice(Math.max(0, selectionStart - 2), selectionStart).match(/\n*$/)[0].length;
   const before = selectionStart ? "\n".repeat(2 - breaks) : "";
-  insert(before + text + (value.startsWith("\n\n", selectionEnd) ? "" : "\n\n"));
+  insert(`${before}${text}\n\n`);
 }
 
 // Without moving the cursor or the focus, since the author may have typed on.

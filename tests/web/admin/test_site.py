@@ -2,6 +2,7 @@ import pytest
 
 from blog.content import settings
 from blog.web.admin.site import KEYS
+from blog.web.reader.frame import DEFAULT_MENU
 from tests.web.admin.forms import Form
 
 
@@ -41,8 +42,8 @@ def test_a_page_is_ticked_into_the_menu(admin, publish, current):
     publish("Q | A", kind="page")
     form = Form.at(admin, "/admin/settings", "main form")
     entry = form.page.css_first("[name=add_to_menu]").attributes["value"]
-    form.send(menu="Home | /", add_to_menu=entry)
-    assert current().menu_links == [("Home", "/"), ("Q | A", "/q-a")]
+    form.send(add_to_menu=entry)
+    assert current().menu_links == [*DEFAULT_MENU, ("Q | A", "/q-a")]
 
 
 @pytest.mark.parametrize("seen", ["https://example.com", "https://example.com/blog"])
