@@ -88,7 +88,8 @@ def list_tags(call: Call, conn: Connection, query: Paged) -> List[Tag]:
 def list_related(call: Call, conn: Connection, slug: str) -> List[RelatedPost]:
     """List a post's related posts.
 
-    Best first, each with its score and the words that the two share.
+    Best first, each with its score and the words that the two share. The order also weighs the
+    posts' neighbours, so the scores need not fall strictly.
     """
     found = related.of_post(conn, find.post(call, conn, slug))
     return paging.whole(post_shapes.related(call, found))

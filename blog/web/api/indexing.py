@@ -78,9 +78,11 @@ class Index(TypedDict):
 async def read_index(call: Call, query: Wait) -> Index:
     """Read the state of the index, or wait until it has caught up.
 
-    A wait that runs out is no error: check `caught_up`.
+    A wait also lasts until the indexer is up. One that runs out is no error: check `caught_up`.
     """
-    return await _awaited(lambda: _index(call), lambda index: index["caught_up"], query.wait)
+    return await _awaited(
+        lambda: _index(call), lambda index: index["caught_up"] and index["running"], query.wait
+    )
 
 
 def refit(call: Call, body: Refit) -> Job:

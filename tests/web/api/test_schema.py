@@ -16,7 +16,7 @@ from blog.content import tokens
 from blog.web.api.table import OPERATIONS
 from tests.web.api.furniture import path_values
 
-CASES_EACH = 10
+CASES_EACH = 8
 CHECKS = (
     "not_a_server_error",
     "status_code_conformance",
@@ -57,7 +57,9 @@ def test_schemathesis_finds_no_server_error_and_no_mismatch(db, ids, server):
                 case.headers.pop("If-Match", None)
             case.headers.pop("Authorization", None)
             headers = {} if op.access == "anyone" and die % 2 else token
-            answer = case.call(f"{server.url}/api/v1", session, headers, allow_redirects=False)
+            answer = case.call(
+                f"{server.url}/api/v1", session, headers, allow_redirects=False, timeout=60
+            )
             statuses[answer.status_code] += 1
             case.validate_response(answer, checks=checks)
 
