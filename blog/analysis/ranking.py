@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from blog.analysis import sparse
 from blog.analysis.neighbours import Neighbours
 from blog.analysis.sparse import Rows
-from blog.analysis.weights import unit_rows
+from blog.analysis.weights import damp, unit_rows
 
 # Five are shown. The rest stand in for posts that are withdrawn or that the author rules out.
 LISTED = 8
@@ -66,12 +66,12 @@ def shared_terms(
 
     `sources` and `counts` are term counts. There is a pair for each partner that is not -1.
     """
-    pull = np.log1p(sources.data) * np.square(weights[sources.indices])
+    pull = damp(sources.data) * np.square(weights[sources.indices])
     others, places = np.unique(partners, return_inverse=True)
     targets = counts[others.clip(min=0)]
-    np.log1p(targets.data, out=targets.data)
-    places = np.where(partners >= 0, places, -1).astype(np.int32)
-    blocks = sparse.pair_products(sparse.with_data(sources, pull), targets, places)
+    targets.data = damp(targets.data)
+    renumbered = np.where(partners >= 0, places, -1).astype(np.int32)
+    blocks = sparse.pair_products(sparse.with_data(sources, pull), targets, renumbered)
     return np.concatenate([_largest(products) for products in blocks])
 
 

@@ -11,7 +11,7 @@ from blog.analysis.corpus import Corpus
 from blog.analysis.counts import Document, phrase_keys
 from blog.analysis.model import Entry, Model
 from blog.analysis.vocabulary import Vocabulary
-from blog.analysis.weights import SHARP, weigh, weights_from
+from blog.analysis.weights import SHARP, damp, weigh, weights_from
 
 KEY_WORDS = 8
 
@@ -37,11 +37,11 @@ def read(model: Model, document: Document, day: float, own_id: int | None = None
     once = np.ones_like(word_counts)
     weights = weights_from(len(corpus.ids) + 1, once, word_counts, SHARP)
     weights[terms >= 0] = space.word_weights[terms[terms >= 0]]
-    strengths = np.log1p(word_counts) * weights
+    strengths = damp(word_counts) * weights
     columns = np.concatenate([terms, np.where(phrases >= 0, phrases + term_count, -1)])
     counts = _row(np.append(word_counts, text.space.phrases.data), columns, len(space.weights))
     vector = weigh(counts, space.weights)
-    familiar = np.linalg.norm(np.log1p(counts.data) * space.weights[counts.indices])
+    familiar = np.linalg.norm(damp(counts.data) * space.weights[counts.indices])
     vector.data *= familiar / (np.hypot(familiar, np.linalg.norm(strengths[terms < 0])) or 1)
 
     cosines = space.cosines(vector)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, hstack
 
 from blog.analysis import sparse
 from blog.analysis.sparse import Rows
-from blog.analysis.weights import PHRASES, SHARP, term_weights, weigh
+from blog.analysis.weights import PHRASES, SHARP, damp, term_weights, weigh
 
 # Two posts that share a phrase are a little closer than two that share an equally rare word.
 PHRASE_FACTOR = 1.2
@@ -58,7 +58,7 @@ class Space:
     @cached_property
     def _damped(self) -> tuple[list[csr_array], NDArray[np.float32]]:
         """log(1 + count) for words and for phrases, and each post's length once weighted."""
-        damped = [sparse.with_data(m, np.log1p(m.data)) for m in (self.words, self.phrases)]
+        damped = [sparse.with_data(m, damp(m.data)) for m in (self.words, self.phrases)]
         squared = [sparse.with_data(m, np.square(m.data)) for m in damped]
         lengths = np.sqrt(self._times(squared, np.square(self.weights)))
         lengths[lengths == 0] = 1

@@ -67,9 +67,15 @@ def weights_from(
     return weights
 
 
+def damp(counts: NDArray[np.float32]) -> NDArray[np.float32]:
+    """log(1 + count). numpy's log1p is several times slower, and counts are never tiny."""
+    damped: NDArray[np.float32] = np.add(counts, 1, dtype=np.float32)
+    return np.log(damped, out=damped)
+
+
 def weigh(counts: csr_array, weights: NDArray[np.float32]) -> csr_array:
     """(posts, terms) float32 rows of length 1, or empty where a post has no term of any weight."""
-    data = np.log1p(counts.data, dtype=np.float32)
+    data = damp(counts.data)
     data *= weights[counts.indices]
     vectors = csr_array((data, counts.indices.copy(), counts.indptr.copy()), counts.shape)
     vectors.eliminate_zeros()
