@@ -93,6 +93,9 @@ def configure(conn: Connection, typed: Mapping[str, str]) -> None:
 
 def rerun(conn: Connection) -> int:
     """Have the engine sort its posts afresh, from other starting points. Returns the job's id."""
+    for job in jobs.unfinished(conn):
+        if (job.kind, job.state) == ("refit", "queued"):
+            return job.id
     previous = history.last(conn)
     with history.step(conn, "Rerun"):
         return jobs.queue(conn, "refit", {"seed": previous.id if previous else 0})

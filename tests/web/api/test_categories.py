@@ -125,6 +125,7 @@ def test_the_index_says_whether_it_has_caught_up(db, publish, api):
     assert after["last_run"] > before["last_run"]
 
     job = api.post("/index")
+    api.post("/index")  # asking again before it has begun adds no work
     assert api.get("/jobs").json()["items"] == [job.json()]
     assert not api.get("/index").json()["caught_up"]
     catch_up(db)
