@@ -17,7 +17,9 @@ NEIGHBOURS = 10
 OWN_NEIGHBOURS, OWN_CATEGORY, ANY_NEIGHBOURS = 0.5, 0.25, 0.25
 # t-SNE's usual schedule, shortened: pull harder at first, so that regions form before details do.
 GATHERING_STEPS, GATHERING_PULL = 70, 4
-STEPS = 200
+STEPS = 130
+# About the spread that a layout ends with. From a smaller one, earlier places would be forgotten.
+SETTLED_SPREAD = 4
 MOMENTUM = 0.75
 EVENING_STEPS = 40
 # Each region then shrinks to this share of its width, which opens the borders.
@@ -33,9 +35,14 @@ def lay_out(vectors: Rows, labels: Indices, start: Floats | None = None) -> Floa
     rng = np.random.default_rng(0)
     if len(labels) < 3:
         return np.array([[0.35, 0.5], [0.65, 0.5]], np.float32)[: len(labels)]
-    # The first direction of an SVD only says what all posts share.
-    initial = reduced(vectors, 3, rng)[:, 1:] if start is None else start
-    places = _evened(_embedded(_attractions(vectors, labels), initial, rng), rng)
+    attractions = _attractions(vectors, labels)
+    if start is None:
+        # The first direction of an SVD only says what all posts share.
+        places = _scaled(reduced(vectors, 3, rng)[:, 1:], 1, rng)
+        places = _descended(GATHERING_PULL * attractions, places, GATHERING_STEPS)
+    else:
+        places = _scaled(start, SETTLED_SPREAD, rng)
+    places = _evened(_descended(attractions, places, STEPS), rng)
     for label in np.unique(labels[labels != NOWHERE]):
         centre = places[labels == label].mean(axis=0)
         places[labels == label] = centre + REGION_WIDTH * (places[labels == label] - centre)
@@ -87,23 +94,26 @@ def _shares(weights: Floats) -> Floats:
     return weights / np.maximum(weights.sum(axis=1, keepdims=True), TINY)
 
 
-def _embedded(attractions: Floats, start: Floats, rng: Generator) -> Floats:
+def _scaled(places: Floats, spread: float, rng: Generator) -> Floats:
+    """Centred, and shaken a little so that identical posts can part."""
+    centred = (places - places.mean(axis=0)) / (places.std(axis=0) + TINY)
+    return spread * centred + 0.01 * rng.standard_normal(places.shape, np.float32)
+
+
+def _descended(attractions: Floats, places: Floats, steps: int) -> Floats:
     """Gradient descent on t-SNE's cost (van der Maaten and Hinton)."""
-    places = (start - start.mean(axis=0)) / (start.std(axis=0) + TINY)
-    places += 0.01 * rng.standard_normal(places.shape, np.float32)  # parts identical posts
-    gathering, velocity = GATHERING_PULL * attractions, np.zeros_like(places)
-    rate = len(places) / GATHERING_PULL
-    for step in range(STEPS):
+    rate, velocity = len(places) / GATHERING_PULL, np.zeros_like(places)
+    for _ in range(steps):
         nearness = _squared(places, places)
         nearness += 1
         np.reciprocal(nearness, nearness)
         np.fill_diagonal(nearness, 0)
         forces = nearness * (-1 / nearness.sum())
-        forces += gathering if step < GATHERING_STEPS else attractions
+        forces += attractions
         forces *= nearness
         pulls = forces @ places - forces.sum(axis=1)[:, None] * places
         velocity = MOMENTUM * velocity + rate * pulls
-        places += velocity
+        places = places + velocity
     return places
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -36,7 +37,7 @@ def read(path: Path) -> WordTable:
     """Cells may be parted by tabs, commas, semicolons or bars. An empty one counts as 0."""
     if path.stat().st_size > MAX_BYTES:
         raise TooLarge(f"{path.name} is larger than {MAX_BYTES >> 20} MiB.")
-    text = read_text(path, Report(), path.name)
+    text = unicodedata.normalize("NFC", read_text(path, Report(), path.name))
     try:
         return _table(_lines(text))
     except (Invalid, csv.Error) as error:
@@ -48,7 +49,7 @@ def _lines(text: str) -> list[Line]:
 
     def split(source: Iterable[str], delimiter: str) -> list[Line]:
         reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
-        found = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        found = [(reader.line_num, [" ".join(cell.split()) for cell in cells]) for cells in reader]
         return [(number, cells) for number, cells in found if any(cells)]
 
     def numbers(delimiter: str) -> int:
@@ -73,9 +74,7 @@ def _table(lines: list[Line]) -> WordTable:
     if not all(names):
         raise Invalid(f"Line {body[names.index('')][0]} has no name in column {named + 1}.")
     counts = _counts([(number, [cells[n] for n in counted]) for number, cells in body], words)
-    # A spreadsheet's totals are no text and no word.
-    if _SUM.fullmatch(names[-1]) and counts[-1] == [sum(c) for c in zip(*counts[:-1], strict=True)]:
-        del names[-1], counts[-1], body[-1]
+    # “Total” may be a word like any other, so that column goes only if it adds up.
     if _SUM.fullmatch(words[-1]) and all(row[-1] == sum(row[:-1]) for row in counts):
         words, counted, counts = words[:-1], counted[:-1], [row[:-1] for row in counts]
     kept_lines, kept_columns = {start, *(number for number, _ in body)}, {named, *counted}
@@ -83,6 +82,8 @@ def _table(lines: list[Line]) -> WordTable:
     left_out += [
         f"column {n + 1}" for n, c in enumerate(columns) if any(c) and n not in kept_columns
     ]
+    if not texts:
+        left_out.append(f"column {named + 1}, taken for the names")
     return WordTable(names, words, counts, left_out)
 
 
@@ -95,6 +96,7 @@ def _grid(lines: list[Line]) -> tuple[Line, list[Line]]:
         raise Invalid("This is no table. It needs a line of words, then a name and counts a line.")
     start, header = lines[top]
     body = [line for line in lines[top + 1 :] if sum(map(bool, line[1])) > 1 and line[1] != header]
+    body = [line for line in body if not _SUM.fullmatch(next(filter(None, line[1])))]
     if not body:
         raise Invalid("There are no counts under the line of words.")
     if len(body) > MAX_ROWS:

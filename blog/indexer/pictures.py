@@ -57,7 +57,7 @@ def draw(db: Database, snapshot: Snapshot, params: dict[str, Any], progress: Pro
         filing = Filing.load(conn, snapshot)
         stored = {row.post_id: Place(*row) for row in conn.execute(select(map_points))}
         given, typical = atlas.colours(conn), _typical(conn, filing)
-        grown = dict(conn.execute(select(*trees.c["category_id", "leaves"])).all())
+        grown = dict(conn.execute(select(trees.c.category_id, trees.c.leaves)).all())
     progress("Drawing the map", 0.1)
     places = _places(filing, stored)
     colours = regions.colours(_centres(places), given)
@@ -102,12 +102,10 @@ def _places(filing: Filing, stored: dict[int, Place]) -> list[Place]:
 
     vectors, squeezed = _vectors(filing, rows), [not p or p.squeezed_in for p in kept]
     moves = kept.count(None) - before.count(None)
-    if moves <= FEW_MOVES and sum(squeezed) <= max(1, MOST_SQUEEZED * len(ids)) and any(kept):
-        found = layout.extend(vectors, labels, _coordinates(kept))
-    else:
-        known = 2 * before.count(None) < len(before)
-        start = layout.extend(vectors, labels, _coordinates(before)) if known else None
-        found, squeezed = layout.lay_out(vectors, labels, start), [False] * len(ids)
+    mostly_known = 2 * kept.count(None) < len(kept)
+    found = layout.extend(vectors, labels, _coordinates(kept)) if mostly_known else None
+    if found is None or moves > FEW_MOVES or sum(squeezed) > max(1, MOST_SQUEEZED * len(ids)):
+        found, squeezed = layout.lay_out(vectors, labels, found), [False] * len(ids)
     xs, ys = found.astype(float).round(DIGITS).T.tolist()
     return [Place(*place) for place in zip(ids, xs, ys, homes, squeezed, strict=True)]
 

@@ -1,0 +1,150 @@
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from blog.content import history, listing, settings, steering
+from tests.subjects import Blog
+
+HOME = "/admin/categories"
+TABS = ["", "/reorganise", "/tree", "/settings", "/diagnostics", "/moves"]
+
+
+@pytest.fixture
+def blog(db):
+    made = Blog(db).add(bread=12, bicycle=12, telescope=12)
+    made.job("draw")
+    return made
+
+
+def texts(response, selector):
+    found = LexborHTMLParser(response.text).css(selector)
+    return [" ".join(node.text().split()) for node in found]
+
+
+def path(blog, name):
+    return f"{HOME}/{blog.categories[name].id}"
+
+
+def send(admin, blog, address, **form):
+    """Submit a form, let the indexer follow, and open the page that comes next."""
+    response = admin.post(address, data=form)
+    assert response.status_code == 303, response.text
+    blog.index()
+    return admin.get(response.headers["location"])
+
+
+@pytest.mark.parametrize("posts", [0, 1, 2])
+def test_every_page_opens_on_a_blog_too_small_for_categories(db, admin, posts):
+    blog = Blog(db).add(bread=posts)
+    blog.job("draw")
+    assert "No categories yet" in admin.get(HOME).text
+    assert "too few posts" in send(admin, blog, HOME + "/diagnostics").text
+    send(admin, blog, HOME, name="Notes")
+    pages = [HOME + tab for tab in TABS] + [f"{HOME}/why/{i}" for i in blog.on["bread"]]
+    pages += [path(blog, "Notes") + tab for tab in ("", "/posts", "/tree", "/edit")]
+    assert {admin.get(page).status_code for page in pages} == {200}
+
+
+def test_the_overview_lists_categories_beside_a_map_that_links_to_posts(admin, blog):
+    page = admin.get(HOME)
+    assert texts(page, ".category-list strong") == ["Bicycle", "Bread", "Telescope"]
+    assert [len(words.split(", ")) for words in texts(page, ".category-list .words")] == [5] * 3
+    assert len(texts(page, ".map .dots a[href^='/posts/']")) == 36
+
+
+def test_a_category_shows_typical_posts_and_finds_posts_to_pin(admin, blog):
+    assert len(texts(admin.get(path(blog, "Bread")), ".shelf li")) == 8
+    found = admin.get(path(blog, "Bread"), params={"q": "telesc"})
+    assert texts(found, ".shelf .facts") == ["Now in Telescope"] * 12
+    assert len(texts(admin.get(path(blog, "Bread") + "/tree"), ".dendrogram a[href]")) == 12
+
+
+def test_thirty_posts_move_in_one_step_and_one_undo_brings_them_back(admin, blog):
+    before, chosen = blog.places, list(blog.places)[:30]
+    send(admin, blog, HOME, name="Notes")
+    notes = blog.categories["Notes"].id
+    page = send(admin, blog, HOME + "/place/move", post=chosen + chosen[:2], to=notes)
+    assert texts(page, "#activity strong") == ["Move 30 posts to “Notes”"]
+    assert len(texts(admin.get(HOME + "/moves"), ".moves li")) == 30
+    send(admin, blog, HOME + "/undo")
+    assert blog.places == before
+
+
+def test_a_rows_own_button_ignores_the_ticked_posts(admin, blog):
+    one, ticked = blog.on["bread"][:2]
+    address = f"{HOME}/place/pin?post={one}&to={blog.categories['Bread'].id}"
+    send(admin, blog, address, post=ticked, to=blog.categories["Bicycle"].id)
+    assert [blog.do(listing.by_id, i).placed_by for i in (one, ticked)] == ["seed", "engine"]
+
+
+def test_undo_leaves_the_page_of_a_category_that_it_removes(admin, blog):
+    send(admin, blog, HOME, name="Notes")
+    form = {"back": path(blog, "Notes"), "category": blog.categories["Notes"].id}
+    assert send(admin, blog, HOME + "/undo", **form).url.path == HOME
+
+
+def test_a_refused_name_keeps_what_was_typed(admin, blog):
+    page = admin.post(path(blog, "Bread") + "/edit", data={"name": "bicycle", "description": "Rye"})
+    assert page.status_code == 409
+    assert texts(page, "[role=alert]") == ["There is already a category called “Bicycle”."]
+    assert texts(page, "textarea") == ["Rye"]
+
+
+def test_a_mixed_category_is_flagged_and_split_after_a_preview(admin, blog):
+    page = send(admin, blog, path(blog, "Bicycle") + "/merge", into=blog.categories["Bread"].id)
+    assert "more than one subject" in page.text
+    preview = send(admin, blog, path(blog, "Bread") + "/split")
+    assert len(texts(preview, ".comparison details li")) == 12
+    assert blog.homes("bread") == blog.homes("bicycle")
+    assert "more than one subject" not in send(admin, blog, preview.url.path).text
+    assert blog.homes("bread").isdisjoint(blog.homes("bicycle"))
+
+
+def test_a_stale_proposal_says_so_and_changes_nothing(admin, blog):
+    preview = send(admin, blog, HOME + "/reorganise", k=2)
+    send(admin, blog, path(blog, "Bread") + "/edit", name="Baking")
+    assert "can no longer be applied" in admin.post(preview.url.path).text
+    assert blog.categories.keys() == {"Baking", "Bicycle", "Telescope"}
+
+
+def test_a_proposal_shows_progress_until_the_indexer_has_run(admin, blog):
+    address = admin.post(HOME + "/reorganise", data={"k": "auto"}).headers["location"]
+    assert texts(admin.get(address), "progress[data-job]") == [""]
+
+
+def test_settings_and_a_crossed_out_word_reach_the_engine(admin, blog):
+    send(admin, blog, HOME + "/settings", mode="fixed", category_count=2, ignored_words="Rye")
+    send(admin, blog, HOME + "/ignore", word="bread")
+    assert len(blog.categories) == 2
+    assert blog.do(settings.load).ignored_words == ("rye", "bread")
+    refused = admin.post(HOME + "/settings", data={"mode": "fixed", "ignored_words": "kept"})
+    assert (refused.status_code, texts(refused, "textarea")) == (422, ["kept"])
+    assert blog.do(history.last).label == "Ignore “bread”"
+
+
+def test_why_names_the_words_and_what_came_second(admin, blog):
+    post_id = blog.on["bread"][0]
+    page = admin.get(f"{HOME}/why/{post_id}")
+    assert "bread" in texts(page, ".chips li")
+    assert "its second choice" in page.text
+    blog.do(steering.move, "Bicycle", [post_id])
+    page = admin.get(f"{HOME}/why/{post_id}")
+    assert "You filed it there" in page.text
+    assert texts(page, ".bars li > :first-child")[:2] == ["Bicycle", "Bread"]
+
+
+def test_diagnostics_mark_the_choice_and_flag_a_tiny_category(admin, blog):
+    blog.do(steering.move, "Notes", blog.on["bread"][:1])
+    page = send(admin, blog, HOME + "/diagnostics")
+    assert texts(page, ".plot.line text.mark") == ["Suggested: 3", "Today: 4"]
+    assert len(texts(page, ".plot.boxes rect")) == 2
+    assert texts(page, ".plot.sizes a:has(.flag) title") == ["Notes"]
+
+
+def test_the_activity_says_when_the_engine_has_followed(admin, blog):
+    resting = admin.get(HOME + "/activity").json()
+    admin.post(path(blog, "Bread") + "/delete")
+    assert admin.get(HOME + "/activity").json()["work"]
+    blog.index()
+    after = admin.get(HOME + "/activity").json()
+    assert after["work"] == resting["work"] == ""
+    assert after["edition"] > resting["edition"]
