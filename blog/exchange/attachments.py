@@ -36,6 +36,10 @@ class Attachments:
         self.moved: dict[str, str] = {}
         """The old path of each file that was on the old site, and its new one."""
 
+    def has(self, address: str) -> bool:
+        with self._workspace.db.read() as conn:
+            return bool(media.by_urls(conn, [address]))
+
     def bring(
         self, url: SplitResult, online: str, slot: Slot, is_embedded: bool, is_own: bool
     ) -> str | None:

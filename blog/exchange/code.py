@@ -4,14 +4,15 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
-_HTML_CODE = r"<(?P<tag>pre|code|script|textarea)\b.*?</(?P=tag)\s*>"
-_IN_HTML = re.compile(_HTML_CODE, re.DOTALL | re.IGNORECASE)
+# It gives up at the next opening tag, so that many unclosed ones cost no more than one.
+HTML_CODE = r"<(?P<tag>pre|code|script|style|textarea)\b(?:(?!<(?P=tag)\b).)*?</(?P=tag)\s*>"
+_IN_HTML = re.compile(HTML_CODE, re.DOTALL | re.IGNORECASE)
 _IN_MARKDOWN = re.compile(
     r"^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)"
     r".*?(?:\n[ \t>]*(?P=fence)[`~]*[ \t\r]*$|\Z)"
     r"|(?<![`\\])(?P<ticks>`++)(?:(?!\n[ \t]*\n).)+?(?<!`)(?P=ticks)(?!`)"
     r"|(?P<indented>(?:\A|(?<=\n\n))(?:(?: {4}|\t)[^\n]*\n*)++)"
-    rf"|{_HTML_CODE}",
+    rf"|{HTML_CODE}",
     re.DOTALL | re.MULTILINE,
 )
 # After a list item, a footnote or a line of HTML, indented text goes on with it and is no code.

@@ -13,12 +13,14 @@ from blog.exchange.report import Report
 from blog.markup.limits import MAX_CHARACTERS
 from blog.store.columns import now
 
-_LINK = re.compile(r"""<a\s[^<>]*?href\s*=\s*["']?([^"'\s<>]+)[^<>]*>(.*?)</a>""", re.S | re.I)
+_LINK = re.compile(
+    r"""<a\s[^<>]*?href\s*=\s*["']?([^"'\s<>]+)[^<>]*>((?:(?!<a\s).)*?)</a>""", re.S | re.I
+)
 _EMBEDDED = re.compile(r"""<(?:img|iframe)\s[^<>]*?src\s*=\s*["']?([^"'\s<>]+)[^<>]*>""", re.I)
 _BLOCK_END = re.compile(r"</?(?:p|div|h[1-6]|blockquote|pre|ul|ol|dl|table)(?:\s[^<>]*)?>", re.I)
 _BETWEEN_CELLS = re.compile(r"</t[dh]>\s*<t[dh]\b[^<>]*>", re.I)
 _LINE_END = re.compile(r"(?:<br\s*/?>|</(?:li|tr|dt|dd)>)\n?", re.I)
-_TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>|<!--.*?-->", re.S | re.I)
+_TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>|<!--.*?(?:-->|\Z)", re.S | re.I)
 
 
 def to_manuscript(entry: Entry, source: Source, zone: tzinfo) -> Manuscript:

@@ -7,16 +7,16 @@ is relinked, rendered and stored hidden, and one commit reveals them.
 
 import pickle
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from sqlalchemy import select
 
-from blog.content import categories, media, settings, text
+from blog.content import categories, listing, media, posts, settings, text
 from blog.content.manuscript import Manuscript, Prepared
 from blog.content.visibility import status_of
-from blog.errors import Invalid
+from blog.errors import Invalid, Stale
 from blog.exchange import convert, files, formats, plan, rendering, site_settings, workspace
 from blog.exchange.addresses import Addresses
 from blog.exchange.attachments import Attachments
@@ -57,9 +57,10 @@ def _spool(path: Path, source: Source, spool: BinaryIO) -> list[Slot]:
     for entry in formats.read(path, source):
         slots.append(plan.slot_for(entry))
         pickle.dump(entry, spool)
-    if not slots and not source.exact:
-        problems = source.report.names("bad")
-        raise Invalid(problems[0] if problems else f"{path.name}: There are no posts in it.")
+    if not slots and (problems := source.report.names("bad")):
+        raise Invalid(problems[0])
+    if not slots and source.report.format == formats.FORMATS["folder"]:
+        raise Invalid(f"{path.name}: There are no posts in it.")
     spool.seek(0)
     return slots
 
@@ -106,6 +107,8 @@ class _Import:
                     writer.add(Ready(entry, slot, outcome))
         if not self.options.dry_run:
             writer.flush()
+            if self.options.fetch_media or self.options.media_folder:
+                self._bring_late_media(progress)
             self.addresses.add_fixed(self.attachments.moved)
             with self.space.db.write() as conn:
                 writer.reveal(conn, self.addresses)
@@ -130,6 +133,23 @@ class _Import:
                 self._refuse(entry, error)
             else:
                 yield (entry, slot), convert.to_manuscript(entry, self.source, self.zone)
+
+    def _bring_late_media(self, progress: Progress) -> None:
+        """The report of a first run is often what makes the owner ask for the images."""
+        here = [slot for slot in self.slots if not slot.is_new]
+        for number, slot in enumerate(here):
+            progress("Bringing media", number / len(here))
+            with self.space.db.read() as conn:
+                found = listing.by_ids(conn, [slot.post_id or 0], owner=True)
+                bodies = listing.bodies(conn, found)
+            for post in found:
+                body = bodies[post.id]
+                entry = Entry(slot.label, post.title, body.source, body.format, cover=post.cover)
+                self.relinker.relink(entry, slot)
+                if (entry.body, entry.cover) != (body.source, post.cover):
+                    with suppress(Stale):  # the owner has just saved it, and that wins
+                        moved = {"body": entry.body, "cover": entry.cover}
+                        posts.edit(self.space.db, post.id, moved, post.version)
 
     def _refuse(self, entry: Entry, error: Invalid) -> None:
         """In a folder it costs that file. In one file, it refuses the whole."""

@@ -57,6 +57,11 @@ class Relinker:
     def _moved(self, address: str, slot: Slot, is_embedded: bool) -> str:
         if address[:5].lower() == "data:":
             return self._attachments.from_data(address, slot) or address
+        # In a post that is already here, only a file may move, and only into the library.
+        if not slot.is_new and (
+            self._attachments.has(address) or not (is_embedded or is_file(address))
+        ):
+            return address
         address = _SITE_MARK.sub("", address)
         url = split(address)
         if url.scheme not in ("", "http", "https") or not (url.netloc or url.path or url.query):
@@ -73,7 +78,7 @@ class Relinker:
         self._note(
             address, online, slot, is_embedded or is_file(address), is_own or is_hosted(url.netloc)
         )
-        return online if online and not url.netloc else address
+        return online if online and slot.is_new and not url.netloc else address
 
     def _note(self, address: str, online: str, slot: Slot, is_media: bool, is_own: bool) -> None:
         report = self._source.report

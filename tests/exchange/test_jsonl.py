@@ -39,6 +39,10 @@ def test_null_means_absent_and_an_undated_post_takes_the_time_of_the_import(load
     assert blog.posts["rye"].published_at >= before
 
 
+def test_an_empty_file_is_no_posts(load):
+    assert told(load("", "posts.jsonl")) == "Imported from JSON Lines: nothing new."
+
+
 def test_a_date_without_a_zone_is_in_the_sites(db, load, blog):
     with db.write() as conn:
         settings.change(conn, {"timezone": "Europe/Paris"})

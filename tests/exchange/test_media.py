@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from blog.content import media
+from blog.content import media, posts
 from blog.errors import Invalid, TooLarge
 from blog.exchange import files
 from blog.exchange.importer import import_path
@@ -52,6 +52,17 @@ def test_a_media_folder_supplies_the_old_sites_images(db, load, write, blog):
     assert (db.folder / url[1:]).read_bytes() == picture("red")
     assert re.findall('src[a-z]*="(.*?)"', blog.body("a").source) == [url, f"{base}/b.png"]
     assert f"Still loaded from the old site (1)\n      {base}/b.png" in told(report)
+
+
+def test_images_can_be_brought_on_a_later_run_and_edits_are_kept(db, load, write, blog):
+    export = wxr(item(1, "a", f'<img src="{OLD}/uploads/a.png">'))
+    load(export)
+    edited = blog.body("a").source + '<a href="/categories">Added since</a>'
+    posts.edit(db, blog.posts["a"].id, {"body": edited})
+    for _ in range(2):
+        report = load(export, media_folder=write({"a.png": picture()}, "uploads"))
+        assert blog.body("a").source == edited.replace(f"{OLD}/uploads/a.png", library(db)["a.png"])
+        assert report.names("media") == []
 
 
 def test_nothing_outside_the_folder_is_read(db, write, blog):

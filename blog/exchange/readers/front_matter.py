@@ -71,7 +71,7 @@ def _parse(header: str, language: str) -> dict[str, Any] | None:
     if language == "toml":
         try:
             return tomllib.loads(header, parse_float=str)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             raise Invalid(f"The TOML front matter is broken: {error}.") from None
     try:
         values = load_yaml(header)

@@ -69,7 +69,9 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
 
 def _load(path: Path, source: Source) -> Fields:
     try:
-        value: Any = json.loads(read_text(path, source.report, path.name), strict=False)
+        value: Any = json.loads(
+            read_text(path, source.report, path.name), strict=False, parse_int=str
+        )
     except json.JSONDecodeError as error:
         raise Invalid(
             f"{path.name}, line {error.lineno}, column {error.colno}: The JSON is broken or cut "

@@ -13,9 +13,7 @@ _BOUNDARY = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _BLANK_LINE = re.compile(r"\n\s*\n")
-_LINE_BREAK = re.compile(
-    r"(<br\s*/?>)\s*|(<(?:video|audio|math)\b.*?</(?:video|audio|math)>|<[^<>]*>)|\n", re.S
-)
+_LINE_BREAK = re.compile(r"(<br\s*/?>)\s*|(<(video|audio|math)\b.*?(?:</\3>|\Z)|<[^<>]*>)|\n", re.S)
 _ONLY_TAGS = re.compile(r"(?:\s|</?(?:a|span|font|b|i|em|strong)\b[^<>]*>)*", re.IGNORECASE)
 
 # A paragraph may not stand inside the first, and is not needed for one line inside the second.

@@ -15,12 +15,14 @@ from blog.exchange.code import Code
 from blog.exchange.readers import snippets
 from blog.exchange.report import Report
 
-_RAW = r"\{%-?\s*raw\s*-?%\}(?P<raw>.*?)\{%-?\s*endraw\s*-?%\}"
+_RAW = r"\{%-?\s*raw\s*-?%\}(?P<raw>(?:(?!\{%-?\s*raw\b).)*?)\{%-?\s*endraw\s*-?%\}"
 _TAG = re.compile(
     rf"{_RAW}"
-    r"|\{%-?\s*comment\s*-?%\}(?P<comment>.*?)\{%-?\s*endcomment\s*-?%\}"
+    r"|\{%-?\s*comment\s*-?%\}(?P<comment>(?:(?!\{%-?\s*comment\b).)*?)"
+    r"\{%-?\s*endcomment\s*-?%\}"
     r"|(?:\{%-?|\{\{[<%])\s*(?:highlight|codeblock)\b(?P<language>[^{}]*?)(?:-?%\}|[>%]\}\})"
-    r"(?P<code>.*?)(?:\{%-?\s*end|\{\{[<%]\s*/\s*)(?:highlight|codeblock)\s*(?:-?%\}|[>%]\}\})"
+    r"(?P<code>(?:(?!\{%-?\s*highlight\b).)*?)"
+    r"(?:\{%-?\s*end|\{\{[<%]\s*/\s*)(?:highlight|codeblock)\s*(?:-?%\}|[>%]\}\})"
     r"|\{\{(?P<bracket>[<%])/\*(?P<escaped>.{0,1000}?)\*/(?P<closing>[>%])\}\}"
     r"|(?:\{%-?|\{\{[<%])\s*(?P<name>/?\w[\w./-]*)(?P<arguments>.{0,2000}?)(?:-?%\}|/?[>%]\}\})"
     r"|\{\{-?\s*(?P<output>[^{}]{1,1000}?)\s*-?\}\}"

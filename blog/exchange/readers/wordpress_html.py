@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from blog.exchange.code import HTML_CODE
 from blog.exchange.readers import snippets
 from blog.exchange.readers.fields import json_in, plain
 from blog.exchange.readers.paragraphs import add_paragraphs
@@ -12,23 +13,22 @@ from blog.exchange.report import Report
 
 _LANGUAGES = "bash|cpp|csharp|css|html|java|javascript|js|perl|php|python|ruby|shell|sql|xml"
 _CODE_SHORTCODE = re.compile(
-    rf"<(?:code|pre)\b[^<>]*>(?!\s*\[(?:code|sourcecode)).*?</(?:code|pre)>"
-    rf"|(?:<pre\b[^<>]*>\s*)?(?<!\[)\[(code|sourcecode|source|cc|{_LANGUAGES})(\s[^\[\]]*)?\]"
-    r"(.*?)\[/\1\](?:\s*</pre>)?",
+    rf"(?!<pre\b[^<>]*>\s*\[(?:code|sourcecode)){HTML_CODE}"
+    rf"|(?:<pre\b[^<>]*>\s*)?(?<!\[)\[(?P<name>code|sourcecode|source|cc|{_LANGUAGES})"
+    r"(?P<arguments>\s[^\[\]]*)?\](?P<code>(?:(?!\[(?P=name)[\s\]]).)*?)\[/(?P=name)\](?:\s*</pre>)?",
     re.DOTALL | re.IGNORECASE,
 )
-_CODE = r"<(?P<code>pre|code|script|style)\b.*?</(?P=code)>"
 _SHORTCODE = re.compile(
-    rf"{_CODE}|\[(?P<escaped>\[[a-z][^\[\]]*\])\]"
+    rf"{HTML_CODE}|\[(?P<escaped>\[[a-z][^\[\]]*\])\]"
     r"|\[(?P<name>[a-z][\w-]*)(?P<arguments>[\s=][^\[\]]*)?\]"
     r"(?:(?P<content>(?:(?!\[(?P=name)[\s\]]).){0,5000}?)\[/(?P=name)\])?",
     re.DOTALL | re.IGNORECASE,
 )
 _URL_LINE = re.compile(
-    rf"{_CODE}|(?:^|(?<=<p>))[ \t]*(?P<url>https?://[^\s<>\"]+)[ \t]*(?=$|</p>)",
+    rf"{HTML_CODE}|(?:^|(?<=<p>))[ \t]*(?P<url>https?://[^\s<>\"]+)[ \t]*(?=$|</p>)",
     re.DOTALL | re.MULTILINE,
 )
-_BLOCK = re.compile(r"<!--\s+/?wp:([\w/-]+)\s+(\{.*?\}\s+)?(/?)-->\n?", re.DOTALL)
+_BLOCK = re.compile(r"<!--\s+/?wp:([\w/-]+)\s+(\{(?:(?!<!--).)*?\}\s+)?(/?)-->\n?", re.DOTALL)
 _HREF = re.compile(r'(?<=href=")[^"]+')
 _GALLERY_LIST = re.compile(
     r'<ul class="(?:blocks-gallery-grid|(wp-block-gallery))[^<>]*>(.*?)</ul>', re.S
@@ -160,11 +160,11 @@ def _plainer(text: str) -> str:
 
 
 def _code(found: re.Match[str]) -> str:
-    if not found[1]:
+    if not found["name"]:
         return found[0]
-    arguments = snippets.arguments(found[2] or "")
-    named = found[1].lower() if re.fullmatch(_LANGUAGES, found[1].lower()) else ""
-    code = found[3].strip("\n")
+    arguments, name = snippets.arguments(found["arguments"] or ""), found["name"].lower()
+    named = name if re.fullmatch(_LANGUAGES, name) else ""
+    code = found["code"].strip("\n")
     # The visual editor stores code escaped, and the text editor as typed.
     code = code if "<" in code else html.unescape(code)
     return snippets.code_block(code, arguments.get("language") or arguments.get("lang") or named)
