@@ -13,8 +13,12 @@ from blog.analysis.subspace import reduced
 
 # Numbers of categories to try. Neighbouring large ones differ too little to be worth a fit each.
 LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24)
-# A larger blog needs more categories, until at this many posts it needs eleven.
-BROWSABLE_POSTS = 1000
+# A blog wants a category for about this many posts, until it has enough.
+POSTS_EACH = 45
+ENOUGH = 14
+# K subjects with no word in common have K ** 0.5 times the cohesion of the blog taken whole.
+# From this power up they are distinct, however few.
+DISTINCT_SUBJECTS = 0.23
 # Fewer posts than this are a coincidence rather than a subject.
 SMALLEST = 3
 # A category must add BASE_PRICE to cohesion, since readers want a short list, and on top of that
@@ -42,11 +46,7 @@ def discover(rows: Rows, k: int | None, search: Search) -> Partition:
     """At most `k` clusters, or as many as the data suggests. Every row must have some term."""
     rng = np.random.default_rng(search.seed)
     posts = rows.shape[0]
-    choices = (
-        [min(k, posts)]
-        if k
-        else [k for k in LADDER if fewest(posts) <= k <= posts / SMALLEST] or [1]
-    )
+    choices = [min(k, posts)] if k else [k for k in LADDER if k * SMALLEST <= posts] or [1]
     if search.start != "auto":
         k = choices[0] if k else discover(rows, None, Search(search.seed)).k
         return refine(best_run(rows, k, search.start, search.runs, search.seed).partition, rng)
@@ -54,15 +54,24 @@ def discover(rows: Rows, k: int | None, search: Search) -> Partition:
     best = []
     for k in choices:
         labels, agreement = consensus(space, k, search.runs, rng)
-        worth = merit(Partition(rows, labels, k)) + AGREEMENT_WORTH * agreement
+        found = Partition(rows, labels, k)
+        worth = -shortfall(found, posts), merit(found) + AGREEMENT_WORTH * agreement
         best.append((worth, k, labels))
-    _, k, labels = max(best, key=lambda found: found[0])
+    _, k, labels = max(best, key=lambda choice: choice[0])
     return refine(Partition(rows, labels, k), rng)
 
 
-def fewest(posts: int) -> int:
-    """The least number of categories that keeps a blog of this size worth browsing by them."""
-    return max(2, round(sqrt(min(posts, BROWSABLE_POSTS)) / 3))
+def shortfall(partition: Partition, posts: int) -> int:
+    """How many more categories it takes to make so many `posts` easy to browse.
+
+    It takes no more if they fall into a few subjects that have little in common.
+    """
+    k = int(np.count_nonzero(partition.sizes()))
+    total = partition.sums.sum(axis=1, dtype=np.float64)
+    as_one = sqrt(max(total @ total - np.sum(partition.weights**2), 0))
+    if k > 1 and partition.cohesion() >= as_one * k**DISTINCT_SUBJECTS:
+        return 0
+    return max(round(min(max(2, sqrt(posts) / 3, posts / POSTS_EACH), ENOUGH)) - k, 0)
 
 
 def dimensions(k: int) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from blog.analysis.discovery import SMALLEST, consensus, dimensions, fewest, merit, price
+from blog.analysis.discovery import SMALLEST, consensus, dimensions, merit, price, shortfall
 from blog.analysis.partition import NOWHERE, Indices, Mask, Partition
 from blog.analysis.pins import MARGIN, Pins, dissolve, own_cosines, settle
 from blog.analysis.subspace import reduced
@@ -29,8 +29,8 @@ def step(partition: Partition, pins: Pins, k: int | None, rng: Generator) -> Par
 
     def worth(option: Partition) -> tuple[int, float]:
         reluctance = 0 if option is partition else RELUCTANCE * price(len(option.labels))
-        wanted = k or max(count(option, pins), fewest(len(option.labels)))
-        return -abs(count(option, pins) - wanted), merit(option) - reluctance
+        missing = abs(count(option, pins) - k) if k else shortfall(option, int(pins.free.sum()))
+        return -missing, merit(option) - reluctance
 
     best = max([partition, *filter(None, options)], key=worth)
     return None if best is partition else best

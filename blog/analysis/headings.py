@@ -59,15 +59,14 @@ def worth(uses: Sequence[Use], language: str) -> float:
     first, *rest = uses[0].own
     if language == "en" and uses[0].own[-1].word.lower() in _EMPTY:
         return NOT_A_NOUN
-    if rest:
-        return 1
-    if language != "en" and not is_unspaced(first.word):
+    character = len(first.word) == 1 and is_unspaced(first.word)
+    if rest or not (character or language == "en"):
         return 1
     plain = [use for use in uses if not use.own[0].word.endswith("ing")]
     # A word mostly in -ing is a noun, like "gardening". In any other, that ending marks the verb.
     share = sum(map(_is_noun, plain if 2 * len(plain) > len(uses) else uses)) / len(uses)
     found = NOT_A_NOUN + (1 - NOT_A_NOUN) * min(1, share / NOUN_SHARE)
-    if is_unspaced(first.word):
+    if character:
         return found * ONE_CHARACTER
     return found * PROPER_NAME if _is_proper(uses) else found
 

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from unicodedata import normalize
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from blog.analysis import headings, phrases, sparse
 from blog.analysis.counts import Document
 from blog.analysis.languages import language_of, term_of
-from blog.analysis.partition import TINY, Floats, Indices
+from blog.analysis.partition import Floats, Indices
 from blog.analysis.phrases import concordance, is_unspaced, tokenise
-from blog.analysis.summary import strongest
+from blog.analysis.summary import distinct, strongest
 from blog.analysis.words import fold, split_words
 
 # This many terms are looked at closely, each in up to this many titles.
@@ -31,6 +31,8 @@ SECOND_WORD = 0.35
 # A name fits while one of its words is in the first share of the posts, and each in the second.
 FITTING_SHARE = 0.2
 PRESENT_SHARE = 0.05
+# Characters in each half of a name. Anything longer is a sentence or a code.
+LONGEST_PART = 40
 FALLBACK = "Notes"
 
 
@@ -54,6 +56,7 @@ class Namer:
         self,
         counts: csr_array,
         terms: Sequence[str],
+        spellings: Sequence[str],
         labels: Indices,
         titles: Sequence[str],
         language: str,
@@ -62,6 +65,7 @@ class Namer:
     ) -> None:
         self._terms, self._labels, self._titles = terms, labels, titles
         self._language, self._ignored, self._is_written = language, ignored, is_written
+        self._spellings = dict(zip(terms, spellings, strict=True))
         self._columns = {term: column for column, term in enumerate(terms)}
         strength = np.minimum(np.log1p(counts.data) / np.float32(np.log1p(MENTIONS)), 1)
         self._mentions = sparse.with_data(counts, strength)
@@ -73,7 +77,7 @@ class Namer:
     ) -> dict[int, str]:
         """A name for each cluster, unlike any other, given the text of some of its posts."""
         found = {cluster: self._candidates(cluster, posts) for cluster, posts in samples.items()}
-        used, names = {fold(name) for name in taken}, {}
+        used, names = {fold(normalize("NFKC", name)) for name in taken}, {}
         spent = {_terms_in(part, self._language) for name in used for part in _parts(name)}
         for cluster in sorted(found, key=lambda c: -max((x.score for x in found[c]), default=0)):
             chosen = _choose([x for x in found[cluster] if x.terms not in spent])
@@ -104,11 +108,12 @@ class Namer:
         found = []
         for key in sorted(scores, key=lambda key: -sum(scores[key]))[:CANDIDATES]:
             uses = in_titles.get(key, [])[:TITLES_READ] * TITLE_USES
-            if not (uses := uses + phrases.uses_in(texts, key, language)):
+            uses += phrases.uses_in(texts, key, self._spellings.get(key, key), language)
+            if not uses:
                 continue
             uses = phrases.completed(uses, at_least=TITLE_USES + 1)
             text = headings.heading(uses, in_titles.get(key, []), language, self._is_written)
-            if not self._is_ignored(text, language):
+            if len(text) <= LONGEST_PART and not self._is_ignored(text, language):
                 worth = headings.worth(uses, language)
                 in_title, in_body = (worth * float(score) for score in scores[key])
                 terms = _terms_in(text, self._language)
@@ -126,14 +131,14 @@ class Namer:
         inside = np.array([len(titles) for titles in titled.values()], np.float32)
         outside = np.array([self._title_counts[language][key] for key in titled]) - inside
         # One title names a post and not a category, so the first counts for little.
-        scores = _distinct((inside - 0.75) / size, outside / max(len(self._titles) - size, 1))
+        scores = distinct((inside - 0.75) / size, outside / max(len(self._titles) - size, 1))
         return dict(zip(titled, scores.tolist(), strict=True))
 
     def _body_scores(self, rows: Indices) -> Floats:
         members = self._mentions[rows]
         inside = sparse.column_sums(members, members.data)
         others = max(len(self._labels) - len(rows), 1)
-        return _distinct(inside / len(rows), (self._all_mentions - inside) / others)
+        return distinct(inside / len(rows), (self._all_mentions - inside) / others)
 
     def _is_ignored(self, text: str, language: str) -> bool:
         terms = _terms_in(text, language)
@@ -179,19 +184,16 @@ def _terms_in(text: str, language: str) -> frozenset[str]:
     return frozenset(token.term for token in tokenise(text.upper(), language) if token.term)
 
 
-def _distinct(inside: NDArray[np.floating], outside: NDArray[np.floating]) -> Floats:
-    """A term's rate in a cluster, discounted to nothing as its rate elsewhere comes level."""
-    return np.asarray(inside * np.maximum(1 - outside / (inside + TINY), 0) ** 2, np.float32)
-
-
 def _choose(candidates: list[Candidate]) -> list[Candidate]:
     if not candidates:
         return []
     first = candidates[0]
 
     def added(other: Candidate) -> float:
-        new_titles = len(other.titles - first.titles) / max(len(other.titles), 1)
-        return other.title_score * new_titles + other.body_score * max(1 - first.score, 0)
+        new_titles = (len(other.titles - first.titles) + 1) / (len(other.titles) + 1)
+        # Two words of the same titles are one subject, and the second adds nothing to the name.
+        in_body = other.body_score * max(1 - first.score, 0)
+        return (other.title_score + in_body) * new_titles
 
     others = [other for other in candidates[1:] if first.terms.isdisjoint(other.terms)]
     second = max(others, key=added, default=None)

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from blog.analysis.languages import term_of
 
-# Chinese and Japanese characters that only join words. Nothing shown to a reader includes one.
-PARTICLES = frozenset("的了和与與及或在是之のはをにがでともへやな")
+# Characters that only join or inflect words: a few Chinese ones, and hiragana.
+PARTICLES = frozenset("的了和与與及或在是之将將把") | frozenset(map(chr, range(0x3041, 0x30A0)))
 # A neighbour that comes with a word this often is part of its name, as "source" is of "open".
 INSEPARABLE = 0.65
 # Tokens in a phrase: words, or single characters in a script without spaces.
@@ -25,7 +25,7 @@ REMEMBERED_WORDS = 8192
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _TOKEN = regex.compile(
-    rf"""(.*?) ( [{_UNSPACED}] | (?i: [cg]\+\+ | [cf]\# | \.net ) (?![A-Za-z])
+    rf"""(.*?) ( [\p{{Katakana}}ー]+ | [{_UNSPACED}] | (?i: [cg]\+\+ | [cf]\# | \.net ) (?![A-Za-z])
                 | [[\p{{L}}\p{{N}}]--[{_UNSPACED}]] [[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]* )""",
     regex.VERBOSE | regex.VERSION1 | regex.DOTALL,
 )
@@ -82,12 +82,13 @@ def concordance(texts: Iterable[Sequence[Token]]) -> dict[str, list[Use]]:
     return dict(uses)
 
 
-def uses_in(texts: Sequence[tuple[str, str]], term: str, language: str) -> list[Use]:
+def uses_in(texts: Sequence[tuple[str, str]], term: str, spelling: str, language: str) -> list[Use]:
     """A few uses of a term from each text, given as written and in lower case.
 
     Only the words around each are tokenised.
     """
-    root = term[:-1] if len(term) > 4 else term  # "queri" is also written "query"
+    # A stem may be spelt unlike its words: "queri" for "query", "fahrrad" for "Fahrräder".
+    root = spelling.lower()[: max(len(term) - 1, min(len(term), 4))]
     each, reach = -(-USES_READ // max(len(texts), 1)), 8 if is_unspaced(term) else 32
     uses = []
     for text, lower in texts:
@@ -101,9 +102,11 @@ def uses_in(texts: Sequence[tuple[str, str]], term: str, language: str) -> list[
 
 
 def _uses(tokens: Sequence[Token], term: str) -> list[Use]:
-    if is_unspaced(term):
-        return concordance([tokens]).get(term, [])
-    return [Use(tokens, at, at + 1) for at, token in enumerate(tokens) if token.term == term]
+    if term.isascii():
+        return [Use(tokens, at, at + 1) for at, token in enumerate(tokens) if token.term == term]
+    # A pair of katakana or of Korean syllables is counted as a term, but is only part of a word.
+    within = [Use(tokens, at, at + 1) for at, token in enumerate(tokens) if term in token.word]
+    return concordance([tokens]).get(term, within)
 
 
 def completed(uses: list[Use], at_least: int) -> list[Use]:

@@ -22,6 +22,8 @@ POPULARITY_DISCOUNT = 0.5
 # A centroid of a few posts is mostly their accidents, which lowers every cosine to it. This
 # share of its members' likeness to themselves is taken out of its length.
 NOISE_ALLOWANCE = 0.6
+# Posts drawn by the seeds draw others, once. Going on would drift away from the seeds.
+DRAWING_ROUNDS = 2
 # Taking a seed out of an automatic category is a vote against it, and weakens its hold by this.
 HOST_DISCOUNT = 0.2
 
@@ -124,7 +126,7 @@ def attract(partition: Partition, pins: Pins, category: int) -> Partition:
     hosts[: pins.own] = 0
     own[hosts[partition.labels] > 0] *= 1 - HOST_DISCOUNT
     after = partition
-    for _ in range(ROUNDS):
+    for _ in range(DRAWING_ROUNDS):
         drawn = pins.free & (_pull(after, category) > own + TINY)
         after = partition.moved(np.flatnonzero(drawn), category)
     host, sizes = int(hosts.argmax()), after.sizes()

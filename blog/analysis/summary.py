@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from blog.analysis import sparse
@@ -65,8 +66,11 @@ class Summary:
         return posts[order[(unsure & free[posts])[order]]][:DOUBTFUL_POSTS]
 
     def key_words(self, cluster: int) -> list[str]:
-        """The heaviest terms of its centroid."""
-        return self.words(self.partition.sums[:, cluster], cluster, KEY_WORDS)
+        """The heaviest terms of its centroid, less those that are as heavy in the other posts."""
+        sizes, inside = self.partition.sizes(), self.partition.sums[:, cluster]
+        others = max(sizes.sum() - sizes[cluster], 1)
+        outside = (self._all_sums - inside) * np.float32(sizes[cluster] / others)
+        return self.words(distinct(inside, outside), cluster, KEY_WORDS)
 
     def words(self, weights: Floats, cluster: int, limit: int) -> list[str]:
         """The heaviest terms by the (terms,) `weights`, as the cluster's posts write them."""
@@ -113,6 +117,10 @@ class Summary:
         return self.partition.cosines()
 
     @cached_property
+    def _all_sums(self) -> Floats:
+        return np.asarray(self.partition.sums.sum(axis=1))
+
+    @cached_property
     def _likeness(self) -> Floats:
         centroids = self.partition.centroids()
         return centroids @ centroids.T * (1 - np.eye(len(centroids), dtype=np.float32))
@@ -120,6 +128,12 @@ class Summary:
     @cached_property
     def _readable(self) -> Mask:
         return np.array([PARTICLES.isdisjoint(word) for word in self.spellings], bool)
+
+
+def distinct(inside: NDArray[np.floating], outside: NDArray[np.floating]) -> Floats:
+    """A term's rate in a cluster, discounted to nothing as its rate elsewhere comes level."""
+    share = np.clip(1 - outside / np.maximum(inside, TINY), 0, 1)
+    return np.asarray(inside * share**2, np.float32)
 
 
 def strongest(weights: Floats, limit: int) -> Indices:

@@ -94,8 +94,9 @@ def by_name(conn: Connection, name: str) -> Category | None:
 
 def authors_own(conn: Connection) -> set[int]:
     """The categories that the author named or filed a post in. The engine never removes them."""
-    filed = exists().where(_IN_CATEGORY, posts.c.placed_by != "engine", KEPT)
-    own = select(categories.c.id).where((categories.c.named_by == "author") | filed)
+    filed = select(posts.c.category_id).where(posts.c.placed_by != "engine", KEPT)
+    named = categories.c.named_by == "author"
+    own = select(categories.c.id).where(named | categories.c.id.in_(filed))
     return set(conn.scalars(own))
 
 

@@ -139,6 +139,7 @@ def _named_parts_stay(filing: Filing, partition: Partition) -> Partition:
         if old == NOWHERE or old in filing.pins.labels:
             continue
         staying = np.flatnonzero(partition.labels == old)
-        if sum(filing.name_shares(old, leaving)) > 2 * sum(filing.name_shares(old, staying)):
+        name = filing.categories[old].name
+        if sum(filing.name_shares(name, leaving)) > 2 * sum(filing.name_shares(name, staying)):
             partition = partition.moved(staying, new).moved(leaving, old)
     return partition

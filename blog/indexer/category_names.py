@@ -10,6 +10,7 @@ from blog.analysis.names import Namer, still_fits
 from blog.analysis.partition import Indices
 from blog.analysis.summary import Summary
 from blog.analysis.words import search_text
+from blog.content.categories import Category
 from blog.content.visibility import LISTED
 from blog.indexer.filing import Filing
 from blog.store.columns import among
@@ -37,6 +38,7 @@ def choose(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]
     namer = Namer(
         filing.snapshot.counts[rows][:, filing.space.columns],
         [filing.snapshot.terms[column] for column in filing.space.columns.tolist()],
+        summary.spellings,
         labels[rows],
         [titles.get(post_id, "") for post_id in ids],
         filing.site.language,
@@ -48,16 +50,26 @@ def choose(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]
     samples = {label: [texts[i] for i in found if i in texts] for label, found in typical.items()}
     staying = {*members, *range(filing.pins.own)} - set(wanted)
     taken = [known[label].name for label in staying]
-    return namer.name(samples, taken)
+    names = namer.name(samples, taken)
+
+    def no_better(label: int) -> bool:
+        """No name fits a loose category well, and it must not get another at each post."""
+        old, rows = known[label].name, members[label]
+        sound = min(filing.name_shares(old, rows)) > 0 and old not in names.values()
+        return sound and not still_fits(filing.name_shares(names[label], rows))
+
+    return {label: names[label] for label in names if label >= len(known) or not no_better(label)}
 
 
 def _unnamed(filing: Filing, members: dict[int, Indices]) -> list[int]:
+    def outgrown(category: Category, rows: Indices) -> bool:
+        return category.named_by == "engine" and not still_fits(
+            filing.name_shares(category.name, rows)
+        )
+
     known = filing.categories
     return [
-        label
-        for label, rows in members.items()
-        if label >= len(known)
-        or (known[label].named_by == "engine" and not still_fits(filing.name_shares(label, rows)))
+        label for label in members if label >= len(known) or outgrown(known[label], members[label])
     ]
 
 

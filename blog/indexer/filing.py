@@ -84,10 +84,9 @@ class Filing:
         spellings = self.snapshot.spellings
         return Summary(partition, [spellings[column] for column in self.space.columns.tolist()])
 
-    def name_shares(self, label: int, rows: Indices) -> list[float]:
-        """For each word in a category's name, the share of these posts that have it."""
-        name, counts = self.categories[label].name, self.snapshot.counts[rows]
-        return word_shares(name, counts, self._columns, self.site.language)
+    def name_shares(self, name: str, rows: Indices) -> list[float]:
+        """For each word of a name, the share of these posts that have it."""
+        return word_shares(name, self.snapshot.counts[rows], self._columns, self.site.language)
 
     @cached_property
     def _columns(self) -> dict[str, int]:

@@ -69,6 +69,16 @@ def test_a_new_subject_gets_a_category_and_the_old_ones_stay(blog):
     assert identities(blog) > named
 
 
+def test_new_posts_join_the_authors_few_large_categories(db):
+    blog = Blog(db).add(index=False, bread=60, chess=60)
+    with db.write() as conn:
+        for subject in "bread", "chess":
+            steering.move(conn, subject, blog.on[subject])
+    blog.add(bread=5, chess=5)
+    blog.add(bread=4, chess=4)
+    assert (blog.homes("bread"), blog.homes("chess")) == ({"bread"}, {"chess"})
+
+
 def test_names_and_addresses_survive_a_refit_and_so_does_a_rename(blog):
     blog.do(steering.edit, blog.categories["Bread"].id, "Baking")
     named, before = identities(blog), blog.places

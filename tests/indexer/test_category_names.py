@@ -42,7 +42,7 @@ def test_a_footer_under_every_post_names_nothing(db):
 def test_chinese_names_are_whole_words(db):
     blog = Blog(db)
     blog.do(settings.change, {"language": "zh"})
-    starts = "麻婆 家常 香煎 凉拌 脆皮 铁板".split()
+    starts = ["麻婆", "家常", "香煎", "凉拌", "脆皮", "铁板"]
     for dish in "豆腐", "意大利面", "汤":
         blog.store(
             [
@@ -53,6 +53,24 @@ def test_chinese_names_are_whole_words(db):
     blog.index()
     assert set(blog.categories) == {"豆腐", "意大利面", "汤"}
     assert blog.categories["意大利面"].key_words[0] == "意大利面"
+
+
+@pytest.mark.parametrize(
+    ("language", "frame", "subjects"),
+    [
+        ("ja", "今日は{}について書きます。", ["プログラミング", "写真"]),
+        ("ko", "오늘의 이야기: {}. ", ["프로그래밍", "자전거"]),
+        ("de", "Das ist ein Text über {}.", ["Fahrräder", "Gärten"]),
+        ("ru", "Это про {}.", ["велосипеды", "огород"]),
+    ],
+)
+def test_names_in_other_languages_are_whole_words(db, language, frame, subjects):
+    blog = Blog(db)
+    blog.do(settings.change, {"language": language})
+    for subject in subjects:
+        blog.store([(str(number), frame.format(subject) * 3) for number in range(6)])
+    blog.index()
+    assert set(blog.categories) == {subject.capitalize() for subject in subjects}
 
 
 def test_a_name_that_the_author_has_is_not_used_again(db):
