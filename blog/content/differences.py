@@ -12,6 +12,7 @@ CONTEXT_LINES = 2
 MAX_PAIRS = 4_000_000
 # Words repeat far more than lines do, so they cost more for each pair.
 MAX_WORD_PAIRS = 1_000_000
+LONGEST_PASSAGE = 100_000  # characters; a longer one is not even cut into words
 
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\w--\p{Han}]+ ?|\s+|.", regex.V1)
 
@@ -29,7 +30,7 @@ def between(old: str, new: str) -> list[Piece]:
         if before == after:
             pieces += _shortened(before)
             continue
-        words = _WORD.findall("".join(before)), _WORD.findall("".join(after))
+        words = _words("".join(before)), _words("".join(after))
         for removed, added in _aligned(*words, budget):
             if removed == added:
                 pieces.append(Piece("same", "".join(added)))
@@ -42,6 +43,10 @@ def between(old: str, new: str) -> list[Piece]:
 
 def _lines(text: str) -> list[str]:
     return [f"{line}\n" for line in text.splitlines()]
+
+
+def _words(passage: str) -> list[str]:
+    return _WORD.findall(passage) if len(passage) <= LONGEST_PASSAGE else [passage]
 
 
 def _aligned(

@@ -53,6 +53,9 @@ def test_from_the_setup_link_to_a_post_with_an_image_and_code(page, server):
     Image.new("RGB", (1600, 900), "teal").save(photo := io.BytesIO(), "JPEG")
     paste(page, "sea.jpg", photo.getvalue())
     expect(text(page)).to_have_value(re.compile(r"^Look:\s+!\[\]\(/media/sea"))
+    press(page, "Add an image or a file")
+    press(page, "sea.jpg")
+    expect(text(page)).to_have_value(re.compile(r"^Look:(\s+!\[\]\(/media/sea\S+){2}"))
     page.keyboard.press("ControlOrMeta+e")
     page.keyboard.type("python\nimport this")
     press(page, "Preview")
@@ -62,7 +65,7 @@ def test_from_the_setup_link_to_a_post_with_an_image_and_code(page, server):
     press(page, "Publish now")
     expect(page.locator("#toast")).to_have_text("Published.")
     page.goto("/posts/hello")
-    expect(page.locator("article img")).to_have_attribute("srcset", re.compile("/media/sea"))
+    expect(page.locator("article img").first).to_have_attribute("srcset", re.compile("/media/sea"))
     expect(page.locator("article pre")).to_have_text("import this")
 
 
@@ -143,7 +146,7 @@ def test_a_light_editor_suggests_a_category_and_a_link(owner_page, db, server):
     assert all(response.url.startswith(server.url) for response in responses)
     assert sum(len(response.body()) for response in list(responses)) < EDITOR_BYTES
 
-    text(page).fill("I fed my sourdough starter with rye flour, and baked the dough as bread. ")
+    text(page).fill("I fed my sourdough starter with rye flour, and baked the dough as bread.")
     expect(page.locator(".likely")).to_contain_text(re.compile("bread|dough", re.I))
     press(page, "Link to A first sourdough starter")
     linked = "bread. [A first sourdough starter](/posts/a-first-sourdough-starter)"

@@ -102,7 +102,11 @@ def _move(conn: Connection, post_ids: list[int], category: str) -> str:
 
 
 def _counts(conn: Connection) -> dict[str, int]:
-    return {name: selection.count(conn, chosen) for name, chosen in VIEWS.items()}
+    """The two large views are not counted row by row: what readers see is known from an index."""
+    parts = {name: chosen for name, chosen in VIEWS.items() if name != "all"}
+    parts["published"] = Selection()
+    counts = {name: selection.count(conn, chosen) for name, chosen in parts.items()}
+    return {"all": sum(counts[name] for name in parts if VIEWS[name].status)} | counts
 
 
 ROUTES = [

@@ -24,6 +24,11 @@ export function colour(holder, isMarkdown) {
   };
   // It would renumber every list in the post, and clear the undo history.
   OverType.prototype.scheduleNumberedListUpdate = () => {};
+  // Enter on an empty item ends a list. Without a blank line, what follows would join the last item.
+  OverType.prototype.deleteListMarker = function ({ lineStart, markerEndPos }) {
+    this.textarea.setSelectionRange(lineStart, markerEndPos);
+    this.insertAtCursor("\n");
+  };
   // It indents with no-break spaces, after which a line cannot wrap as it does in the text area.
   const parse = OverType.MarkdownParser.parse.bind(OverType.MarkdownParser);
   OverType.MarkdownParser.parse = (...given) => parse(...given).replaceAll("&nbsp;", " ");

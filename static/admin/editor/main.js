@@ -25,7 +25,9 @@ tools.addEventListener("click", (event) => {
 });
 
 document.getElementById("add-media").addEventListener("click", async () => {
+  const { selectionStart, selectionEnd } = body;
   const chosen = await choose();
+  body.setSelectionRange(selectionStart, selectionEnd); // a closing dialog puts the cursor at the start
   if (chosen.files) addFiles(form, chosen.files);
   if (chosen.item) addItem(form, chosen.item);
 });

@@ -55,7 +55,9 @@ export function link(address, title = "") {
     html: `<a href="${escaped(address)}">${words || escaped(title)}</a>`,
     text: `${words || title} (${new URL(address, location.href)})`,
   };
-  insert(written[format()]);
+  const { value, selectionStart } = editor.textarea;
+  const gap = !words && /[\w.,:;!?]/.test(value[selectionStart - 1] ?? "") ? " " : "";
+  insert(gap + written[format()]);
 }
 
 export function escaped(text) {

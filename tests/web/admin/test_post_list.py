@@ -25,13 +25,14 @@ def test_views_search_and_category_narrow_the_list(admin, publish):
 
 
 def test_the_counts_follow_each_change(admin, publish):
-    def drafts():
+    def tabs():
         page = LexborHTMLParser(admin.get("/admin/posts").text)
-        return page.css_first("a[href$='view=drafts'] span").text()
+        return " ".join(page.css_first(".tabs").text().split())
 
-    assert drafts() == "0"
-    publish(status="draft")
-    assert drafts() == "1"
+    assert tabs() == "All 0 Drafts 0 Pages 0"
+    for fields in ({}, {"status": "draft"}, {"status": "private"}, {"kind": "page"}):
+        publish(**fields)
+    assert tabs() == "All 3 Published 1 Drafts 1 Private 1 Pages 1"
 
 
 def test_pages_of_the_list_hold_every_post_once(admin, publish):
