@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from blog.analysis.languages import term_of
+from blog.analysis.languages import stop_words, term_of
 from blog.analysis.words import search_text
 
 # Longer queries are cut: each further word costs a pass over the index, and adds little.
@@ -13,6 +13,8 @@ MAX_CHARACTERS = 200
 MAX_WORDS = 12
 # Words such as "the" are in nearly every post, which makes them the slowest to look for.
 MAX_COMMON_WORDS = 3
+# Some languages' stop lists hold words that a reader may well mean, such as the Russian for "book".
+LONGEST_COMMON_WORD = 4
 # A shorter beginning stands for too many words to be quick or useful.
 SHORTEST_BEGINNING = 3
 SHORTEST_STEM = 4
@@ -20,7 +22,14 @@ SHORTEST_STEM = 4
 _CHUNK = re.compile(r'["“”„«»]([^"“”„«»]+)["“”„«»]|(\S+)')
 _LONE_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _LAST_OF_RUN = regex.compile(r"[\p{Han}\p{Hangul}](?![\p{Han}\p{Hangul}])")
-_ENGLISH_ENDINGS = (("", "s"), ("", "es"), ("y", "ies"), ("s", ""), ("es", ""), ("ies", "y"))
+# From singular to plural, and back. The stemmer then weeds out the likes of "new" for "news".
+_PLURALS = [
+    (re.compile(ending + "$"), other)
+    for ending, other in (
+        *(("(?<!s)", "s"), ("(?<=[osxzh])", "es"), ("y", "ies")),
+        *(("s", ""), ("(?<=[osxzh])es", ""), ("ies", "y")),
+    )
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +80,8 @@ def parse(typed: str, language: str = "en", *, prefix: bool = False) -> Query:
     ]
     if prefix and telling and len(telling[-1]) >= SHORTEST_BEGINNING:
         terms[-1] = Term((telling[-1],), open_ended=True)
+    elif prefix and len(telling) > 1 and telling[-1].isascii():
+        terms.pop()  # too little of it has been typed to tell
     return Query(tuple(dict.fromkeys(terms)))
 
 
@@ -93,11 +104,11 @@ def _chunks(typed: str) -> list[tuple[str, bool]]:
 
 
 def _is_telling(words: str, language: str) -> bool:
-    # A number or a letter says nothing of a subject, but "python 3" and "vitamin d" mean it.
-    return any(
-        word.isdigit() or (len(word) == 1 and word not in "aist") or term_of(word, language)
-        for word in words.split()
-    )
+    """False for "the" and "isn't", but true for a number, or the letter in "vitamin d"."""
+    word, *rest = words.split()
+    if len(word) > LONGEST_COMMON_WORD or word not in stop_words(language):
+        return True
+    return any(len(other) > 2 for other in rest)
 
 
 def _term(words: str, language: str) -> Term:
@@ -109,7 +120,5 @@ def _term(words: str, language: str) -> Term:
         return Term((words,))
     if language != "en" and len(stem) >= SHORTEST_STEM and words.startswith(stem):
         return Term((stem,), open_ended=True)
-    guesses = (
-        words.removesuffix(old) + new for old, new in _ENGLISH_ENDINGS if words.endswith(old)
-    )
+    guesses = (ending.sub(other, words) for ending, other in _PLURALS if ending.search(words))
     return Term((words, *(guess for guess in guesses if term_of(guess, language) == stem)))

@@ -40,8 +40,8 @@ async def receive(request: Request) -> Response:
 def _submit(visit: Visit) -> Response:
     with visit.db.read() as conn:
         post = listing.by_slug(conn, visit.params["slug"])
-    name, body, email, website = map(visit.field, ("name", "body", "email", "website"))
-    typed = Message(name, body.replace("\r\n", "\n"), email, website, _id(visit.field("parent_id")))
+    name, body, email, parent_id = map(visit.field, ("name", "body", "email", "parent_id"))
+    typed = Message(name, body.replace("\r\n", "\n"), email, parent_id=_id(parent_id))
     try:
         # A robot that fills in the trap is thanked like anyone else, so it learns nothing.
         if not visit.field(HONEYPOT):

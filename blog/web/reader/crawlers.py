@@ -14,7 +14,7 @@ from blog.web.visit import Visit, number
 
 # The protocol allows 50,000 addresses in a file, but that many take a third of a second to write.
 ADDRESSES_A_FILE = 10_000
-_UNCRAWLED = ("/admin/", "/api/", "/comments/", "/preview/", "/search?")
+_UNCRAWLED = ("/admin/", "/api/", "/comments/", "/preview/", "/search?q=")
 
 
 def sitemap(visit: Visit, conn: Connection) -> Response:

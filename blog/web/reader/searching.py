@@ -16,7 +16,7 @@ RESULTS_A_PAGE = 10
 
 def results(visit: Visit, conn: Connection) -> Response:
     typed = printable(visit.query.get("q", "")).strip()[: queries.MAX_CHARACTERS]
-    shown = {each.slug: each for each, _ in subjects.by_size(visit, conn)}
+    shown = subjects.by_slug(visit, conn)
     category = shown.get(visit.query.get("category", ""))
     within = Selection(kind=None, category_id=category.id if category else None)
     number, language = visit.page_number(), visit.settings.language
@@ -34,7 +34,7 @@ def results(visit: Visit, conn: Connection) -> Response:
         "search.html",
         typed=typed,
         category=category,
-        choices=sorted((slug, each.name) for slug, each in shown.items()),
+        choices=shown.values(),
         leaf=Leaf(found.posts, number, RESULTS_A_PAGE, found.total, "/search", asked),
         complete=found.complete,
         loosely=query.any_term,

@@ -34,7 +34,13 @@ def serve(visit: Visit, conn: Connection) -> Response:
     return Response(content, 200, {"cache-control": FOR_GOOD} if current else {}, "text/css")
 
 
-def readable(colour: str, background: str, ratio: float) -> str:
+def accents(colour: str) -> tuple[str, str]:
+    """The chosen accent as it is used on a light page, and on a dark one."""
+    light, dark = BACKGROUNDS
+    return _readable(colour, light, AA_CONTRAST), _readable(colour, dark, DARK_CONTRAST)
+
+
+def _readable(colour: str, background: str, ratio: float) -> str:
     """The colour, made darker or lighter only as far as it takes to reach the contrast ratio."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*_channels(colour))
     on_light = contrast("#000000", background) > contrast("#ffffff", background)
@@ -53,8 +59,7 @@ def contrast(first: str, second: str) -> float:
 
 def _content(visit: Visit) -> bytes:
     site = visit.settings
-    light = readable(site.accent, BACKGROUNDS[0], AA_CONTRAST)
-    dark = readable(site.accent, BACKGROUNDS[1], DARK_CONTRAST)
+    light, dark = accents(site.accent)
     chosen = f":root {{ --accent: light-dark({light}, {dark}); }}\n{site.custom_css}\n"
     return b"\n".join([*map(visit.theme.read, FILES), chosen.encode()])
 

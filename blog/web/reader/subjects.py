@@ -8,6 +8,7 @@ from starlette.responses import Response
 from blog.content import atlas, categories, listing
 from blog.content.categories import Category
 from blog.content.selection import Selection
+from blog.errors import NotFound
 from blog.web.charts import map as map_chart
 from blog.web.reader import paging
 from blog.web.reader.frame import show
@@ -34,6 +35,12 @@ def by_size(visit: Visit, conn: Connection) -> list[Subject]:
     return visit.edition.memo("subjects", read)
 
 
+def by_slug(visit: Visit, conn: Connection) -> dict[str, Category]:
+    return visit.edition.memo(
+        "category slugs", lambda: {each.slug: each for each, _ in by_size(visit, conn)}
+    )
+
+
 def overview(visit: Visit, conn: Connection) -> Response:
     subjects = by_size(visit, conn)
     starters = _starters(conn, [subject.category for subject in subjects])
@@ -41,10 +48,14 @@ def overview(visit: Visit, conn: Connection) -> Response:
 
 
 def category(visit: Visit, conn: Connection) -> Response:
-    found = categories.by_slug(conn, visit.params["slug"])
+    found = by_slug(visit, conn).get(visit.params["slug"])
+    if found is None:
+        raise NotFound("There is no such category.")
     leaf = paging.leaf(visit, conn, Selection(category_id=found.id), found.path)
     introduced = leaf.number == 1 and leaf.total >= STARTERS_FROM_POSTS
-    shown = {subject.category.id: subject for subject in by_size(visit, conn)}
+    shown = visit.edition.memo(
+        "subject ids", lambda: {s.category.id: s for s in by_size(visit, conn)}
+    )
     return show(
         visit,
         conn,

@@ -1,0 +1,105 @@
+import io
+from urllib.robotparser import RobotFileParser
+
+import feedparser
+import pytest
+from lxml import etree
+
+from blog.content import posts, steering
+from blog.web.reader import crawlers
+
+SITE = "https://example.com/blog"
+
+
+@pytest.fixture(autouse=True)
+def _under_a_prefix(configure):
+    configure(url=SITE, title="Bread & <b>")
+
+
+@pytest.fixture
+def feed(client):
+    def parse(path):
+        response = client.get(path, follow_redirects=True)
+        parsed = feedparser.parse(io.BytesIO(response.content), response_headers=response.headers)
+        assert (parsed.version, parsed.bozo) == ("atom10", False)
+        return parsed
+
+    return parse
+
+
+@pytest.fixture
+def locations(client):
+    return lambda path: etree.fromstring(client.get(path).content).xpath("//*[name()='loc']/text()")
+
+
+def test_an_empty_blog_has_a_valid_feed(feed):
+    empty = feed("/feed.xml")
+    assert (empty.feed.title, empty.entries) == ("Bread & <b>", [])
+
+
+def test_a_feed_holds_whole_posts_with_absolute_links(publish, client, feed):
+    publish("Rye <i>", "See [oats](/posts/oats).", byline="Ann", category="Bread", tags=["Dark"])
+    (entry,) = feed("/feed.xml").entries
+    assert (entry.title, entry.author, entry.link) == ("Rye <i>", "Ann", f"{SITE}/posts/rye-i")
+    assert [tag.term for tag in entry.tags] == ["Bread", "Dark"]
+    assert f'href="{SITE}/posts/oats"' in client.get("/feed.xml").text
+
+
+@pytest.mark.parametrize("format", ["markdown", "html", "text"])
+def test_no_text_can_break_a_feed(publish, feed, format):
+    awkward = 'a ]]> \x01 &#1; &#xb; &#xffff; \ud800 <a title="]]>&#2;" href="/x">z</a> $\\char"1$'
+    publish(awkward, awkward, format=format, excerpt=awkward, tags=[awkward], byline=awkward)
+    publish(body=awkward, format=format)
+    assert all("z" in entry.content[0].value for entry in feed("/feed.xml").entries)
+
+
+def test_an_entry_keeps_its_id_when_its_address_changes(db, publish, feed):
+    post = publish("Rye")
+    (before,) = feed("/feed.xml").entries
+    posts.edit(db, post.id, {"slug": "dark-rye"})
+    (after,) = feed("/feed.xml").entries
+    assert (after.id, after.link) == (before.id, f"{SITE}/posts/dark-rye")
+
+
+def test_a_category_and_a_tag_each_announce_a_feed_of_their_own(publish, read, feed):
+    publish("Rye", category="Bread")
+    publish("Kale", tags=["Green"])
+    for path, title in ("/categories/bread", "Rye"), ("/tags/green", "Kale"):
+        announced = read(path).values("link[rel=alternate]")[0]
+        assert [entry.title for entry in feed(announced).entries] == [title]
+
+
+def test_subscribers_follow_a_category_that_is_merged(db, publish, client):
+    rye, cake = publish("Rye", category="Bread"), publish("Cake", category="Baking")
+    with db.write() as conn:
+        steering.merge(conn, rye.category.id, cake.category.id)
+    moved = client.get("/categories/bread/feed.xml")
+    assert moved.status_code == 301
+    assert moved.headers["location"] == "/blog/categories/baking/feed.xml"
+
+
+def test_the_sitemap_lists_what_readers_can_see(publish, locations):
+    publish("汤", category="Soup", tags=["Hot"])
+    publish("About", kind="page")
+    publish("Draft", status="draft", category="Unseen", tags=["Unseen"])
+    paths = ["/", "/categories", "/archive", "/categories/soup", "/tags/hot", "/about"]
+    expected = [SITE + path for path in [*paths, "/posts/%E6%B1%A4"]]
+    assert sorted(locations("/sitemap.xml")) == sorted(expected)
+
+
+def test_a_large_sitemap_is_split_under_an_index(series, client, locations, monkeypatch):
+    monkeypatch.setattr(crawlers, "ADDRESSES_A_FILE", 2)
+    everything = [SITE + post.path for post in series(5)]
+    lists, *parts = [locations(file) for file in locations("/sitemap.xml")]
+    assert f"{SITE}/" in lists
+    assert parts == [everything[:2], everything[2:4], everything[4:]]
+    assert client.get("/sitemap-4.xml").status_code == 404
+
+
+def test_robots_may_read_posts_but_not_the_admin(client):
+    rules = RobotFileParser()
+    rules.parse(client.get("/robots.txt").text.splitlines())
+    assert rules.can_fetch("*", f"{SITE}/posts/rye")
+    assert rules.can_fetch("*", f"{SITE}/searching-for-rye")
+    assert not rules.can_fetch("*", f"{SITE}/admin/posts")
+    assert rules.site_maps() == [f"{SITE}/sitemap.xml"]
