@@ -15,10 +15,10 @@ MARGIN = 0.1
 ROUNDS = 5
 # While labels spread, a post is shared among categories. Its share falls by a factor of e for
 # this many standard deviations of cosine.
-SOFTNESS = 0.5
+SOFTNESS = 0.35
 # Seeds in everyday words are near every post. This share of a category's mean cosine is taken
 # off; all of it would force the categories to be of one size.
-POPULARITY_DISCOUNT = 0.5
+POPULARITY_DISCOUNT = 0.35
 # A centroid of a few posts is mostly their accidents, which lowers every cosine to it. This
 # share of its members' likeness to themselves is taken out of its length.
 NOISE_ALLOWANCE = 0.6
