@@ -19,7 +19,7 @@ from blog.store.tables import categories, category_history, posts
 from blog.store.tables import redirects as redirect_rows
 
 STEPS_KEPT = 20
-SETTINGS = ("category_count", "only_my_categories", "ignored_words")
+_SETTINGS = ("category_count", "only_my_categories", "ignored_words")
 # What the engine remembers is restored too, or it would take an undone step for a new one.
 _ENGINE_MEMORY = index_state.c.key == "categories"
 _VACANT = "~"  # no real slug starts with this
@@ -40,7 +40,7 @@ def step(conn: Connection, label: str) -> Iterator[None]:
     # Undo leaves alone what the author decides later by other means, such as in the editor.
     differing = _by_hand(before["groups"]) ^ _by_hand(_groups(conn, _BY_HAND))
     before["touched"] = sorted({post_id for post_id, *_ in differing})
-    before["settings"] = dict(before["settings"].items() - _settings(conn).items())
+    before["settings"] = dict(before["settings"].items() - engine_settings(conn).items())
     packed = zlib.compress(json.dumps(before).encode(), level=1)
     conn.execute(insert(category_history).values(made_at=now(), label=label, before=packed))
     oldest = select(category_history.c.id).order_by(_NEWEST_FIRST).offset(STEPS_KEPT)
@@ -86,6 +86,11 @@ def undo(conn: Connection, step_id: int | None = None) -> Step:
     return undone
 
 
+def engine_settings(conn: Connection) -> dict[str, str]:
+    site = settings.load(conn)
+    return {key: settings.as_text(site, key) for key in _SETTINGS}
+
+
 def _before(conn: Connection, made: Step) -> dict[str, Any]:
     packed = conn.execute(select(category_history.c.before).filter_by(id=made.id)).scalar_one()
     return json.loads(zlib.decompress(packed))
@@ -99,7 +104,7 @@ def _snapshot(conn: Connection) -> dict[str, Any]:
         "categories": rows(select(categories)),
         "groups": _groups(conn, true()),
         "redirects": rows(select(redirect_rows).where(redirect_rows.c.category_id.is_not(None))),
-        "settings": _settings(conn),
+        "settings": engine_settings(conn),
         "engine": rows(select(index_state).where(_ENGINE_MEMORY)),
     }
 
@@ -115,11 +120,6 @@ def _by_hand(groups: list[list[Any]]) -> set[tuple[int, int, str]]:
     return {(i, home, by) for home, by, ids in groups if by != "engine" for i in json.loads(ids)}
 
 
-def _settings(conn: Connection) -> dict[str, str]:
-    site = settings.load(conn)
-    return {key: settings.as_text(site, key) for key in SETTINGS}
-
-
 def _restore(conn: Connection, before: dict[str, Any]) -> None:
     rows = {row["id"]: row for row in before["categories"]}
     current = rules.everything(conn, owner=True)
@@ -127,7 +127,8 @@ def _restore(conn: Connection, before: dict[str, Any]) -> None:
     vacant = _VACANT + categories.c.id.cast(Text)
     conn.execute(update(categories).values(name="", name_key="\n" + vacant, slug=vacant))
     for row in rows.values():
-        conn.execute(insert(categories).values(row).on_conflict_do_update(["id"], set_=row))
+        fields = {name: value for name, value in row.items() if name != "id"}
+        conn.execute(insert(categories).values(row).on_conflict_do_update(["id"], set_=fields))
     _put_back(conn, before["groups"], set(before["touched"]))
     for category in current:
         heir_id = category.id if category.id in rows else _dissolve(conn, category)
@@ -144,14 +145,14 @@ def _restore(conn: Connection, before: dict[str, Any]) -> None:
 
 def _put_back(conn: Connection, groups: list[list[Any]], touched: set[int]) -> None:
     """The posts whose place the step decided, and those that were and are the engine's."""
-    for category_id, by, packed in groups:
-        ids = json.loads(packed)
-        differs = posts.c.category_id.is_distinct_from(category_id) | (posts.c.placed_by != by)
-        moved = update(posts).where(differs, posts.c.kind == "post")
-        moved = moved.values(category_id=category_id, placed_by=by)
-        conn.execute(moved.where(among(posts.c.id, touched.intersection(ids))))
-        if by == "engine":
-            conn.execute(moved.where(among(posts.c.id, ids), ~_BY_HAND))
+    today = {(home, by): json.loads(ids) for home, by, ids in _groups(conn, true())}
+    free = {i for (_, by), ids in today.items() if by == "engine" for i in ids}
+    for home, by, packed in groups:
+        away = set(json.loads(packed)).difference(today.get((home, by), ()))
+        returning = away & touched | (away & free if by == "engine" else set())
+        # Joining an empty string keeps SQLite from walking every post to find these few.
+        chosen = among(posts.c.id, returning), posts.c.kind + "" == "post"
+        conn.execute(update(posts).where(*chosen).values(category_id=home, placed_by=by))
 
 
 def _dissolve(conn: Connection, newer: rules.Category) -> int | None:

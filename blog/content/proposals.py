@@ -31,7 +31,7 @@ class Proposal:
     moved: int
     k: int | None  # the setting for the number of categories that goes with it
     splitting: int | None  # the category's id, if this is a split
-    after_step: int | None  # the author's last step when it was asked for
+    basis: object  # the author's last step and settings when it was asked for
 
     @classmethod
     def of(cls, params: Mapping[str, Any], result: Mapping[str, Any]) -> Self:
@@ -42,13 +42,13 @@ class Proposal:
             result["moved"],
             result["k"],
             params.get("category_id"),
-            params.get("after_step"),
+            params.get("basis"),
         )
 
 
 def queue(conn: Connection, k: int | None) -> int:
     """Ask for `k` categories, or for as many as the posts suggest. Returns the job's id."""
-    return jobs.queue(conn, "propose", {"k": k, "after_step": _last_step(conn)})
+    return jobs.queue(conn, "propose", {"k": k, "basis": _basis(conn)})
 
 
 def queue_split(
@@ -58,7 +58,7 @@ def queue_split(
     categories.by_id(conn, category_id)
     if not 2 <= parts <= MAX_PARTS:
         raise Invalid(f"A category can be split into 2 to {MAX_PARTS} parts.", "parts")
-    params = {"category_id": category_id, "parts": parts, "after_step": _last_step(conn)}
+    params = {"category_id": category_id, "parts": parts, "basis": _basis(conn)}
     return jobs.queue(conn, "divide" if at_once else "split", params)
 
 
@@ -72,7 +72,7 @@ def is_current(conn: Connection, proposal: Proposal) -> bool:
     """Whether the categories are still the ones that it was worked out from."""
     known = {proposed.id for proposed in proposal.categories if proposed.id} | set(proposal.heirs)
     today = {category.id for category in categories.everything(conn, owner=True)}
-    return proposal.after_step == _last_step(conn) and known == today
+    return proposal.basis == _basis(conn) and known == today
 
 
 def apply(conn: Connection, job_id: int) -> list[int]:
@@ -111,6 +111,7 @@ def carry_out(conn: Connection, proposal: Proposal) -> list[int]:
     return ids
 
 
-def _last_step(conn: Connection) -> int | None:
+def _basis(conn: Connection) -> object:
+    """Settings count too, since the command line changes them without making a step."""
     step = history.last(conn)
-    return step.id if step else None
+    return [step and step.id, history.engine_settings(conn)]

@@ -78,6 +78,7 @@ posts = Table(
     Index("uq_posts_live_slug", "slug", unique=True, sqlite_where=text("trashed_at IS NULL")),
     Index(None, "kind", "public_from"),
     Index(None, "category_id", "public_from"),
+    Index(None, "category_id", "placed_by"),
     Index(None, "byline_slug", "public_from"),
     Index(None, "staged_by", sqlite_where=text("staged_by IS NOT NULL")),
     sqlite_autoincrement=True,

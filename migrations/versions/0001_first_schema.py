@@ -224,6 +224,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_posts_byline_slug_public_from", "posts", ["byline_slug", "public_from"])
+    op.create_index("ix_posts_category_id_placed_by", "posts", ["category_id", "placed_by"])
     op.create_index("ix_posts_category_id_public_from", "posts", ["category_id", "public_from"])
     op.create_index("ix_posts_kind_public_from", "posts", ["kind", "public_from"])
     op.create_index("ix_posts_slug", "posts", ["slug"])

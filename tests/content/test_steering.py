@@ -147,6 +147,13 @@ def test_a_proposal_is_refused_after_a_step_and_cannot_be_applied_twice(blog):
         blog.do(proposals.apply, job_id)
 
 
+def test_a_proposal_never_overrides_a_setting_changed_since(blog):
+    job_id = blog.do(proposals.queue, 2)
+    blog.do(settings.change, {"category_count": "4"})
+    with pytest.raises(Stale):
+        blog.do(proposals.apply, job_id)
+
+
 def test_a_proposal_leaves_a_post_that_was_filed_in_the_editor_since(blog):
     job_id = blog.do(proposals.queue, 3)
     result = blog.do(jobs.get, job_id).result

@@ -57,6 +57,7 @@ INSERT INTO posts VALUES (4, 'page', 'about', 'About', 'published', 171452160000
 CREATE INDEX ix_posts_listed_at ON posts (coalesce(published_at, updated_at));
 CREATE INDEX ix_posts_kind_public_from ON posts (kind, public_from);
 CREATE INDEX ix_posts_staged_by ON posts (staged_by) WHERE staged_by IS NOT NULL;
+CREATE INDEX ix_posts_category_id_placed_by ON posts (category_id, placed_by);
 CREATE INDEX ix_posts_category_id_public_from ON posts (category_id, public_from);
 CREATE UNIQUE INDEX uq_posts_live_slug ON posts (slug) WHERE trashed_at IS NULL;
 CREATE INDEX ix_posts_byline_slug_public_from ON posts (byline_slug, public_from);

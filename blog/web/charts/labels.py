@@ -12,8 +12,9 @@ NARROW_LETTER, WIDE_LETTER, LINE_HEIGHT = 0.62, 1.02, 1.15
 LONGEST_LINE, ONE_LINE = 13.0, 7.5
 PADDING_PIXELS = 2
 CELL_PIXELS = 6
-# A name would rather move this many pixels than cover all of its own region, or one foreign dot.
-OWN_DOTS, OTHER_DOT = 130, 16
+# A name would rather move this many pixels than cover one dot. A dot of its own region counts for
+# as much up to FEW_DOTS of them, and for ever less beyond, so a large region is named in its middle.
+DOT_PIXELS, FEW_DOTS = 16, 8
 # Dots this near a name are hidden by its halo.
 HALO_PIXELS = 4
 # The places tried for a name, in lines of text from the middle of its region.
@@ -75,13 +76,15 @@ def place(regions: Sequence[tuple[str, Sequence[Spot]]], frame: Frame) -> list[L
     labels: list[Label | None] = []
     for (name, spots), own in zip(regions, dots, strict=True):
         lines, best, lowest = _wrapped(name), None, float("inf")
-        own_dot = OWN_DOTS / len(spots)
+        ours_count = min(FEW_DOTS / len(spots), 1) ** 1.6
         for away, box in _boxes(lines, spots, frame):
             if away >= lowest:
                 break
             if not any(map(box.meets, taken)):
                 covered = [(own[c], everyone[c] - own[c]) for c in box.cells() if c in everyone]
-                cost = away + sum(own_dot * ours + OTHER_DOT * others for ours, others in covered)
+                cost = away + DOT_PIXELS * sum(
+                    ours_count * ours + others for ours, others in covered
+                )
                 if cost < lowest:
                     best, lowest = box, cost
         if best:
