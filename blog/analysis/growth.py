@@ -14,7 +14,7 @@ from blog.analysis.subspace import reduced
 RELUCTANCE = 0.25
 # A new subject shows first among the posts that fit worst: this share of the blog.
 STRAY_SHARE = 0.15
-# So is a post in a pinned category that is this much less like the pins than its nearer posts.
+# In a pinned category, a stray is also a post this much less like the pins than the nearer ones.
 STRAY_FIT = 0.5
 # Candidates are judged roughly, and this many of the best are tried in full.
 FINALISTS = 3

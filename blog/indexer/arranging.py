@@ -22,30 +22,25 @@ MOST_STEPS = 4
 
 def onward(filing: Filing, state: State) -> tuple[Partition, bool]:
     """The least change that takes in new posts, seeds and settings, and whether it was a review."""
-    site, pins, posts = filing.site, filing.pins, len(filing.labels)
+    pins, posts, k = filing.pins, len(filing.labels), wanted_count(filing)
     partition = filing.partition()
     if not filing.is_active:
         return partition, False
-    k = wanted_count(filing)
     gap = abs(growth.count(partition, pins) - k) if k is not None else 0
-    steps = gap if site.category_count != state.category_count else 0
-    unfiled = pins.free & (filing.labels == NOWHERE)
-    mostly_new = 2 * np.count_nonzero(unfiled) > np.count_nonzero(pins.free)
-    if (
-        (mostly_new and (posts != state.reviewed_at or _newly_seeded(filing, state) or steps))
-        or (gap > 0 if site.only_my_categories else state.only_my_categories)
-        or steps > MOST_STEPS
-    ):
+    if _needs_fresh_fit(filing, state, gap):
         return afresh(filing, k, Search()), True
-    partition = settle(partition, unfiled, 0, rounds=1)
+    partition = settle(partition, partition.labels == NOWHERE, 0, rounds=1)
     for label in _newly_seeded(filing, state):
         partition = attract(partition, pins, label)
-    due = abs(posts - state.reviewed_at) // int(np.clip(posts // 10, *REVIEW_EVERY))
-    if steps := steps or min(due, MOST_STEPS):
-        steps = 0 if site.only_my_categories else steps
-        held = _endorsed(filing, partition.labels, seen_up_to(filing, state))
-        return _named_parts_stay(filing, fitting.review(partition, held, k, steps, posts)), True
-    return partition, False
+    if gap and filing.site.category_count != state.category_count:
+        steps = gap
+    else:
+        steps = abs(posts - state.reviewed_at) // int(np.clip(posts // 10, *REVIEW_EVERY))
+    if not steps:
+        return partition, False
+    steps = 0 if filing.site.only_my_categories else min(steps, MOST_STEPS)
+    held = _endorsed(filing, partition.labels, seen_up_to(filing, state))
+    return _named_parts_stay(filing, fitting.review(partition, held, k, steps, posts)), True
 
 
 def wanted_count(filing: Filing) -> int | None:
@@ -87,6 +82,20 @@ def seeds_of(filing: Filing) -> list[list[int]]:
     return [list(seed) for seed in zip(filing.ids(rows), homes, strict=True)]
 
 
+def _needs_fresh_fit(filing: Filing, state: State, gap: int) -> bool:
+    """`gap` is how far the number of categories is from the one that is set."""
+    site, free = filing.site, filing.labels[filing.pins.free]
+    recounted = gap > 0 and site.category_count != state.category_count
+    if 2 * np.count_nonzero(free == NOWHERE) > len(free):
+        # Without a reason, posts that the last fit could not file would be tried for ever.
+        grown = len(filing.labels) != state.reviewed_at
+        if grown or recounted or _newly_seeded(filing, state):
+            return True
+    if site.only_my_categories:
+        return gap > 0
+    return state.only_my_categories or (recounted and gap > MOST_STEPS)
+
+
 def _newly_seeded(filing: Filing, state: State) -> list[int]:
     known = set(map(tuple, state.seeds))
     seeded = {home for post_id, home in seeds_of(filing) if (post_id, home) not in known}
@@ -121,9 +130,9 @@ def _anchored(filing: Filing) -> Pins:
     for label in loose:
         members = labels == label
         typical = fits >= np.median(fits[members])
-        anchors[members & (typical | ((cosines.argmax(axis=1) == label) & (label in named)))] = (
-            label
-        )
+        if label in named:
+            typical |= cosines.argmax(axis=1) == label
+        anchors[members & typical] = label
     return replace(pins, labels=anchors)
 
 

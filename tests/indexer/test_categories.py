@@ -151,6 +151,17 @@ def test_only_my_categories_stops_discovery_until_it_is_turned_off(blog):
     assert (blog.homes("garden"), blog.homes("bread")) == ({"Garden"}, {"Baking"})
 
 
+def test_only_my_categories_without_any_leaves_the_posts_unfiled(blog):
+    blog.do(settings.change, {"only_my_categories": "true"})
+    blog.add(bread=3)
+    assert (blog.categories, set(blog.places.values())) == ({}, {None})
+
+
+def test_the_posts_of_a_deleted_category_join_the_others(blog):
+    blog.do(steering.delete, blog.categories["Bread"].id)
+    assert set(blog.places.values()) == {"Bicycle", "Telescope"}
+
+
 def test_a_merged_category_is_flagged_as_mixed_but_never_split(blog):
     found = blog.categories
     blog.do(steering.merge, found["Bicycle"].id, found["Bread"].id)
