@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
 
 import regex
 
@@ -50,10 +52,18 @@ class Term:
 class Query:
     terms: tuple[Term, ...]
     any_term: bool = False
+    only_common: bool = False  # nothing but words such as "the"
 
     @property
     def expression(self) -> str:
         return (" OR " if self.any_term else " AND ").join(term.expression for term in self.terms)
+
+
+class _Chunk(NamedTuple):
+    """A typed word or a quoted phrase, as the index spells it: "e-mail" is "e mail"."""
+
+    words: str
+    quoted: bool
 
 
 def indexed_text(text: str) -> str:
@@ -72,17 +82,17 @@ def parse(typed: str, language: str = "en", *, prefix: bool = False) -> Query:
     """
     language = language.partition("-")[0]
     chunks = _chunks(typed)
-    telling = [words for words, quoted in chunks if quoted or _is_telling(words, language)]
-    exact = {words for words, quoted in chunks if quoted}
+    telling = [chunk for chunk in chunks if _is_telling(chunk.words, language)]
+    common = [chunk for chunk in chunks if chunk not in telling and (chunk.quoted or not telling)]
     terms = [
-        Term((words,)) if words in exact else _term(words, language)
-        for words in telling or [words for words, _ in chunks[:MAX_COMMON_WORDS]]
+        Term((words,)) if quoted else _term(words, language)
+        for words, quoted in (*_first_few(common), *telling)
     ]
-    if prefix and telling and len(telling[-1]) >= SHORTEST_BEGINNING:
-        terms[-1] = Term((telling[-1],), open_ended=True)
-    elif prefix and len(telling) > 1 and telling[-1].isascii():
+    if prefix and telling and len(telling[-1].words) >= SHORTEST_BEGINNING:
+        terms[-1] = Term((telling[-1].words,), open_ended=True)
+    elif prefix and len(telling) > 1 and telling[-1].words.isascii():
         terms.pop()  # too little of it has been typed to tell
-    return Query(tuple(dict.fromkeys(terms)))
+    return Query(tuple(dict.fromkeys(terms)), only_common=not telling)
 
 
 def parse_loosely(typed: str, language: str = "en") -> Query:
@@ -93,22 +103,28 @@ def parse_loosely(typed: str, language: str = "en") -> Query:
     return Query(tuple(terms), any_term=True)
 
 
-def _chunks(typed: str) -> list[tuple[str, bool]]:
-    """The indexed words of each typed word or quoted phrase, and whether it was quoted."""
+def _chunks(typed: str) -> list[_Chunk]:
     found, room = [], MAX_WORDS
     for phrase, word in _CHUNK.findall(typed[:MAX_CHARACTERS]):
         if words := search_text(phrase or word).split()[:room]:
-            found.append((" ".join(words), bool(phrase)))
+            found.append(_Chunk(" ".join(words), bool(phrase)))
             room -= len(words)
     return found
 
 
+def _first_few(common: list[_Chunk]) -> list[_Chunk]:
+    """The first, and those after it that keep within MAX_COMMON_WORDS."""
+    totals = accumulate(len(chunk.words.split()) for chunk in common)
+    return common[: max(1, sum(total <= MAX_COMMON_WORDS for total in totals))]
+
+
 def _is_telling(words: str, language: str) -> bool:
     """False for "the" and "isn't", but true for a number, or the letter in "vitamin d"."""
-    word, *rest = words.split()
-    if len(word) > LONGEST_COMMON_WORD or word not in stop_words(language):
-        return True
-    return any(len(other) > 2 for other in rest)
+    first, *rest = words.split()
+    return any(
+        len(word) > LONGEST_COMMON_WORD or word not in stop_words(language)
+        for word in (first, *(word for word in rest if len(word) > 1))
+    )
 
 
 def _term(words: str, language: str) -> Term:

@@ -34,7 +34,7 @@ def find(
         return Found((), 0, complete=True)
     ranked = _ranked(conn, selection, query.expression)
     complete = len(ranked) < MAX_RANKED
-    if not complete:
+    if not (complete or query.only_common):
         by_title = _ranked(conn, selection, f"title : ({query.expression})")
         ranked = list(dict.fromkeys([*by_title, *ranked]))[:MAX_RANKED]
     shown = listing.by_ids(

@@ -16,9 +16,10 @@ from blog.web.cache import Page
 from blog.web.visit import Visit
 
 Reading = Callable[[Visit, Connection], Response]
+Slow = bool | Callable[[Visit], bool]
 
 
-def public(path: str, handler: Reading, query: Sequence[str] = (), *, slow: bool = False) -> Route:
+def public(path: str, handler: Reading, query: Sequence[str] = (), *, slow: Slow = False) -> Route:
     return Route(path, Cached(handler, query, slow=slow), methods=["GET"])
 
 
@@ -30,7 +31,7 @@ class Cached:
     more than a few milliseconds is marked `slow`, and runs in a thread.
     """
 
-    def __init__(self, handler: Reading, query: Sequence[str] = (), *, slow: bool = False) -> None:
+    def __init__(self, handler: Reading, query: Sequence[str] = (), *, slow: Slow = False) -> None:
         self.handler = handler
         self.query = query
         self.slow = slow
@@ -46,7 +47,8 @@ class Cached:
         key = (visit.path, urlencode(known).encode())
         page = visit.edition.pages.get(key)
         if page is None:
-            response = await run_in_threadpool(self._run, visit) if self.slow else self._run(visit)
+            slow = self.slow(visit) if callable(self.slow) else self.slow
+            response = await run_in_threadpool(self._run, visit) if slow else self._run(visit)
             if response.status_code != 200:
                 return await response(scope, receive, send)
             page = Page(response, visit.edition.reader_headers)

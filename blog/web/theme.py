@@ -1,5 +1,6 @@
 """Templates and static files. Those in the blog's theme folder come before the built-in ones."""
 
+import calendar
 import hashlib
 from datetime import datetime
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from blog.resources import STATIC, TEMPLATES
+
+_MONTHS = tuple(calendar.month_name)  # a look-up is five times as quick as strftime
 
 
 class Theme:
@@ -42,7 +45,7 @@ def fingerprint(content: bytes) -> str:
 
 def day(moment: datetime) -> str:
     """2 January 2027. Pass it through `local` first."""
-    return f"{moment.day} {moment:%B} {moment.year}"
+    return f"{moment.day} {_MONTHS[moment.month]} {moment.year}"
 
 
 def minute(moment: datetime) -> str:

@@ -1,5 +1,6 @@
 """Writing an Atom feed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,6 +13,7 @@ from blog.web.visit import Visit
 MEDIA_TYPE = "application/atom+xml; charset=utf-8"
 # A feed must say when it last changed, and an empty one must not seem to change at each request.
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
+_END_OF_CDATA = re.compile(r"\]\]>")  # str.replace would stop to look at every ">"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,4 +49,4 @@ def respond(
 
 def _as_cdata(html: str) -> str:
     """A CDATA section is smaller and quicker than escaping, and only this sequence can end it."""
-    return html.replace("]]>", "]]&gt;")
+    return _END_OF_CDATA.sub("]]&gt;", html)

@@ -23,7 +23,7 @@ ROUTES: list[BaseRoute] = [
     public("/feed.xml", feeds.site),
     public("/theme.css", stylesheet.serve, ["v"]),
     public("/categories/{slug}", subjects.category, _PAGED),
-    public("/search", searching.results, ["q", "category", "page"], slow=True),
+    public("/search", searching.results, ["q", "category", "page"], slow=searching.is_slow),
     public("/categories", subjects.overview, slow=True),
     public("/categories/{slug}/feed.xml", feeds.category),
     public("/map", subjects.blog_map, slow=True),

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import queries, search, snippets
+from blog.content import queries, search, selection, snippets
 from blog.content.selection import Selection
 from blog.markup.characters import printable
 from blog.web.reader import subjects
@@ -12,6 +12,16 @@ from blog.web.reader.paging import Leaf
 from blog.web.visit import Visit
 
 RESULTS_A_PAGE = 10
+# Up to here a search takes a few milliseconds, and handing it to a thread would add half again.
+QUICK_UP_TO_POSTS = 3000
+
+
+def is_slow(visit: Visit) -> bool:
+    def count() -> int:
+        with visit.db.read() as conn:
+            return selection.count(conn, Selection())
+
+    return visit.edition.memo("post count", count) > QUICK_UP_TO_POSTS
 
 
 def results(visit: Visit, conn: Connection) -> Response:

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from blog.indexer.command import catch_up
+from blog.web.reader import searching
 
 EVERYWHERE = ["/", "/categories", "/map", "/tags", "/archive", "/search", "/search?q=post"]
 
@@ -85,6 +86,12 @@ def test_search_marks_matches_and_keeps_its_filter_across_pages(series, publish,
     assert first.texts("option[selected]") == ["Fruit"]
     assert len(read(first.values("[rel=next]")[0]).texts(".teaser")) == 1
     assert read("/search?q=quince").texts("option[selected]") == []
+
+
+def test_a_large_blog_searches_in_a_thread_with_the_same_result(publish, read, monkeypatch):
+    publish("Quince jam")
+    monkeypatch.setattr(searching, "QUICK_UP_TO_POSTS", 0)
+    assert read("/search?q=quince").texts(".teaser h2") == ["Quince jam"]
 
 
 def test_search_says_so_when_it_settles_for_some_of_the_words(publish, read):
