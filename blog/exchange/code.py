@@ -2,17 +2,20 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from functools import cached_property
 
 # It gives up at the next opening tag, so that many unclosed ones cost no more than one.
-HTML_CODE = r"<(?P<tag>pre|code|script|style|textarea)\b(?:(?!<(?P=tag)\b).)*?</(?P=tag)\s*>"
-_IN_HTML = re.compile(HTML_CODE, re.DOTALL | re.IGNORECASE)
+_HTML_CODE = (
+    r"<(?P<tag>pre|code|script|style|textarea)\b(?:[^<]++|<(?!/?(?P=tag)\b))*+</(?P=tag)\s*>"
+)
+_IN_HTML = re.compile(_HTML_CODE, re.DOTALL | re.IGNORECASE)
 _IN_MARKDOWN = re.compile(
     r"^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?P<fence>`{3,}+(?![^\n]*`)|~{3,}+)"
     r".*?(?:\n[ \t>]*(?P=fence)[`~]*[ \t\r]*$|\Z)"
     r"|(?<![`\\])(?P<ticks>`++)(?:(?!\n[ \t]*\n).)+?(?<!`)(?P=ticks)(?!`)"
     r"|(?P<indented>(?:\A|(?<=\n\n))(?:(?: {4}|\t)[^\n]*\n*)++)"
-    rf"|{HTML_CODE}",
+    rf"|{_HTML_CODE}",
     re.DOTALL | re.MULTILINE,
 )
 # After a list item, a footnote or a line of HTML, indented text goes on with it and is no code.
@@ -29,6 +32,11 @@ class Code:
     def span_at(self, position: int) -> tuple[int, int] | None:
         index = bisect_right(self._spans, position, key=lambda span: span[0]) - 1
         return self._spans[index] if index >= 0 and position < self._spans[index][1] else None
+
+    def sub_outside(self, pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str]) -> str:
+        return pattern.sub(
+            lambda found: found[0] if self.span_at(found.start()) else replace(found), self.text
+        )
 
     @cached_property
     def _spans(self) -> list[tuple[int, int]]:

@@ -1,15 +1,16 @@
 """The one writer: hidden rows in short batches, then one commit that reveals them all."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from blog.content import categories, changes, comments, posts, redirects, related, text
+from blog.content import categories, changes, posts, redirects, related, text
 from blog.content.manuscript import Prepared
 from blog.content.paths import tag_path
 from blog.content.placement import Placer
@@ -22,7 +23,7 @@ from blog.store.columns import among, now
 from blog.store.database import Database
 
 STAGED_BY = "import"
-# Either keeps one transaction to about a tenth of a second, so an author's save never waits long.
+# Either keeps one transaction to a fraction of a second, so an author's save never waits long.
 BATCH_POSTS = 500
 BATCH_CHARACTERS = 2_000_000
 
@@ -59,18 +60,15 @@ class Writer:
         batch, self._batch, self._characters = self._batch, [], 0
         if not batch:
             return
+        arrivals = [_arrival(ready, number) for number, ready in enumerate(batch)]
         with _slugs_still_free(), self._db.write(public=False) as conn:
-            ids = posts.add(
-                conn, [_arrival(ready, number) for number, ready in enumerate(batch)], STAGED_BY
-            )
-            for ready, post_id in zip(batch, ids, strict=True):
+            stored = dict(zip(posts.add(conn, arrivals, STAGED_BY), batch, strict=True))
+            _add_comments(conn, {key: ready.entry.comments for key, ready in stored.items()})
+            for post_id, ready in stored.items():
                 ready.slot.post_id = post_id
-                _add_comments(conn, post_id, ready.entry.comments)
                 if ready.entry.trashed:
-                    binned = update(tables.posts).values(
-                        trashed_at=ready.entry.trashed, slug=ready.slot.slug
-                    )
-                    conn.execute(binned.where(tables.posts.c.id == post_id))
+                    binned = {"trashed_at": ready.entry.trashed, "slug": ready.slot.slug}
+                    conn.execute(update(tables.posts).filter_by(id=post_id).values(binned))
 
     def reveal(self, conn: Connection, addresses: Addresses) -> None:
         _add_redirects(conn, addresses, self._file(conn))
@@ -134,15 +132,31 @@ def _past(date: datetime | None) -> datetime | None:
     return date if date and date <= now() else None
 
 
-def _add_comments(conn: Connection, post_id: int, given: list[Comment]) -> None:
-    ids: dict[str | None, int] = {}
-    for each in given:
-        message = comments.Message(
-            each.author, each.body, each.email, each.url, ids.get(each.parent)
-        )
-        ids[each.key] = comments.add(
-            conn, post_id, message, each.status, created_at=each.date, by_owner=each.by_owner
-        )
+def _add_comments(conn: Connection, threads: Mapping[int, list[Comment]]) -> None:
+    """In one statement. The write lock is held, so the next ids are ours to give out."""
+    last_id = conn.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = 'comments'")
+    free_ids = itertools.count((last_id.scalar() or 0) + 1)
+    rows = []
+    for post_id, thread in threads.items():
+        ids: dict[str | None, int] = {}
+        for each in thread:
+            parent_id, ids[each.key] = ids.get(each.parent), next(free_ids)
+            rows.append(
+                {
+                    "id": ids[each.key],
+                    "post_id": post_id,
+                    "parent_id": parent_id,
+                    "status": each.status,
+                    "created_at": each.date or now(),
+                    "by_owner": each.by_owner,
+                    "name": each.author,
+                    "email": each.email,
+                    "website": each.url,
+                    "body": each.body,
+                }
+            )
+    if rows:
+        conn.execute(insert(tables.comments), rows)
 
 
 def _add_redirects(conn: Connection, addresses: Addresses, category_ids: dict[str, int]) -> None:

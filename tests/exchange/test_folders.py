@@ -172,6 +172,11 @@ def test_folders_of_notes_are_categories_and_links_between_notes_work(load, blog
         ("{% raw %}\n{{ site.baseurl }}\n{% endraw %}", "{{ site.baseurl }}"),
         ("```\n{% raw %}\n{{ x }}\n{% endraw %}\n```", "```\n{{ x }}\n```"),
         ("    :::python\n    if x:\n\n        y()", "```python\nif x:\n\n    y()\n```"),
+        ("[a]({{ site.url }}){% comment %}Unsaid{% endcomment %}", "[a](/)"),
+        (
+            "{% gist someone 12 %}",
+            '<a href="{0}">{0}</a>'.format("https://gist.github.com/someone/12"),
+        ),
         ("`{{</* ref */>}}`", "`{{< ref >}}`"),
         (
             "{{< youtube abcdefghijk >}}",

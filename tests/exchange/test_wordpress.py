@@ -116,6 +116,9 @@ def test_blank_lines_become_paragraphs(stored, shown):
             '[code lang="c"]\n#include <x.h>\n\na[i]\n[/code]',
             'language-c">#include &lt;x.h&gt;\n\na[i]</code>',
         ),
+        ('<pre class="x">[code]a[/code]</pre>', "<pre><code>a</code></pre>"),
+        ("<code>[code]a[/code]</code>", "<code>[code]a[/code]</code>"),
+        ("<pre>\nhttps://a.example\n</pre>", "<pre>\nhttps://a.example\n</pre>"),
         ("[sourcecode]a &lt; b[/sourcecode]", "<code>a &lt; b</code>"),
         (
             '[caption width="9"]<img src="https://a.example/a.png"> Bell[/caption]',

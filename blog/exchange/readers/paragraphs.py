@@ -45,10 +45,13 @@ def _wrap(run: str, parent: str) -> str:
     """`run` is what lies between two block tags."""
     if _ONLY_TAGS.fullmatch(run):
         return run
-    paragraphs = [
-        _LINE_BREAK.sub(lambda found: found[1] or found[2] or "<br>\n", paragraph.strip())
-        for paragraph in _BLANK_LINE.split(run.strip())
-    ]
+    paragraphs = [_with_breaks(each.strip()) for each in _BLANK_LINE.split(run.strip())]
     if parent in _PHRASING or (parent in _TIGHT and len(paragraphs) == 1):
         return ("</p>\n<p>" if parent == "p" else "<br>\n").join(paragraphs)
     return "".join(f"\n<p>{paragraph}</p>\n" for paragraph in paragraphs)
+
+
+def _with_breaks(paragraph: str) -> str:
+    if "\n" not in paragraph:
+        return paragraph
+    return _LINE_BREAK.sub(lambda found: found[1] or found[2] or "<br>\n", paragraph)

@@ -15,21 +15,35 @@ from blog.exchange.code import Code
 from blog.exchange.readers import snippets
 from blog.exchange.report import Report
 
-_RAW = r"\{%-?\s*raw\s*-?%\}(?P<raw>(?:(?!\{%-?\s*raw\b).)*?)\{%-?\s*endraw\s*-?%\}"
-_TAG = re.compile(
-    rf"{_RAW}"
-    r"|\{%-?\s*comment\s*-?%\}(?P<comment>(?:(?!\{%-?\s*comment\b).)*?)"
-    r"\{%-?\s*endcomment\s*-?%\}"
-    r"|(?:\{%-?|\{\{[<%])\s*(?:highlight|codeblock)\b(?P<language>[^{}]*?)(?:-?%\}|[>%]\}\})"
-    r"(?P<code>(?:(?!\{%-?\s*highlight\b).)*?)"
-    r"(?:\{%-?\s*end|\{\{[<%]\s*/\s*)(?:highlight|codeblock)\s*(?:-?%\}|[>%]\}\})"
-    r"|\{\{(?P<bracket>[<%])/\*(?P<escaped>.{0,1000}?)\*/(?P<closing>[>%])\}\}"
-    r"|(?:\{%-?|\{\{[<%])\s*(?P<name>/?\w[\w./-]*)(?P<arguments>.{0,2000}?)(?:-?%\}|/?[>%]\}\})"
-    r"|\{\{-?\s*(?P<output>[^{}]{1,1000}?)\s*-?\}\}"
-    r"|(?P<bang>!?)\[\[(?P<note>[^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|(?P<shown>[^\[\]\n]*))?\]\]"
-    r"|(?P<attributes>\{:\s*(?:[.#][\w-]|[\w-]+=[\"']|toc\b|no_toc\b)[^{}\n]*\})",
-    re.DOTALL,
+_OPEN = r"(?:\{%-?|\{\{[<%])\s*"  # Liquid's or Hugo's
+_CLOSE = r"\s*(?:-?%\}|/?[>%]\}\})"
+
+
+def _pair(tag: str, content: str, arguments: str = "") -> str:
+    """A tag, what it holds and its end tag. An unclosed one gives up at the next of its kind."""
+    return (
+        rf"{_OPEN}{tag}\b{arguments}{_CLOSE}(?P<{content}>(?:(?!{_OPEN}{tag}\b).)*?)"
+        rf"{_OPEN}(?:end|/\s*){tag}{_CLOSE}"
+    )
+
+
+_RAW = _pair("raw", "raw")
+_FORMS = (
+    _RAW,
+    _pair("comment", "comment"),
+    _pair("(?:highlight|codeblock)", "code", r"(?P<language>[^{}]*?)"),
+    # {{</* shown */>}}, Hugo's way to write a shortcode without running it
+    r"\{\{(?P<bracket>[<%])/\*(?P<escaped>.{0,1000}?)\*/(?P<closing>[>%])\}\}",
+    # {% name arguments %} or {{< name arguments >}}
+    _OPEN + r"(?P<name>/?\w[\w./-]*)(?P<arguments>.{0,2000}?)" + _CLOSE,
+    # {{ output }}
+    r"\{\{-?\s*(?P<output>[^{}]{1,1000}?)\s*-?\}\}",
+    # [[Note#heading|shown]] or ![[image.png]]
+    r"(?P<bang>!?)\[\[(?P<note>[^\[\]|#\n]+)(?:#[^\[\]|\n]*)?(?:\|(?P<shown>[^\[\]\n]*))?\]\]",
+    # {: .class} or {:target="_blank"}
+    r"(?P<attributes>\{:\s*(?:[.#][\w-]|[\w-]+=[\"']|toc\b|no_toc\b)[^{}\n]*\})",
 )
+_TAG = re.compile("(?=[{!\\[])(?:" + "|".join(_FORMS) + ")", re.DOTALL)
 # Pelican's way to name the language of an indented block.
 _MARKED_CODE = re.compile(r"^(?: {4}|\t):::(\w+).*((?:\n+(?: {4}|\t).*)+)", re.MULTILINE)
 _RAW_PAIR = re.compile(_RAW, re.DOTALL)
@@ -61,10 +75,8 @@ class Converter:
         while found := _TAG.search(text, position):
             span = code.span_at(found.start())
             # Code showed neither the tags that guard it from the generator, nor their escapes.
-            guards = found["escaped"] or (
-                found["raw"] is not None and span and found.end() <= span[1]
-            )
-            if span and not guards:
+            guards_it = span and found["raw"] is not None and found.end() <= span[1]
+            if span and not (guards_it or found["escaped"]):
                 parts.append(text[position : found.start() + 1])
                 position = found.start() + 1
             else:
@@ -78,26 +90,24 @@ class Converter:
         if found["escaped"]:
             return f"{{{{{found['bracket']}{found['escaped']}{found['closing']}}}}}"
         if found["comment"] is not None:
-            return f"<!--{found['comment'].replace('-->', '- ->')}-->"
+            self.report.skipped("Liquid comments, which readers never saw", self.label)
+            return ""
         if found["code"] is not None:
             return self._code(found)
         if found["note"]:
             return self._wiki_link(found)
         if found["attributes"]:
-            self.report.changed(
-                "Kramdown's styling marks, like {: .note}, were removed", self.label
-            )
+            self.report.changed("Styling marks like {: .note} were removed", self.label)
             return ""
-        converted = (
-            self._output(found["output"])
-            if found["output"]
-            else self._tag(found["name"], found["arguments"])
-        )
-        if converted is None:
-            self.report.changed(
-                "Unknown template tags were left as typed", f"{found[0][:50]} in {self.label}"
-            )
-        return found[0] if converted is None else converted
+        if found["output"]:
+            converted = self._output(found)
+        else:
+            converted = self._tag(found["name"], found["arguments"])
+        if converted is not None:
+            return converted
+        place = f"{found[0][:50]} in {self.label}"
+        self.report.changed("Unknown template tags were left as typed", place)
+        return found[0]
 
     def _code(self, found: re.Match[str]) -> str:
         language = snippets.arguments(found["language"]).get("0", "").removeprefix("lang:")
@@ -108,12 +118,13 @@ class Converter:
         indent, start = ("", "\n") if before.strip() else (before, "")
         fence = _fence_for(code)
         lines = textwrap.indent(textwrap.dedent(code), indent) if indent else code
-        end = "" if found.string[found.end() : found.end() + 1] in "\n" else "\n"
+        end = "" if _after(found) in "\n" else "\n"
         return f"{start}{fence}{language}\n{lines}\n{indent}{fence}{end}"
 
-    def _output(self, expression: str) -> str | None:
+    def _output(self, found: re.Match[str]) -> str | None:
+        expression = found["output"]
         if _SITE_ROOT.fullmatch(expression):
-            return ""
+            return "" if _after(found) in ("/", "{") else "/"
         if address := _FILTERED_URL.fullmatch(expression):
             return "/" + address[2].lstrip("/") if "://" not in address[2] else address[2]
         if call := _CALL.fullmatch(expression):
@@ -149,9 +160,11 @@ def _unguarded(found: re.Match[str]) -> str:
     inner = found["raw"]
     if found.string[found.start() - 1 : found.start()] in "\n":
         inner = inner.removeprefix("\n")
-    return (
-        inner.removesuffix("\n") if found.string[found.end() : found.end() + 1] in "\n" else inner
-    )
+    return inner.removesuffix("\n") if _after(found) in "\n" else inner
+
+
+def _after(found: re.Match[str]) -> str:
+    return found.string[found.end() : found.end() + 1]
 
 
 def _first(arguments: Arguments, *keys: str) -> str:
@@ -170,11 +183,7 @@ def _figure(arguments: Arguments) -> str | None:
     src = _first(arguments, "src", "path") or next(filter(_PICTURE.search, values), "")
     if not src:
         return None
-    following = (
-        values[values.index(src) + 1 :]
-        if src not in (arguments.get("src"), arguments.get("path"))
-        else []
-    )
+    following = values[values.index(src) + 1 :] if "0" in arguments else []
     alt = arguments.get("alt") or " ".join(value for value in following if not value.isdigit())
     picture = snippets.image(src, alt)
     if link := arguments.get("link"):
@@ -183,14 +192,12 @@ def _figure(arguments: Arguments) -> str | None:
     return snippets.figure(picture, escape(caption)) + "\n" if caption else picture
 
 
-def _embed(address: str) -> Callable[[Arguments], str | None]:
+def _embed(address: str, keys: tuple[str, ...] = ("0", "id")) -> Callable[[Arguments], str | None]:
     def convert(arguments: Arguments) -> str | None:
         if (given := _first(arguments, "url", "id", "0")).startswith("http"):
             return snippets.embed(given)
-        parts = [arguments[key] for key in ("id", "0", "1") if key in arguments]
-        return (
-            snippets.embed(address.format(parts[0], "/".join(parts), parts[-1])) if parts else None
-        )
+        parts = [arguments[key] for key in keys if key in arguments]
+        return snippets.embed(address.format(id=parts[-1], path="/".join(parts))) if parts else None
 
     return convert
 
@@ -198,9 +205,11 @@ def _embed(address: str) -> Callable[[Arguments], str | None]:
 _TAGS: dict[str, Callable[[Arguments], str | None]] = {
     **dict.fromkeys(("post_url", "link", "ref", "relref"), _reference),
     **dict.fromkeys(("figure", "image", "img", "asset_img"), _figure),
-    **dict.fromkeys(("tweet", "twitter", "x"), _embed("https://x.com/i/status/{2}")),
-    "youtube": _embed("https://www.youtube.com/watch?v={0}"),
-    "vimeo": _embed("https://vimeo.com/{0}"),
-    "gist": _embed("https://gist.github.com/{1}"),
-    "instagram": _embed("https://www.instagram.com/p/{0}/"),
+    **dict.fromkeys(
+        ("tweet", "twitter", "x"), _embed("https://x.com/i/status/{id}", ("0", "1", "id"))
+    ),
+    "youtube": _embed("https://www.youtube.com/watch?v={id}"),
+    "vimeo": _embed("https://vimeo.com/{id}"),
+    "gist": _embed("https://gist.github.com/{path}", ("0", "1")),
+    "instagram": _embed("https://www.instagram.com/p/{id}/"),
 }

@@ -4,8 +4,9 @@ import html
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
-from blog.exchange.code import HTML_CODE
+from blog.exchange.code import Code
 from blog.exchange.readers import snippets
 from blog.exchange.readers.fields import json_in, plain
 from blog.exchange.readers.paragraphs import add_paragraphs
@@ -13,21 +14,17 @@ from blog.exchange.report import Report
 
 _LANGUAGES = "bash|cpp|csharp|css|html|java|javascript|js|perl|php|python|ruby|shell|sql|xml"
 _CODE_SHORTCODE = re.compile(
-    rf"(?!<pre\b[^<>]*>\s*\[(?:code|sourcecode)){HTML_CODE}"
-    rf"|(?:<pre\b[^<>]*>\s*)?(?<!\[)\[(?P<name>code|sourcecode|source|cc|{_LANGUAGES})"
-    r"(?P<arguments>\s[^\[\]]*)?\](?P<code>(?:(?!\[(?P=name)[\s\]]).)*?)\[/(?P=name)\](?:\s*</pre>)?",
+    rf"(?:<pre\b[^<>]*>\s*)?(?<!\[)\[(?P<name>code|sourcecode|source|cc|{_LANGUAGES})"
+    r"(?P<arguments>\s[^\[\]]*)?\](?P<code>(?:(?!\[(?P=name)[\s\]]).)*?)\[/(?P=name)\]"
+    r"(?:\s*</pre>)?",
     re.DOTALL | re.IGNORECASE,
 )
 _SHORTCODE = re.compile(
-    rf"{HTML_CODE}|\[(?P<escaped>\[[a-z][^\[\]]*\])\]"
-    r"|\[(?P<name>[a-z][\w-]*)(?P<arguments>[\s=][^\[\]]*)?\]"
-    r"(?:(?P<content>(?:(?!\[(?P=name)[\s\]]).){0,5000}?)\[/(?P=name)\])?",
-    re.DOTALL | re.IGNORECASE,
+    r"\[(?:(?P<escaped>\[[a-z][^\[\]]*\])\]|(?P<name>[a-z][\w-]*)(?P<arguments>[\s=][^\[\]]*)?\]"
+    r"(?:(?P<content>(?:[^\[]++|\[(?!/?(?P=name)[\s\]])){0,200}+)\[/(?P=name)\])?)",
+    re.IGNORECASE,
 )
-_URL_LINE = re.compile(
-    rf"{HTML_CODE}|(?:^|(?<=<p>))[ \t]*(?P<url>https?://[^\s<>\"]+)[ \t]*(?=$|</p>)",
-    re.DOTALL | re.MULTILINE,
-)
+_URL_LINE = re.compile(r"(\n|<p>)[ \t]*(https?://[^\s<>\"]++)[ \t]*(?=\n|</p>|\Z)")
 _BLOCK = re.compile(r"<!--\s+/?wp:([\w/-]+)\s+(\{(?:(?!<!--).)*?\}\s+)?(/?)-->\n?", re.DOTALL)
 _HREF = re.compile(r'(?<=href=")[^"]+')
 _GALLERY_LIST = re.compile(
@@ -72,7 +69,7 @@ class Converter:
     def convert(self, text: str) -> str:
         has_blocks = "<!-- wp:" in text
         if "[/" in text:
-            text = _CODE_SHORTCODE.sub(_code, text)
+            text = _CODE_SHORTCODE.sub(partial(_code, Code(text, "html")), text)
         if has_blocks:
             text = _plainer(_BLOCK.sub(self._block, text))
         if self.library.pages:
@@ -82,7 +79,7 @@ class Converter:
         text, pages = _NEXT_PAGE.subn("\n\n<hr>\n\n", text)
         if pages:
             self.report.changed("A post of several pages is now one page", self.label)
-        text = _URL_LINE.sub(_url_line, self._shortcodes(text))
+        text = Code("\n" + self._shortcodes(text), "html").sub_outside(_URL_LINE, _url_line)
         return text.strip() if has_blocks else add_paragraphs(text)
 
     def _block(self, found: re.Match[str]) -> str:
@@ -111,11 +108,11 @@ class Converter:
         return f'<section class="footnotes"><ol>{notes}</ol></section>'
 
     def _shortcodes(self, text: str) -> str:
-        return _SHORTCODE.sub(self._shortcode, text) if "[" in text else text
+        return Code(text, "html").sub_outside(_SHORTCODE, self._shortcode)
 
     def _shortcode(self, found: re.Match[str]) -> str:
         if not found["name"]:
-            return found["escaped"] or found[0]
+            return found["escaped"]
         name, content = found["name"].lower(), found["content"]
         raw = (found["arguments"] or "").removeprefix("=")
         arguments = snippets.arguments(html.unescape(raw))
@@ -159,8 +156,9 @@ def _plainer(text: str) -> str:
     return _BUTTON.sub(r"<p\1p>", _BACKGROUND.sub(background, _GALLERY_LIST.sub(gallery, text)))
 
 
-def _code(found: re.Match[str]) -> str:
-    if not found["name"]:
+def _code(marked: Code, found: re.Match[str]) -> str:
+    """Inside code it is an example, unless the <pre> is there only to hold it."""
+    if (span := marked.span_at(found.start())) and span != found.span():
         return found[0]
     arguments, name = snippets.arguments(found["arguments"] or ""), found["name"].lower()
     named = name if re.fullmatch(_LANGUAGES, name) else ""
@@ -171,7 +169,7 @@ def _code(found: re.Match[str]) -> str:
 
 
 def _url_line(found: re.Match[str]) -> str:
-    return snippets.embed(html.unescape(found["url"])) if found["url"] else found[0]
+    return found[1] + snippets.embed(html.unescape(found[2]))
 
 
 def _caption(arguments: dict[str, str], content: str) -> str:
