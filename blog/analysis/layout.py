@@ -31,7 +31,7 @@ GOLDEN_ANGLE = 2.399963
 
 
 def lay_out(vectors: Rows, labels: Indices, start: Floats | None = None) -> Floats:
-    """Places for the unit `vectors`. From earlier places as `start`, regions stay where they were."""
+    """Places for the unit `vectors`. Given earlier ones as `start`, regions stay put."""
     rng = np.random.default_rng(0)
     if len(labels) < 3:
         return np.array([[0.35, 0.5], [0.65, 0.5]], np.float32)[: len(labels)]

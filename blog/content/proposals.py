@@ -93,7 +93,8 @@ def carry_out(conn: Connection, proposal: Proposal) -> list[int]:
         raise Stale("The categories have changed since this was worked out. Ask for it again.")
     today = {category.id: category for category in categories.everything(conn, owner=True)}
     whole = today.get(proposal.splitting or 0)
-    label = f"Split “{whole.name}”" if whole else f"Reorganise into {len(proposal.categories)}"
+    sizes = f"from {len(today)} categories to {len(proposal.categories)}"
+    label = f"Split “{whole.name}”" if whole else f"Reorganise {sizes}"
     with history.step(conn, label):
         ids = categories.name_automatically(conn, [(c.id, c.name) for c in proposal.categories])
         for category_id, proposed in zip(ids, proposal.categories, strict=True):

@@ -12,11 +12,12 @@ def nearest(places):
     return cdist(places, places).argsort(axis=1)[:, 1]
 
 
-@pytest.mark.parametrize("filed", [True, False])
-def test_subjects_form_regions_and_no_dot_covers_another(filed):
+# Without categories there are no borders, so posts at a subject's edge touch the next one.
+@pytest.mark.parametrize(("filed", "beside_their_own"), [(True, 0.95), (False, 0.8)])
+def test_subjects_form_regions_and_no_dot_covers_another(filed, beside_their_own):
     vectors, subjects = vectors_of([40, 25, 25, 10])
     places = layout.lay_out(vectors, subjects if filed else np.full(100, NOWHERE))
-    assert (subjects[nearest(places)] == subjects).mean() > 0.95
+    assert (subjects[nearest(places)] == subjects).mean() > beside_their_own
     assert pdist(places).min() > 0.5 * regions.spacing(100)
 
 

@@ -9,7 +9,7 @@ from blog.web.charts.labels import shortened, width
 ROW_PIXELS, BRANCH_PIXELS, FONT_PIXELS = 24, 275, 13.5
 LONGEST_NAME = 47  # ems
 # Branches lie between 0, the root, and 100, the leaves. The nearest pair still gets a stem.
-STEM = 6
+STEM = 14
 # A merge that is nearer than one it contains is drawn this much further out, so no line turns back.
 INVERSION_STEP = 1.5
 

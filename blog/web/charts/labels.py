@@ -13,7 +13,7 @@ LONGEST_LINE, ONE_LINE = 13.0, 7.5
 PADDING_PIXELS = 2
 CELL_PIXELS = 6
 # A name would rather move this many pixels than cover one dot. A dot of its own region counts for
-# as much up to FEW_DOTS of them, and for ever less beyond, so a large region is named in its middle.
+# as much up to FEW_DOTS of them, and for ever less beyond, so a large region is named centrally.
 DOT_PIXELS, FEW_DOTS = 16, 8
 # Dots this near a name are hidden by its halo.
 HALO_PIXELS = 4

@@ -1,4 +1,4 @@
-"""The map as shapes. Positions are in per cent and text keeps its size, so it reads at any width."""
+"""The map as shapes. Positions are in per cent, so text keeps its size at any width."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -62,6 +62,7 @@ def test_thirty_posts_move_in_one_step_and_one_undo_brings_them_back(admin, blog
     before, chosen = blog.places, list(blog.places)[:30]
     send(admin, blog, HOME, name="Notes")
     notes = blog.categories["Notes"].id
+    assert "Choose the category" in admin.post(HOME + "/place/move", data={"post": chosen}).text
     page = send(admin, blog, HOME + "/place/move", post=chosen + chosen[:2], to=notes)
     assert texts(page, "#activity strong") == ["Move 30 posts to “Notes”"]
     assert len(texts(admin.get(HOME + "/moves"), ".moves li")) == 30

@@ -9,6 +9,8 @@ from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio.frame import back, render
 from blog.web.visit import number
 
+_PLACINGS = {"pin": steering.pin, "move": steering.move}
+
 
 def why(visit: AdminVisit, conn: Connection) -> Response:
     post = listing.by_id(conn, visit.params["id"])
@@ -28,7 +30,7 @@ def why(visit: AdminVisit, conn: Connection) -> Response:
 
 def place_posts(visit: AdminVisit) -> Response:
     """The ticked posts, or the one in the address of a row's own button."""
-    verb = visit.params["verb"]
+    verb, category = visit.params["verb"], visit.query.get("to") or visit.field("to")
     alone = [number(visit.query["post"])] if "post" in visit.query else []
     post_ids = alone or list(dict.fromkeys(visit.ids("post")))
     if not post_ids:
@@ -36,11 +38,10 @@ def place_posts(visit: AdminVisit) -> Response:
     with visit.db.write() as conn:
         if verb == "release":
             steering.release(conn, post_ids)
-        elif verb in ("pin", "move"):
-            place = steering.pin if verb == "pin" else steering.move
-            place(conn, number(visit.query.get("to") or visit.field("to")), post_ids)
+        elif verb in _PLACINGS and category:
+            _PLACINGS[verb](conn, number(category), post_ids)
         else:
-            raise Invalid("A post can be pinned, moved or released.")
+            raise Invalid("Choose the category to put them in.", "to")
     return back(visit)
 
 
