@@ -98,6 +98,11 @@ class Body(NamedTuple):
     headings: list[tuple[int, str, str]]  # level, id, text
 
 
+class Prose(NamedTuple):
+    html: str
+    headings: list[tuple[int, str, str]]
+
+
 _PLAIN = [field.name for field in fields(Post)][:-3]
 _PUBLISHED_AT = _PLAIN.index("published_at")
 _POSTS = select(
@@ -111,6 +116,11 @@ _BODIES = Direct(
 )
 _TEXTS = Direct(
     select(*post_bodies.c["post_id", "format", "source", "html"]).where(
+        among(post_bodies.c.post_id, bindparam("ids", type_=JSON))
+    )
+)
+_RENDERED = Direct(
+    select(*post_bodies.c["post_id", "html", "headings"]).where(
         among(post_bodies.c.post_id, bindparam("ids", type_=JSON))
     )
 )
@@ -155,6 +165,12 @@ def texts(conn: Connection, shown: Sequence[Post]) -> dict[int, Text]:
     """The bodies without their headings, which take as long to read as all the rest."""
     rows = _TEXTS.rows(conn, ids=[post.id for post in shown])
     return {post_id: Text(*rest) for post_id, *rest in rows}
+
+
+def rendered(conn: Connection, shown: Sequence[Post]) -> dict[int, Prose]:
+    """What a reader needs of each body: its source can be far larger."""
+    rows = _RENDERED.rows(conn, ids=[post.id for post in shown])
+    return {post_id: Prose(html, headings) for post_id, html, headings in rows}
 
 
 def body(conn: Connection, post: Post) -> Body:

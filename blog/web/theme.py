@@ -2,10 +2,12 @@
 
 import calendar
 import hashlib
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from blog.resources import STATIC, TEMPLATES
 
@@ -25,7 +27,14 @@ class Theme:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self.templates.filters |= {"day": day, "minute": minute, "counted": counted}
+        self.templates.filters |= {
+            "day": day,
+            "minute": minute,
+            "counted": counted,
+            "dated": dated,
+            "iso": iso,
+            "marked": marked,
+        }
         self._paths: dict[str, str] = {}
 
     def read(self, name: str) -> bytes:
@@ -46,6 +55,20 @@ def fingerprint(content: bytes) -> str:
 def day(moment: datetime) -> str:
     """2 January 2027. Pass it through `local` first."""
     return f"{moment.day} {_MONTHS[moment.month]} {moment.year}"
+
+
+def iso(moment: datetime) -> str:
+    return moment.isoformat(timespec="seconds")
+
+
+def dated(moment: datetime) -> Markup:
+    return Markup(f'<time datetime="{moment.date()}">{day(moment)}</time>')
+
+
+def marked(pieces: Iterable[tuple[str, bool]]) -> Markup:
+    """Text from a search, with its matches marked."""
+    parts = (f"<mark>{escape(text)}</mark>" if match else escape(text) for text, match in pieces)
+    return Markup("".join(parts))
 
 
 def minute(moment: datetime) -> str:

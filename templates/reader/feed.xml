@@ -5,7 +5,7 @@
   {% if subtitle %}
   <subtitle>{{ subtitle }}</subtitle>
   {% endif %}
-  <updated>{{ updated.isoformat(timespec="seconds") }}</updated>
+  <updated>{{ updated | iso }}</updated>
   <link rel="self" type="application/atom+xml" href="{{ visit.absolute(path) }}"/>
   <link rel="alternate" type="text/html" href="{{ visit.absolute(page) }}"/>
   <author><name>{{ site.author or site.title }}</name></author>
@@ -13,16 +13,15 @@
   <icon>{{ visit.absolute(site.favicon) }}</icon>
   {% endif %}
   <generator>Kindred</generator>
-  {% for entry, html in entries %}
-  {% set link = visit.absolute(entry.path) %}
+  {% for entry, link, html in entries %}
   <entry{% if entry.lang %} xml:lang="{{ entry.lang }}"{% endif %}>
     <id>{{ entry.id }}</id>
     <title>{{ entry.title }}</title>
     <link rel="alternate" type="text/html" href="{{ link }}"/>
     {% if entry.published %}
-    <published>{{ entry.published.isoformat(timespec="seconds") }}</published>
+    <published>{{ entry.published | iso }}</published>
     {% endif %}
-    <updated>{{ entry.updated.isoformat(timespec="seconds") }}</updated>
+    <updated>{{ entry.updated | iso }}</updated>
     {% if entry.author %}
     <author><name>{{ entry.author }}</name></author>
     {% endif %}

@@ -11,6 +11,7 @@ from blog.content.listing import Post
 from blog.errors import NotFound
 from blog.markup.plain import render_comment
 from blog.web.reader.frame import show
+from blog.web.theme import iso
 from blog.web.visit import Visit
 
 # A table of contents helps once a post is several screens long, and has parts to jump to.
@@ -35,7 +36,7 @@ def page(visit: Visit, conn: Connection) -> Response:
 
 def render(visit: Visit, conn: Connection, post: Post, *, preview: bool = False) -> Response:
     """The caller has checked that this visitor may see the post. A preview takes no comments."""
-    body = listing.body(conn, post)
+    body = listing.rendered(conn, [post])[post.id]
     older, newer = archive.adjacent(conn, post)
     beside = {other.id: other for other in listing.by_ids(conn, [i for i in (older, newer) if i])}
     approved = [] if preview else comments.approved(conn, post)
@@ -80,8 +81,8 @@ def _linked_data(visit: Visit, post: Post) -> dict[str, Any]:
         "headline": post.heading,
         "description": post.summary,
         "url": visit.absolute(post.path),
-        "datePublished": published.isoformat(timespec="seconds"),
-        "dateModified": max(published, post.updated_at).isoformat(timespec="seconds"),
+        "datePublished": iso(published),
+        "dateModified": iso(max(published, post.updated_at)),
         "inLanguage": post.lang or site.language,
         "author": {"@type": "Person" if author else "Organization", "name": author or site.title},
         "image": post.cover and visit.absolute(post.cover),

@@ -42,7 +42,10 @@ def respond(
         path=path,
         page=page,
         updated=max((entry.updated for entry in entries), default=_NEVER),
-        entries=[(entry, _as_cdata(rebase(entry.html, base))) for entry in entries],
+        entries=[
+            (entry, visit.absolute(entry.path), _as_cdata(rebase(entry.html, base)))
+            for entry in entries
+        ],
     )
     return Response(feed, media_type=MEDIA_TYPE)
 

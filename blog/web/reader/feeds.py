@@ -39,7 +39,7 @@ def _feed(
     visit: Visit, conn: Connection, chosen: Selection, page: str, name: str, subtitle: str = ""
 ) -> Response:
     posts = listing.by_ids(conn, paging.ids(visit, conn, chosen)[:ENTRIES])
-    bodies = listing.bodies(conn, posts)
+    bodies = listing.rendered(conn, posts)
     return atom.respond(
         visit,
         title=f"{visit.settings.title}: {name}" if name else visit.settings.title,

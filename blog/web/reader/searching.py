@@ -48,6 +48,6 @@ def results(visit: Visit, conn: Connection) -> Response:
         leaf=Leaf(found.posts, number, RESULTS_A_PAGE, found.total, "/search", asked),
         complete=found.complete,
         loosely=query.any_term,
-        matches=snippets.of_posts(conn, query, found.posts),
+        passages=snippets.of_posts(conn, query, found.posts),
         titles={post.id: snippets.mark(query, post.heading) for post in found.posts},
     )
