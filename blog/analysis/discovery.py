@@ -25,8 +25,18 @@ SMALLEST = 3
 # CHANCE_PRICE / sqrt(posts), since a small blog shows patterns by chance.
 BASE_PRICE = 0.004
 CHANCE_PRICE = 0.2
+# There is no price for a subject that has no other home, however large the blog: this many posts
+# that fit it this many times better than any other. Neighbouring subjects come to about twice.
+APART_POSTS = 5
+APART = 3
 # Runs agree when K matches the blog's real structure. This is the worth of full agreement.
 AGREEMENT_WORTH = 0.3
+# Choices are first judged by a few runs, and the best of them again in full.
+SCOUTING_RUNS = 4
+FINALISTS = 3
+# On a small blog runs are cheap and differ more, so more of them vote.
+SMALL_BLOG = 1000
+SMALL_BLOG_RUNS = 16
 # Starts use two dimensions a cluster, and never fewer than this.
 MIN_DIMENSIONS = 16
 # Runs only vote, and their last few moves do not change the outcome.
@@ -38,7 +48,7 @@ class Search:
     """How to look: "auto" takes the consensus of the runs, the textbook starts the best run."""
 
     seed: int = 0
-    runs: int = RUNS
+    runs: int | None = None
     start: Literal["auto", "kmeans++", "random"] = "auto"
 
 
@@ -46,19 +56,22 @@ def discover(rows: Rows, k: int | None, search: Search) -> Partition:
     """At most `k` clusters, or as many as the data suggests. Every row must have some term."""
     rng = np.random.default_rng(search.seed)
     posts = rows.shape[0]
+    runs = search.runs or (SMALL_BLOG_RUNS if posts <= SMALL_BLOG else RUNS)
     choices = [min(k, posts)] if k else [k for k in LADDER if k * SMALLEST <= posts] or [1]
     if search.start != "auto":
         k = choices[0] if k else discover(rows, None, Search(search.seed)).k
-        return refine(best_run(rows, k, search.start, search.runs, search.seed).partition, rng)
+        return refine(best_run(rows, k, search.start, runs, search.seed).partition, rng)
     space = reduced(rows, dimensions(choices[-1]), rng)
-    best = []
-    for k in choices:
-        labels, agreement = consensus(space, k, search.runs, rng)
+
+    def attempt(k: int, runs: int) -> tuple[tuple[int, float], Partition]:
+        labels, agreement = consensus(space, k, runs, rng)
         found = Partition(rows, labels, k)
-        worth = -shortfall(found, posts), merit(found) + AGREEMENT_WORTH * agreement
-        best.append((worth, k, labels))
-    _, k, labels = max(best, key=lambda choice: choice[0])
-    return refine(Partition(rows, labels, k), rng)
+        return (-shortfall(found, posts), merit(found) + AGREEMENT_WORTH * agreement), found
+
+    if len(choices) > FINALISTS:
+        choices = sorted(choices, key=lambda k: attempt(k, SCOUTING_RUNS)[0])[-FINALISTS:]
+    _, best = max((attempt(k, runs) for k in choices), key=lambda tried: tried[0])
+    return refine(best, rng)
 
 
 def shortfall(partition: Partition, posts: int) -> int:
@@ -96,8 +109,11 @@ def consensus(space: Floats, k: int, runs: int, rng: Generator) -> tuple[Indices
 
 def merit(partition: Partition) -> float:
     """Log cohesion, less a price for each cluster. It compares partitions of different K."""
-    k = int(np.count_nonzero(partition.sizes()))
-    return log(partition.cohesion() + TINY) - k * price(len(partition.labels))
+    sizes = partition.sizes()
+    own, second = map(partition.totals, partition.fits())
+    apart = (sizes >= APART_POSTS) & (own > APART * second)
+    cost = price(len(partition.labels)) * int(np.count_nonzero(sizes[~apart]))
+    return log(partition.cohesion() + TINY) - cost
 
 
 def price(posts: int) -> float:

@@ -116,12 +116,13 @@ def _is_large(posts: Mask) -> bool:
 
 
 def sample(vectors: csr_array, pins: Pins, rng: Generator) -> Indices:
-    """The posts that have terms: every seed, and up to SAMPLE each of free and filed ones."""
+    """The posts that have terms: the seeds, the newest, and up to SAMPLE each of free and filed."""
     usable = has_terms(vectors)
     drawn = [
         rng.permutation(np.flatnonzero(usable & kind))[:SAMPLE] for kind in (pins.free, ~pins.free)
     ]
-    return np.unique(np.concatenate([*drawn, np.flatnonzero(usable & pins.seeds)]))
+    always = np.flatnonzero(usable & pins.seeds), np.flatnonzero(usable)[-growth.NEWEST :]
+    return np.unique(np.concatenate([*drawn, *always]))
 
 
 def narrowed(vectors: csr_array, posts: Indices) -> csr_array:

@@ -5,21 +5,28 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from blog.analysis.discovery import SMALLEST, consensus, dimensions, merit, price, shortfall
-from blog.analysis.partition import NOWHERE, Indices, Mask, Partition
-from blog.analysis.pins import MARGIN, Pins, dissolve, own_cosines, settle
+from blog.analysis.discovery import (
+    FINALISTS,
+    SCOUTING_RUNS,
+    SMALLEST,
+    consensus,
+    dimensions,
+    merit,
+    price,
+    shortfall,
+)
+from blog.analysis.partition import NOWHERE, Indices, Mask, Partition, own_cosines
+from blog.analysis.pins import MARGIN, Pins, dissolve, settle
 from blog.analysis.subspace import reduced
 
 # A step must gain this share of a category's price, so that the next review does not undo it.
 RELUCTANCE = 0.25
 # A new subject shows first among the posts that fit worst: this share of the blog.
 STRAY_SHARE = 0.15
+# It also shows among the last rows, which are the newest posts.
+NEWEST = 30
 # In a pinned category, a stray is also a post this much less like the pins than the nearer ones.
 STRAY_FIT = 0.5
-# Candidates are judged roughly, and this many of the best are tried in full.
-FINALISTS = 3
-# Candidate groups come from the consensus of this many runs.
-SCOUTING_RUNS = 4
 
 
 def step(partition: Partition, pins: Pins, k: int | None, rng: Generator) -> Partition | None:
@@ -42,10 +49,10 @@ def count(partition: Partition, pins: Pins) -> int:
 
 
 def open_category(partition: Partition, pins: Pins, rng: Generator) -> Partition | None:
-    """The partition with the most cohesive new cluster that can be found."""
+    """The partition with the best new cluster that can be found."""
     new = partition.k
     groups = [group for group in _groups(partition, pins, rng) if len(group) >= SMALLEST]
-    groups.sort(key=lambda group: -partition.moved(group, new).cohesion())
+    groups.sort(key=lambda group: -merit(partition.moved(group, new)))
     finalists = []
     for group in groups[:FINALISTS]:
         opened = partition.moved(group, new)
@@ -53,7 +60,7 @@ def open_category(partition: Partition, pins: Pins, rng: Generator) -> Partition
         opened = settle(opened, touched & (opened.labels >= pins.own), 0)
         finalists.append(settle(opened, pins.free, MARGIN))
     viable = [opened for opened in finalists if opened.sizes()[new] >= SMALLEST]
-    return max(viable, key=Partition.cohesion, default=None)
+    return max(viable, key=merit, default=None)
 
 
 def close_category(partition: Partition, pins: Pins) -> Partition | None:
@@ -61,21 +68,20 @@ def close_category(partition: Partition, pins: Pins) -> Partition | None:
     closable = pins.own + np.flatnonzero(partition.sizes()[pins.own :])
     if not closable.size or np.count_nonzero(partition.sizes()) < 2:
         return None
-    cosines, labels = partition.cosines(), partition.labels
-    own = own_cosines(cosines, labels)
-    cosines[np.arange(len(labels)), labels] = 0
-    losses = np.bincount(labels + 1, own - cosines.max(axis=1), partition.k + 1)[1:]
+    own, second = partition.fits()
+    losses = partition.totals(own - second)
     weakest = closable[np.argsort(losses[closable], kind="stable")[:FINALISTS]]
-    return max((dissolve(partition, cluster) for cluster in weakest), key=Partition.cohesion)
+    return max((dissolve(partition, cluster) for cluster in weakest), key=merit)
 
 
 def _groups(partition: Partition, pins: Pins, rng: Generator) -> Iterator[Indices]:
     """Sets of posts that may be a subject. Of an author's category, only strays are among them."""
-    fits = own_cosines(partition.cosines(), partition.labels)
+    fits, _ = partition.fits()
     strays = pins.free & ((fits <= np.quantile(fits, STRAY_SHARE)) | _unlike_pins(partition, pins))
     loose = strays | (partition.labels >= pins.own) | (partition.labels == NOWHERE)
     k = int(np.count_nonzero(partition.sizes()[pins.own :]))
-    for chosen, parts in (loose, (k + 1, 2 * k + 2)), (strays, (2, 4)):
+    newest = loose & (np.arange(len(loose)) >= len(loose) - NEWEST)
+    for chosen, parts in (loose, (k + 1, 2 * k + 2)), (strays, (2, 4)), (newest, (2, 5)):
         posts = np.flatnonzero(chosen)
         if len(posts) < SMALLEST:
             continue

@@ -34,6 +34,12 @@ def has_terms(rows: Rows) -> Mask:
     return np.asarray(found, bool)
 
 
+def own_cosines(cosines: Floats, labels: Indices) -> Floats:
+    """(posts,) each post's cosine to its own cluster, or zero if it is in none."""
+    own = cosines[np.arange(len(labels)), labels]
+    return np.asarray(np.maximum(own, 0) * (labels != NOWHERE), np.float32)
+
+
 class Partition:
     """`labels` is (posts,), each in 0..k-1 or NOWHERE, and `sums` is (terms, k).
 
@@ -66,12 +72,12 @@ class Partition:
 
     def heterogeneity(self) -> float:
         """The sum of squared distances from the posts to their cluster's mean."""
-        masses = self._totals(self.weights)
+        masses = self.totals(self.weights)
         return max(0.0, float(np.sum(masses - self.lengths() ** 2 / np.maximum(masses, TINY))))
 
     def cohesion(self) -> float:
         """The objective less each post's likeness to itself, which alone rewards tiny clusters."""
-        between = self.lengths() ** 2 - self._totals(self.weights**2)
+        between = self.lengths() ** 2 - self.totals(self.weights**2)
         return float(np.sqrt(np.maximum(between, 0)).sum())
 
     def cosines(self, posts: Indices | None = None) -> Floats:
@@ -89,6 +95,16 @@ class Partition:
         cosines[inside, labels] = (rest > 0.5) * (own - weights) / np.sqrt(np.maximum(rest, 0.5))
         cosines[inside[weights == 0]] = 0
         return cosines
+
+    def fits(self) -> tuple[Floats, Floats]:
+        """(posts,) each post's cosine to its own cluster, and to the nearest other."""
+        cosines = self.cosines()
+        others = cosines * (np.arange(self.k) != self.labels[:, None])
+        return own_cosines(cosines, self.labels), others.max(axis=1, initial=0)
+
+    def totals(self, values: Floats) -> NDArray[np.float64]:
+        """(k,) the sum of the posts' `values` in each cluster."""
+        return np.asarray(np.bincount(self.labels + 1, values, self.k + 1)[1:], np.float64)
 
     def moved(self, posts: Indices, labels: Indices | int) -> Self:
         """A copy with `posts` in other clusters. A label past the last opens a new cluster."""
@@ -116,6 +132,3 @@ class Partition:
         cells = np.array([to, posts], np.int32)  # wider indices would make scipy copy the rows
         members = csr_array((weights, tuple(cells)), (k, len(self.labels)))
         return np.ascontiguousarray((members @ self.rows).toarray().T)
-
-    def _totals(self, values: Floats) -> NDArray[np.float64]:
-        return np.asarray(np.bincount(self.labels + 1, values, self.k + 1)[1:], np.float64)

@@ -5,7 +5,16 @@ from typing import Self
 
 import numpy as np
 
-from blog.analysis.partition import NOWHERE, TINY, Floats, Indices, Mask, Partition, Rows
+from blog.analysis.partition import (
+    NOWHERE,
+    TINY,
+    Floats,
+    Indices,
+    Mask,
+    Partition,
+    Rows,
+    own_cosines,
+)
 
 # A seed counts as this many ordinary posts, so that a category stays true to its examples.
 SEED_WEIGHT = 5
@@ -74,12 +83,6 @@ def settle(partition: Partition, movable: Mask, margin: float, rounds: int = ROU
     return partition
 
 
-def own_cosines(cosines: Floats, labels: Indices) -> Floats:
-    """(posts,) each post's cosine to its own cluster, or zero if it is in none."""
-    own = cosines[np.arange(len(labels)), labels]
-    return np.asarray(np.maximum(own, 0) * (labels != NOWHERE), np.float32)
-
-
 def spread(rows: Rows, pins: Pins) -> Partition:
     """Files every free post under one of the author's categories.
 
@@ -108,7 +111,7 @@ def spread(rows: Rows, pins: Pins) -> Partition:
 
 
 def attract(partition: Partition, pins: Pins, category: int) -> Partition:
-    """Lets a category with new seeds draw posts. No post moves anywhere else, with one exception.
+    """Lets a category with new seeds draw posts. Other categories exchange none.
 
     An automatic category that loses two seeds and half its posts was the same subject, and is
     dissolved, unless it is the last.
@@ -132,8 +135,9 @@ def attract(partition: Partition, pins: Pins, category: int) -> Partition:
     host, sizes = int(hosts.argmax()), after.sizes()
     hollow = hosts[host] > 1 and 2 * sizes[host] <= partition.sizes()[host]
     if hollow and sizes[pins.own :].sum() > sizes[host]:
-        return dissolve(after, host)
-    return after
+        after = dissolve(after, host)
+    # Now that it has grown it gets no favours, and gives back what clearly belongs elsewhere.
+    return settle(after, drawn, MARGIN, DRAWING_ROUNDS)
 
 
 def dissolve(partition: Partition, cluster: int) -> Partition:

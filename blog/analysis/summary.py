@@ -10,9 +10,18 @@ from scipy.sparse import csr_array
 
 from blog.analysis import sparse
 from blog.analysis.discovery import SMALLEST, Search, discover, price
-from blog.analysis.partition import NOWHERE, TINY, Floats, Indices, Mask, Partition, dense, unit
+from blog.analysis.partition import (
+    NOWHERE,
+    TINY,
+    Floats,
+    Indices,
+    Mask,
+    Partition,
+    dense,
+    own_cosines,
+    unit,
+)
 from blog.analysis.phrases import PARTICLES, is_unspaced, rejoined
-from blog.analysis.pins import own_cosines
 
 KEY_WORDS = 5
 TYPICAL_POSTS = 8

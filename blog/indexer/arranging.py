@@ -8,7 +8,7 @@ from blog.analysis import fitting, growth
 from blog.analysis.discovery import SMALLEST, Search
 from blog.analysis.matching import heir, match
 from blog.analysis.partition import NOWHERE, Indices, Partition
-from blog.analysis.pins import Pins, attract, own_cosines, settle
+from blog.analysis.pins import Pins, attract, settle
 from blog.errors import Invalid
 from blog.indexer.category_state import State
 from blog.indexer.filing import Filing
@@ -125,13 +125,12 @@ def _anchored(filing: Filing) -> Pins:
     loose = np.setdiff1d(np.intersect1d(labels[pins.free], np.arange(pins.own)), defined)
     if not loose.size:
         return pins
-    cosines = filing.partition().cosines()
-    fits, anchors = own_cosines(cosines, labels), pins.labels.copy()
+    (fits, seconds), anchors = filing.partition().fits(), pins.labels.copy()
     for label in loose:
         members = labels == label
         typical = fits >= np.median(fits[members])
         if label in named:
-            typical |= cosines.argmax(axis=1) == label
+            typical |= fits > seconds
         anchors[members & typical] = label
     return replace(pins, labels=anchors)
 

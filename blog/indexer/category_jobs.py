@@ -81,7 +81,7 @@ def _load(db: Database, snapshot: Snapshot) -> Filing:
 
 
 def _search(params: Params) -> Search:
-    return Search(params.get("seed") or 0, params.get("runs") or RUNS, params.get("init") or "auto")
+    return Search(params.get("seed") or 0, params.get("runs"), params.get("init") or "auto")
 
 
 def _reorganise(db: Database, snapshot: Snapshot, decide: Decide, progress: Progress) -> Params:

@@ -69,6 +69,13 @@ def test_a_review_splits_one_category_a_step_and_leaves_a_good_filing_alone():
     assert adjusted_rand(partition.labels, subjects) == 1
 
 
+def test_a_few_posts_on_a_new_subject_get_a_category_on_a_large_blog():
+    vectors, subjects = vectors_of([300, 300, 300, 5])
+    pins = Pins.none(905)
+    labels = review(pins.partition(vectors, np.minimum(subjects, 2), 3), pins, None, 1, 0).labels
+    assert np.flatnonzero(labels == labels[-1]).tolist() == list(range(900, 905))
+
+
 def test_a_review_joins_two_categories_on_one_subject():
     vectors, subjects = vectors_of([12, 12])
     pins = Pins.none(24)
