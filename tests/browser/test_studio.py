@@ -58,13 +58,9 @@ def test_the_names_of_many_categories_do_not_collide(db, owner_page, width):
     blog.job("draw")
     owner_page.set_viewport_size({"width": width, "height": 800})
     owner_page.goto("/admin/categories")
-    boxes = [name.bounding_box() for name in owner_page.locator(".map .names a:visible").all()]
-    halo = 3.5
-    assert len(boxes) >= 22
-    assert not any(
-        all(
-            a[at] + a[size] - halo > b[at] + halo and b[at] + b[size] - halo > a[at] + halo
-            for at, size in [("x", "width"), ("y", "height")]
-        )
-        for a, b in combinations(boxes, 2)
+    boxes = owner_page.locator(".map .names a:visible").evaluate_all(
+        "names => names.map(n => n.getBBox()).map(b => [b.x, b.x + b.width, b.y, b.y + b.height])"
     )
+    assert len(boxes) >= 22
+    pairs = combinations(boxes, 2)
+    assert all(a[1] <= b[0] or b[1] <= a[0] or a[3] <= b[2] or b[3] <= a[2] for a, b in pairs)
