@@ -17,7 +17,7 @@ NEAREST = 20
 EXACT_UP_TO = 3000
 # Past that, a post's heaviest terms are looked up among each term's heaviest posts until a budget
 # of matches is spent, and the posts with the best partial sums are compared in full.
-POSTS_PER_TERM = 200
+POSTS_PER_TERM = 400
 MATCHES_PER_POST = 3500
 CANDIDATES = 40
 BLOCK_ROWS = 512

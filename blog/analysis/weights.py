@@ -9,6 +9,9 @@ from scipy.sparse import csr_array
 from blog.analysis import sparse
 from blog.analysis.counts import TITLE_WEIGHT
 
+# Added to df in the share of titles, so that one title alone says little.
+FOCUS_PRIOR = 5
+
 
 @dataclass(frozen=True)
 class Weighting:
@@ -17,6 +20,7 @@ class Weighting:
     log(N / df) ** idf_power
     x log(1 + occurrences / df) ** burstiness: words that recur within a post are topical
     x (1 + prominence x log(1 + posts that have it in the title, or as often))
+    x (1 + focus x those posts' share of df): the same sign, but it does not grow with the blog
     x `rare_factor` if it is in fewer than `min_posts` posts
     x 0 if it is in more than `max_share` of them, like a signature under every post
     """
@@ -24,6 +28,7 @@ class Weighting:
     idf_power: float = 1.0
     burstiness: float = 0.0
     prominence: float = 0.0
+    focus: float = 0.0
     min_posts: int = 1
     rare_factor: float = 0.0
     max_share: float = 1.0
@@ -33,7 +38,7 @@ TEXTBOOK = Weighting()
 # Related posts want sharp weights, where rare words decide. A word that no other post has still
 # counts a little, so that a post on a subject of its own does not match others on a stray word.
 SHARP = Weighting(
-    idf_power=0.75, burstiness=0.5, prominence=0.15, min_posts=2, rare_factor=0.5, max_share=0.9
+    idf_power=0.75, burstiness=0.5, focus=1.0, min_posts=2, rare_factor=0.5, max_share=0.9
 )
 # Most phrases are chance meetings of two words, so those found in one post only count for nothing.
 PHRASES = Weighting(idf_power=0.75, burstiness=0.5, min_posts=2, max_share=0.9)
@@ -46,16 +51,17 @@ def term_weights(counts: csr_array, weighting: Weighting = TEXTBOOK) -> NDArray[
     df = sparse.column_sizes(counts)
     occurrences = sparse.column_sums(counts, counts.data)
     weights = weights_from(counts.shape[0], df, occurrences, weighting)
-    if weighting.prominence:
+    if weighting.prominence or weighting.focus:
         titled = sparse.column_sums(counts, (counts.data >= TITLE_WEIGHT).astype(np.float32))
         weights *= 1 + weighting.prominence * np.log1p(titled)
+        weights *= 1 + weighting.focus * titled / (df + FOCUS_PRIOR)
     return weights
 
 
 def weights_from(
     posts: int, df: NDArray[np.float32], occurrences: NDArray[np.float32], weighting: Weighting
 ) -> NDArray[np.float32]:
-    """The weights, but for prominence, of terms in `df` posts with `occurrences` in all."""
+    """The weights, but for prominence and focus, of terms in `df` posts with `occurrences` in all."""
     fewest = 1 if weighting.rare_factor else weighting.min_posts
     kept = np.flatnonzero((df >= fewest) & (df <= weighting.max_share * posts))
     weights = np.zeros(len(df), np.float32)

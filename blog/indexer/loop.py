@@ -1,5 +1,6 @@
 """The indexer's two ways of working: until it is up to date, and for as long as the server runs."""
 
+import ctypes
 import logging
 import threading
 import time
@@ -113,6 +114,7 @@ class Service:
             except Exception as error:  # not even its failure could be recorded
                 self._note(error)
                 time.sleep(RETRY_SECONDS)
+            _hand_back_memory()
 
         self._progress = self._reported = "", 0.0
         self._worker = job, threading.Thread(target=work, daemon=True)
@@ -140,3 +142,9 @@ class Service:
         log.error("Indexing failed, and will be tried again", exc_info=error)
         with suppress(BlogError), self._db.write(public=False) as conn:
             state.note_failure(conn, "changes", state.describe(error))
+
+
+def _hand_back_memory() -> None:
+    """glibc keeps what a job has freed until it is asked. Other C libraries lack the call."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)

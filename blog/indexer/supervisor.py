@@ -9,8 +9,10 @@ import time
 from contextlib import suppress
 from typing import Self
 
+from filelock import Timeout
+
 from blog.errors import BlogError
-from blog.indexer import state
+from blog.indexer import client, state
 from blog.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -49,6 +51,9 @@ class Supervisor:
             if self._process:
                 self._process.kill()
         self._thread.join()
+        # Tools that copy a folder trip over a socket. Another server's indexer keeps its own.
+        with suppress(Timeout), state.lock(self._db).acquire(blocking=False):
+            (self._db.folder / client.SOCKET_FILE).unlink(missing_ok=True)
 
     def _keep_alive(self) -> None:
         pause = FIRST_PAUSE_SECONDS

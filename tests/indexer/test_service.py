@@ -175,6 +175,7 @@ def test_the_supervisor_restarts_a_killed_indexer_and_takes_it_down(blog, publis
         eventually(lambda: has_related(blog.db, post))
     assert "signal 9" in caplog.text
     assert not psutil.pid_exists(supervisor.pid)
+    assert not (blog.db.folder / client.SOCKET_FILE).exists()
 
 
 PARENT = """
