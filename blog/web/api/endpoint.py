@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from typing import Any
 
-from pydantic_core import to_json
+import orjson
 from sqlalchemy import Connection
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import QueryParams
@@ -117,7 +117,7 @@ class Endpoint:
             return result
         if result is None:
             return Response(None, 204, policy.CORS)
-        body, headers = to_json(result), dict(policy.CORS)
+        body, headers = orjson.dumps(result, option=orjson.OPT_UTC_Z), dict(policy.CORS)
         if etag := call.etag(body):
             headers["etag"] = etag
         if call.location:
