@@ -18,7 +18,7 @@ from blog.analysis.sparse import Rows
 # The other post's id, the cosine, and the words they share.
 Entry = tuple[int, float, list[str]]
 
-BLOCK_ROWS = 1024
+BLOCK_ROWS = 512
 COSINE_DIGITS = 3
 # One post can have decided a term's spelling only if few posts have the term.
 RESPELLED_UP_TO = 50

@@ -20,7 +20,9 @@ EXACT_UP_TO = 3000
 POSTS_PER_TERM = 400
 MATCHES_PER_POST = 3500
 CANDIDATES = 40
-BLOCK_ROWS = 512
+# Worked on at a time, which bounds the copies made on the way.
+BLOCK_ROWS = 256
+BLOCK_TERMS = 2048
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,7 @@ def _exact(vectors: csr_array) -> Callable[[slice], Neighbours]:
 
 
 def _approximate(vectors: csr_array) -> Callable[[slice], Neighbours]:
-    postings = sparse.heaviest(vectors.T.tocsr(), POSTS_PER_TERM)
+    postings = _postings(vectors)
     costs = np.diff(postings.indptr)
 
     def search(block: slice) -> Neighbours:
@@ -131,6 +133,16 @@ def _approximate(vectors: csr_array) -> Callable[[slice], Neighbours]:
         return Neighbours.best_of(candidates, sparse.pair_dots(sources, vectors, candidates))
 
     return search
+
+
+def _postings(vectors: csr_array) -> csr_array:
+    """(terms, posts) the heaviest posts of each term."""
+    every = vectors.T.tocsr()
+    parts = sparse.in_blocks(
+        lambda terms: sparse.heaviest(every[terms], POSTS_PER_TERM), every.shape[0], BLOCK_TERMS
+    )
+    most = np.minimum(np.diff(every.indptr), POSTS_PER_TERM).sum()
+    return sparse.pour(parts, most, vectors.shape[0])
 
 
 def _affordable(sources: csr_array, costs: NDArray[np.int32]) -> csr_array:

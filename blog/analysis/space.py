@@ -14,7 +14,7 @@ from blog.analysis.weights import PHRASES, SHARP, damp, term_weights, weigh
 # Two posts that share a phrase are a little closer than two that share an equally rare word.
 PHRASE_FACTOR = 1.2
 # Rows weighed at a time, which bounds the copies made on the way.
-BLOCK_ROWS = 4096
+BLOCK_ROWS = 1024
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ class Space:
             counts = [self.words[rows[part]], self.phrases[rows[part]]]
             return weigh(hstack(counts, format="csr"), weights)
 
-        return sparse.stack(list(sparse.in_blocks(block, len(rows), BLOCK_ROWS)), len(weights))
+        most = sum(np.diff(counts.indptr)[rows].sum() for counts in (self.words, self.phrases))
+        return sparse.pour(sparse.in_blocks(block, len(rows), BLOCK_ROWS), most, len(weights))
 
     def cosines(self, vectors: csr_array) -> NDArray[np.float32]:
         """(vectors, posts) the cosine of each vector to every post."""

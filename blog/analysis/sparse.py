@@ -1,6 +1,6 @@
 """Operations on the rows of sparse matrices that scipy lacks, or does with too much copying."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
@@ -40,7 +40,18 @@ def from_rows(
 
 def stack(parts: Sequence[csr_array], width: int) -> csr_array:
     """The matrices one above the other, each widened to `width`."""
-    return _join([(part, 0, part.shape[0]) for part in parts], width)
+    return pour(parts, sum(part.nnz for part in parts), width)
+
+
+def pour(parts: Iterable[csr_array], most: int, width: int) -> csr_array:
+    """`stack` for parts that are made as they are needed, with `most` entries in all or fewer."""
+    data, columns = np.empty(most, np.float32), np.empty(most, np.int32)
+    sizes, end = [np.empty(0, np.int32)], 0
+    for part in parts:
+        start, end = end, end + part.nnz
+        data[start:end], columns[start:end] = part.data, part.indices
+        sizes.append(np.diff(part.indptr))
+    return from_rows(data[:end], columns[:end], np.concatenate(sizes), width)
 
 
 def splice(old: csr_array, new: csr_array, origins: Rows) -> csr_array:

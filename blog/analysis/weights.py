@@ -61,7 +61,7 @@ def term_weights(counts: csr_array, weighting: Weighting = TEXTBOOK) -> NDArray[
 def weights_from(
     posts: int, df: NDArray[np.float32], occurrences: NDArray[np.float32], weighting: Weighting
 ) -> NDArray[np.float32]:
-    """The weights, but for prominence and focus, of terms in `df` posts with `occurrences` in all."""
+    """The weights, before titles count, of terms in `df` posts with `occurrences` in all."""
     fewest = 1 if weighting.rare_factor else weighting.min_posts
     kept = np.flatnonzero((df >= fewest) & (df <= weighting.max_share * posts))
     weights = np.zeros(len(df), np.float32)

@@ -6,6 +6,8 @@ import sys
 import threading
 from pathlib import Path
 
+from blog.indexer import memory
+
 # Readers come first on a busy machine.
 NICENESS = 5
 # A new post is taken in by hundreds of short numpy calls. Each would wait this long for a job
@@ -14,6 +16,7 @@ SWITCH_SECONDS = 0.0002
 
 
 def main(folder: Path) -> None:
+    memory.economise()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     logging.basicConfig(format="%(asctime)s %(levelname)s indexer: %(message)s")
     os.nice(NICENESS)

@@ -17,7 +17,7 @@ from blog.analysis.model import Model, Snapshot
 from blog.analysis.vocabulary import Vocabulary
 from blog.content import changes as change_log
 from blog.content import jobs, settings
-from blog.indexer import organiser, sources, state, storage
+from blog.indexer import memory, organiser, sources, state, storage
 from blog.indexer.state import Progress, quiet
 from blog.store.database import Database
 from blog.store.queue_tables import changes
@@ -104,6 +104,7 @@ class Index:
                 cursor = conn.scalar(select(func.max(changes.c.id))) or 0
                 posts = sources.visible_posts(conn, progress=progress)
                 corpus = Corpus.count(posts, Vocabulary(*analyser[1:]))
+            memory.hand_back()
             fitted = beside.submit(refit, Snapshot.of(corpus)) if refit else None
             model = Model.build(corpus, progress=lambda done: progress("Comparing posts", done))
             with self._changing:

@@ -1,6 +1,5 @@
 """The indexer's two ways of working: until it is up to date, and for as long as the server runs."""
 
-import ctypes
 import logging
 import threading
 import time
@@ -10,7 +9,7 @@ from datetime import datetime
 from blog.content import bodies, jobs, visibility
 from blog.content.jobs import Job
 from blog.errors import BlogError
-from blog.indexer import questions, runner, state
+from blog.indexer import memory, questions, runner, state
 from blog.indexer.index import Index
 from blog.indexer.state import Progress
 from blog.indexer.tasks import CHORES, WHEN_IDLE
@@ -28,12 +27,13 @@ RETRY_SECONDS = 5
 
 def drain(db: Database, progress: Progress) -> None:
     """Do everything that is waiting, in this thread. The caller holds the lock."""
+    memory.economise()
     index = Index(db)
     runner.recover(db)
     while bodies.refresh(db):
         progress("Rendering posts again", 0)
-    if (job := runner.next_job(db)) and job.kind == "rebuild":
-        runner.run(index, job, progress)  # it needs nothing that `open` would load
+    if job := runner.next_job(db, "rebuild"):
+        runner.run(index, job, progress)  # first, or `open` would load a model only to replace it
     index.open(progress)
     while True:
         if index.step(progress):
@@ -114,7 +114,7 @@ class Service:
             except Exception as error:  # not even its failure could be recorded
                 self._note(error)
                 time.sleep(RETRY_SECONDS)
-            _hand_back_memory()
+            memory.hand_back()
 
         self._progress = self._reported = "", 0.0
         self._worker = job, threading.Thread(target=work, daemon=True)
@@ -142,9 +142,3 @@ class Service:
         log.error("Indexing failed, and will be tried again", exc_info=error)
         with suppress(BlogError), self._db.write(public=False) as conn:
             state.note_failure(conn, "changes", state.describe(error))
-
-
-def _hand_back_memory() -> None:
-    """glibc keeps what a job has freed until it is asked. Other C libraries lack the call."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)

@@ -32,9 +32,9 @@ def recover(db: Database) -> None:
             _change(db, job, state="queued", progress=0, step="", result=_RESUMED)
 
 
-def next_job(db: Database) -> Job | None:
+def next_job(db: Database, kind: str | None = None) -> Job | None:
     with db.read() as conn:
-        return next(iter(job_queue.unfinished(conn)), None)
+        return next((job for job in job_queue.unfinished(conn) if kind in (None, job.kind)), None)
 
 
 def run(index: Index, job: Job, progress: Progress) -> None:

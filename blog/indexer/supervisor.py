@@ -20,8 +20,6 @@ log = logging.getLogger(__name__)
 # The wait before a restart doubles while the indexer keeps dying soon after it starts.
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 30.0
-# With one arena, the memory that a job's threads free is there for the next.
-_ENVIRONMENT = state.ONE_BLAS_THREAD | {"MALLOC_ARENA_MAX": "1"}
 
 
 class Supervisor:
@@ -76,7 +74,7 @@ class Supervisor:
                 self._process = process = subprocess.Popen(
                     [sys.executable, "-P", "-m", "blog.indexer", str(self._db.folder)],
                     stdin=subprocess.PIPE,
-                    env=_ENVIRONMENT | dict(os.environ),
+                    env=state.ONE_BLAS_THREAD | dict(os.environ),
                     start_new_session=True,  # Ctrl-C is for the server to handle
                 )
             except OSError as error:
