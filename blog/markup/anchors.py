@@ -4,18 +4,17 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from html import unescape
-from urllib.parse import unquote
 
 from blog.markup.prose import without_footnote_marks
 from blog.markup.tags import attributes, escaped, line_of, start_tag
 
-# Every id in a post starts with this, so templates must not use it.
-ID_PREFIX = "p-"
+# The ids that a theme may use around a post. Any other stays as the author's old blog had it.
+_PAGES_OWN = re.compile(r"comments|comment-(?:held|\d+)|site-(?:main|related)")
 
 _HEADING = re.compile(r"<h([1-6])([^>]*)>((?:[^<]++|<(?!/?h[1-6]))*+)</h\1>")
 _NAMED_TAG = re.compile(r'<(\w+)(?: [a-z-]+="[^"]*")*? (?:id|name)="[^>]*>')
-_CHOSEN_ID = re.compile(r"\{#([\w-]+)\}\s*$")
-_LINK_TO_FRAGMENT = re.compile(r'(<a (?:[^>]* )?href=")(/(?!/|media/)[^"#]*)?#([^"]+)"')
+_CHOSEN_ID = re.compile(r"\{:? ?#([\w.:-]+) ?\}\s*$")
+_LINK_TO_FRAGMENT = re.compile(r'(<a (?:[^>]* )?href="#)([^"]+)"')
 _PUNCTUATION = re.compile(r"[^\w -]")
 
 
@@ -29,13 +28,12 @@ class Heading:
 
 
 def anchor(html: str) -> tuple[str, tuple[Heading, ...]]:
-    """Prefix the ids in sanitised HTML, give every heading one, and point links at the new ids."""
+    """Give each heading of sanitised HTML an id. Links follow an id that had to be renamed."""
     ids = _Ids()
     if ' id="' in html or ' name="' in html:
-        html = _NAMED_TAG.sub(ids.rename, html)
-    has_local_links = 'href="#' in html or 'href="/' in html
+        html = _NAMED_TAG.sub(ids.keep, html)
     html = _HEADING.sub(ids.anchor_heading, html)
-    if has_local_links:
+    if ids.renamed:
         html = _LINK_TO_FRAGMENT.sub(ids.retarget, html)
     return html, tuple(ids.headings)
 
@@ -45,12 +43,14 @@ class _Ids:
 
     def __init__(self) -> None:
         self.headings: list[Heading] = []
+        self.renamed: dict[str, str] = {}
         self._repeats: dict[str, int] = {}
 
-    def rename(self, found: re.Match[str]) -> str:
+    def keep(self, found: re.Match[str]) -> str:
         given = attributes(found[0])
         old_style = given.pop("name", "")
-        return start_tag(found[1], given | {"id": self._claim(given.get("id") or old_style)})
+        name = given.pop("id", "") or old_style
+        return start_tag(found[1], given | ({"id": self._claim(name)} if name else {}))
 
     def anchor_heading(self, found: re.Match[str]) -> str:
         level, given, content = found[1], attributes(found[2]), found[3]
@@ -65,26 +65,18 @@ class _Ids:
         return f"{start_tag(f'h{level}', given | {'id': target})}{content}{link}</h{level}>"
 
     def retarget(self, found: re.Match[str]) -> str:
-        """Links to the page's own parts, such as "#comments", are left alone."""
-        start, page, fragment = found.groups("")
-        if page:
-            in_a_post = not fragment.startswith("comment")
-        else:
-            name = _prefixed(unescape(fragment))
-            in_a_post = name in self._repeats or unquote(name) in self._repeats
-        return f'{start}{page}#{_prefixed(fragment)}"' if in_a_post else found[0]
+        target = self.renamed.get(unescape(found[2]))
+        return f'{found[1]}{escaped(target)}"' if target else found[0]
 
     def _claim(self, name: str) -> str:
-        wanted = unique = _prefixed("-".join(name.split()))
+        wanted = unique = f"post-{name}" if _PAGES_OWN.fullmatch(name) else name
         while unique in self._repeats:
             self._repeats[wanted] += 1
             unique = f"{wanted}-{self._repeats[wanted]}"
         self._repeats[unique] = 0
+        if wanted != name:
+            self.renamed.setdefault(name, unique)
         return unique
-
-
-def _prefixed(name: str) -> str:
-    return name if name.startswith(ID_PREFIX) else ID_PREFIX + name
 
 
 def _slug(text: str) -> str:

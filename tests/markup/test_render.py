@@ -64,23 +64,25 @@ def test_headings_get_unique_ids_that_links_follow():
         "[up](#set-up) [talk](#comments)\n\n## Set up!\n\n## Set up\n\n### हिंदी {#own}\n\n## हिंदी"
     )
     assert render(source, "markdown").headings == (
-        Heading(2, "p-set-up", "Set up!"),
-        Heading(2, "p-set-up-1", "Set up"),
-        Heading(3, "p-own", "हिंदी"),
-        Heading(2, "p-हिंदी", "हिंदी"),
+        Heading(2, "set-up", "Set up!"),
+        Heading(2, "set-up-1", "Set up"),
+        Heading(3, "own", "हिंदी"),
+        Heading(2, "हिंदी", "हिंदी"),
     )
-    assert [link.attrs["href"] for link in page(source).css("p a")] == ["#p-set-up", "#comments"]
+    assert [link.attrs["href"] for link in page(source).css("p a")] == ["#set-up", "#comments"]
 
 
-def test_a_link_to_a_section_of_another_post_reaches_its_heading():
-    links = render("[a](/posts/x#set-up) [b](/media/a.pdf#page=2)", "markdown").links
-    assert links == ("/posts/x#p-set-up", "/media/a.pdf#page=2")
-
-
-def test_ids_cannot_take_the_place_of_the_pages_own():
-    shown = page('<div id="main"><a name="main">x</a></div><h2 id="top">T</h2>', "html")
-    assert [node.id for node in shown.css("[id]")] == ["p-main", "p-main-1", "p-top"]
+def test_ids_written_in_html_are_kept():
+    shown = page('<h2 id="Step.1">T</h2><a name="old">x</a><p id="old"><b id="">y</b></p>', "html")
+    assert [node.id for node in shown.css("[id]")] == ["Step.1", "old", "old-1"]
     assert not shown.css("[name]")
+
+
+def test_only_an_id_that_the_page_uses_is_renamed_and_links_follow_it():
+    shown = page("[a](#comments) [b](/posts/x#comments)\n\n## Comments\n\n## Comment style")
+    assert [node.id for node in shown.css("[id]")] == ["post-comments", "comment-style"]
+    links = [link.attrs["href"] for link in shown.css("p a")]
+    assert links == ["#post-comments", "/posts/x#comments"]
 
 
 def test_formulas_become_mathml_whose_layout_classes_have_rules():

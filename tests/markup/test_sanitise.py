@@ -34,8 +34,6 @@ def assert_harmless(html):
             assert not re.match("on|style|name|srcdoc", name)
             if name in ("href", "src"):
                 assert not re.match("javascript:|data:text", "".join((value or "").lower().split()))
-            if name == "id":
-                assert value.startswith("p-")
 
 
 @settings(max_examples=400)

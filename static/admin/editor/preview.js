@@ -53,8 +53,9 @@ async function load(frame) {
     if (!link) return;
     event.preventDefault();
     const target = link.getAttribute("href");
-    if (target.startsWith("#")) frame.contentDocument.getElementById(target.slice(1))?.scrollIntoView();
-    else open(link.href, "_blank", "noopener");
+    if (!target.startsWith("#")) return open(link.href, "_blank", "noopener");
+    const named = (id) => frame.contentDocument.getElementById(id);
+    (named(target.slice(1)) ?? named(decodeURIComponent(target.slice(1))))?.scrollIntoView();
   });
   return frame.contentDocument;
 }
