@@ -19,7 +19,7 @@ from blog.store.tables import categories, category_history, posts
 from blog.store.tables import redirects as redirect_rows
 
 STEPS_KEPT = 20
-_SETTINGS = ("category_count", "only_my_categories", "ignored_words")
+ENGINE_SETTINGS = ("category_count", "only_my_categories", "ignored_words")
 # What the engine remembers is restored too, or it would take an undone step for a new one.
 _ENGINE_MEMORY = index_state.c.key == "categories"
 _VACANT = "~"  # no real slug starts with this
@@ -37,9 +37,7 @@ def step(conn: Connection, label: str) -> Iterator[None]:
     """Make what happens inside one step that `undo` can take back."""
     before = _snapshot(conn)
     yield
-    # Undo leaves alone what the author decides later by other means, such as in the editor.
-    differing = _by_hand(before["groups"]) ^ _by_hand(_groups(conn, _BY_HAND))
-    before["touched"] = sorted({post_id for post_id, *_ in differing})
+    before["decided"] = _groups(conn, _BY_HAND)
     before["settings"] = dict(before["settings"].items() - engine_settings(conn).items())
     packed = zlib.compress(json.dumps(before).encode(), level=1)
     conn.execute(insert(category_history).values(made_at=now(), label=label, before=packed))
@@ -88,7 +86,7 @@ def undo(conn: Connection, step_id: int | None = None) -> Step:
 
 def engine_settings(conn: Connection) -> dict[str, str]:
     site = settings.load(conn)
-    return {key: settings.as_text(site, key) for key in _SETTINGS}
+    return {key: settings.as_text(site, key) for key in ENGINE_SETTINGS}
 
 
 def _before(conn: Connection, made: Step) -> dict[str, Any]:
@@ -129,7 +127,7 @@ def _restore(conn: Connection, before: dict[str, Any]) -> None:
     for row in rows.values():
         fields = {name: value for name, value in row.items() if name != "id"}
         conn.execute(insert(categories).values(row).on_conflict_do_update(["id"], set_=fields))
-    _put_back(conn, before["groups"], set(before["touched"]))
+    _put_back(conn, before["groups"], before["decided"])
     for category in current:
         heir_id = category.id if category.id in rows else _dissolve(conn, category)
         redirects.add(conn, [redirects.to_category(category.path, heir_id)])
@@ -143,13 +141,16 @@ def _restore(conn: Connection, before: dict[str, Any]) -> None:
         conn.execute(insert(index_state).prefix_with("OR REPLACE"), memory)
 
 
-def _put_back(conn: Connection, groups: list[list[Any]], touched: set[int]) -> None:
-    """The posts whose place the step decided, and those that were and are the engine's."""
-    today = {(home, by): json.loads(ids) for home, by, ids in _groups(conn, true())}
-    free = {i for (_, by), ids in today.items() if by == "engine" for i in ids}
+def _put_back(conn: Connection, groups: list[list[Any]], decided: list[list[Any]]) -> None:
+    """`decided` is what the author had placed as the step ended.
+
+    A post that differs from that was placed or released later, such as in the editor, and stays.
+    """
+    current = _groups(conn, true())
+    later = {post_id for post_id, *_ in _by_hand(decided) ^ _by_hand(current)}
+    today = {(home, by): json.loads(ids) for home, by, ids in current}
     for home, by, packed in groups:
-        away = set(json.loads(packed)).difference(today.get((home, by), ()))
-        returning = away & touched | (away & free if by == "engine" else set())
+        returning = set(json.loads(packed)).difference(today.get((home, by), ()), later)
         # Joining an empty string keeps SQLite from walking every post to find these few.
         chosen = among(posts.c.id, returning), posts.c.kind + "" == "post"
         conn.execute(update(posts).where(*chosen).values(category_id=home, placed_by=by))

@@ -99,6 +99,14 @@ def test_undo_spares_what_the_author_decided_since_by_other_means(blog):
     assert standing(blog)[2].ignored_words == ("coffee",)
 
 
+def test_undo_spares_a_post_of_its_own_step_that_was_filed_again_since(blog):
+    STEPS["pin"](blog)
+    refiled, other = blog.on["bread"][:2]
+    blog.do(placement.place, [refiled], of(blog, "Garden"), "author")
+    blog.do(history.undo)
+    assert (blog.places[refiled], blog.places[other]) == ("Garden", "Bread")
+
+
 def test_an_undone_name_still_leads_to_its_category(blog):
     STEPS["rename"](blog)
     blog.do(history.undo)
