@@ -6,7 +6,7 @@ from tests.support import OWNER, PASSWORD
 
 ACCOUNT = {"title": "Crumbs", "name": OWNER, "password": PASSWORD}
 # The feed of waiting comments is for a feed reader, so a key in its address guards it instead.
-OPEN = ("/setup", "/login", "/comments/feed.xml")
+OPEN = ("/setup", "/login", "/logout", "/comments/feed.xml")
 GUARDED = [route for route in routes.ROUTES if route.path not in OPEN]
 
 
@@ -87,6 +87,11 @@ def test_no_admin_form_is_taken_from_another_site(admin, headers):
 def test_a_form_sent_after_the_login_ran_out_is_handed_back(admin, client):
     response = client.post("/admin/settings", data={"title": 'My "new" title'})
     assert 'name="title" value="My &#34;new&#34; title"' in response.text
+
+
+def test_logging_out_after_the_login_ran_out_leads_to_the_login(admin, client):
+    assert client.post("/admin/logout").headers["location"] == "/admin/login"
+    assert admin.get("/admin/posts").status_code == 200
 
 
 def test_an_oversized_form_is_refused_with_the_limit(client):

@@ -1,4 +1,4 @@
-"""Routes for the owner alone. Every admin route but setup and login is made here."""
+"""Routes for the owner alone. Every admin route but those of `entrance` is made here."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,8 +12,9 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from blog.content import accounts, comments
+from blog.errors import BlogError, Conflict, Invalid, Throttled
 from blog.indexer.status import status
-from blog.web.failures import wants_json
+from blog.web.failures import status_of, wants_json
 from blog.web.guards import MEGABYTE, check_same_origin, read_form
 from blog.web.visit import Visit
 
@@ -22,14 +23,19 @@ NOTICE_COOKIE = "kindred_notice"
 # Room for the longest post in Chinese, where the form spends nine bytes on a character.
 MAX_FORM_BYTES = 32 * MEGABYTE
 MAX_NOTICE_LENGTH = 300  # a cookie holds 4 KB
+_LOGGED_OUT = "You are logged out. Log in, then try again."
 
 
 class AdminVisit(Visit):
+    refusal: BlogError | None = None  # why the form that was sent is being shown again
+
     def render(self, template: str, status_code: int = 200, **context: Any) -> HTMLResponse:
-        """With what the admin's frame shows: the last notice, waiting comments and the index."""
+        """With what every page shows: a notice or a refusal, waiting comments and the index."""
         notice = unquote(self.request.cookies.get(NOTICE_COOKIE, ""))
         with self.db.read() as conn:
-            frame = {"notice": notice, "waiting": comments.count(conn, "held")}
+            waiting = comments.count(conn, "held")
+        frame = {"notice": notice, "error": self.refusal, "waiting": waiting}
+        status_code = status_of(self.refusal) if self.refusal else status_code
         response = super().render(template, status_code, index=status(self.db), **frame | context)
         if notice:
             self.set_cookie(response, NOTICE_COOKIE, "", 0)
@@ -63,7 +69,10 @@ class AdminVisit(Visit):
             return key is not None and accounts.session_owner(conn, key) is not None
 
 
-def page(path: str, handler: Callable[[AdminVisit, Connection], Response]) -> Route:
+View = Callable[[AdminVisit, Connection], Response]
+
+
+def page(path: str, handler: View) -> Route:
     """A GET, under /admin. The handler runs in a thread, on a snapshot."""
 
     def endpoint(request: Request) -> Response:
@@ -80,23 +89,37 @@ def action(
     path: str,
     handler: Callable[[AdminVisit], Response],
     *,
+    form: View | None = None,
     max_bytes: int = MAX_FORM_BYTES,
     max_files: int = 0,
 ) -> Route:
-    """A POST of a form, under /admin. The handler runs in a thread, and opens its own write."""
+    """A POST of a form, under /admin. The handler runs in a thread, and opens its own write.
+
+    If it refuses what was typed, the page `form` is shown again with the reason.
+    """
+
+    def attempt(visit: AdminVisit) -> Response:
+        try:
+            return handler(visit)
+        except (Invalid, Conflict, Throttled) as refusal:
+            if form is None or wants_json(visit.request):
+                raise
+            visit.refusal = refusal
+            with visit.db.read() as conn:
+                return form(visit, conn)
 
     async def endpoint(request: Request) -> Response:
         visit = AdminVisit(request)
         check_same_origin(request, visit.origin)
         if not visit.logged_in():
             if max_files or wants_json(request):
-                raise HTTPException(401, "You are logged out. Log in, then try again.")
+                raise HTTPException(401, _LOGGED_OUT)
             # The login ran out while the owner was typing: hand the form back to be sent again.
             visit.form = await read_form(request, max_bytes)
             return Visit.render(visit, "admin/resend.html", 401)
         visit.form = await read_form(request, max_bytes, max_files)
         try:
-            return await run_in_threadpool(handler, visit)
+            return await run_in_threadpool(attempt, visit)
         finally:
             await visit.form.close()
 
@@ -105,5 +128,5 @@ def action(
 
 def _ask_to_log_in(visit: AdminVisit) -> Response:
     if wants_json(visit.request):
-        raise HTTPException(401, "You are logged out. Log in, then try again.")
+        raise HTTPException(401, _LOGGED_OUT)
     return visit.redirect(f"/admin/login?next={quote(visit.here, safe='/')}")

@@ -4,35 +4,26 @@ from sqlalchemy import Connection
 from starlette.responses import Response
 
 from blog.content import accounts, tokens
-from blog.errors import Conflict, Invalid, Throttled
+from blog.errors import Invalid
 from blog.web.admin import entrance
 from blog.web.admin.access import AdminVisit, action, page
-from blog.web.failures import status_of
 
 PATH = "/admin/account"
 
 
-def account(
-    visit: AdminVisit, conn: Connection, error: Exception | None = None, secret: str = ""
-) -> Response:
+def account(visit: AdminVisit, conn: Connection, secret: str = "") -> Response:
     return visit.render(
         "admin/account.html",
-        status_of(error) if error else 200,
         name=accounts.owner_name(conn),
         shortest=accounts.PASSWORD_LENGTHS[0],
         tokens=tokens.everything(conn),
-        error=error,
         secret=secret,
     )
 
 
 def change_account(visit: AdminVisit) -> Response:
     handlers = {"create-token": _create_token, "revoke-token": _revoke_token}
-    try:
-        return handlers.get(visit.field("do"), _change_login)(visit)
-    except (Invalid, Conflict, Throttled) as error:
-        with visit.db.read() as conn:
-            return account(visit, conn, error)
+    return handlers.get(visit.field("do"), _change_login)(visit)
 
 
 def _change_login(visit: AdminVisit) -> Response:
@@ -62,4 +53,4 @@ def _revoke_token(visit: AdminVisit) -> Response:
     return visit.done(PATH, f"The token “{visit.field('token')}” no longer works.")
 
 
-ROUTES = [page("/account", account), action("/account", change_account)]
+ROUTES = [page("/account", account), action("/account", change_account, form=account)]

@@ -12,9 +12,8 @@ from blog.content.listing import Post
 from blog.content.manuscript import Manuscript
 from blog.errors import NotFound
 from blog.web.admin.access import AdminVisit
-from blog.web.admin.library import LIMITS
+from blog.web.admin.media import LIMITS
 from blog.web.admin.post_form import PostForm
-from blog.web.failures import status_of
 from blog.web.reader import stylesheet
 
 
@@ -66,9 +65,7 @@ class Desk:
         autosaves.discard(conn, self.form.editor)
         autosaves.discard_unchanged(conn, self.form.resumed)
 
-    def show(
-        self, visit: AdminVisit, conn: Connection, error: Exception | None = None, **context: object
-    ) -> Response:
+    def show(self, visit: AdminVisit, conn: Connection, **context: object) -> Response:
         post, form = self.post, self.form
         others = [
             work
@@ -78,11 +75,9 @@ class Desk:
         shown = [item.post.id for item in related.of_post(conn, post)] if post else []
         return visit.render(
             "admin/editor/page.html",
-            status_of(error) if error else 200,
             desk=self,
             post=post,
             form=form,
-            error=error,
             limits=LIMITS,
             preview_page=visit.fill("admin/editor/preview.html", styles=stylesheet.address(visit)),
             unsaved=others,

@@ -110,12 +110,13 @@ def _aside(visit: AdminVisit, desk: Desk, post: Post, button: str) -> Response:
 
 
 def _hand_back(
-    visit: AdminVisit, desk: Desk, error: Exception | None = None, **context: object
+    visit: AdminVisit, desk: Desk, refusal: BlogError | None = None, **context: object
 ) -> Response:
+    visit.refusal = refusal
     with visit.db.write(public=False) as conn:
         desk.autosave(conn)
     with visit.db.read() as conn:
-        return desk.show(visit, conn, error, **context)
+        return desk.show(visit, conn, **context)
 
 
 def _outcome(visit: AdminVisit, before: Post | None, after: Post) -> str:

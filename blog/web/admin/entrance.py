@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from blog.content import accounts, settings
 from blog.errors import Invalid, Throttled
-from blog.web.admin.access import SESSION_COOKIE, AdminVisit, action
+from blog.web.admin.access import SESSION_COOKIE, AdminVisit
 from blog.web.failures import status_of
 from blog.web.guards import check_same_origin, read_form
 from blog.web.visit import Visit
@@ -63,8 +63,9 @@ def login(visit: AdminVisit) -> Response:
 
 
 def logout(visit: AdminVisit) -> Response:
-    with visit.db.write(public=False) as conn:
-        accounts.end_session(conn, visit.request.cookies[SESSION_COOKIE])
+    if visit.logged_in():
+        with visit.db.write(public=False) as conn:
+            accounts.end_session(conn, visit.request.cookies[SESSION_COOKIE])
     response = visit.redirect("/admin/login")
     visit.set_cookie(response, SESSION_COOKIE, "", 0)
     return response
@@ -94,7 +95,7 @@ def _screen(visit: AdminVisit, name: str, error: Exception | None = None) -> Res
     return Visit.render(visit, f"admin/{name}.html", status, error=error)
 
 
-def _open_to_all(path: str, handler: Callable[[AdminVisit], Response]) -> Route:
+def _open_to_all(path: str, handler: Callable[[AdminVisit], Response], *methods: str) -> Route:
     async def endpoint(request: Request) -> Response:
         visit = AdminVisit(request)
         if request.method == "POST":
@@ -102,7 +103,11 @@ def _open_to_all(path: str, handler: Callable[[AdminVisit], Response]) -> Route:
             visit.form = await read_form(request, MAX_FORM_BYTES)
         return await run_in_threadpool(handler, visit)
 
-    return Route(path, endpoint, methods=["GET", "POST"], name=handler.__name__)
+    return Route(path, endpoint, methods=methods, name=handler.__name__)
 
 
-ROUTES = [_open_to_all("/setup", setup), _open_to_all("/login", login), action("/logout", logout)]
+ROUTES = [
+    _open_to_all("/setup", setup, "GET", "POST"),
+    _open_to_all("/login", login, "GET", "POST"),
+    _open_to_all("/logout", logout, "POST"),
+]

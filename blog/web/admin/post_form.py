@@ -30,7 +30,7 @@ _SWITCHES = ("seed", "suggestible", "comments_open")
 _CHOICES = {"kind": get_args(Kind), "format": get_args(Format)}
 _OTHERS = ("tags", "lang", "published_at", "category", "new_category")
 _FIELDS = frozenset([*_TEXTS, *_SWITCHES, *_CHOICES, *_OTHERS])
-_RULE = "rule-"  # followed by the other post's id
+_RULE = re.compile(r"rule-([1-9][0-9]{0,14})")  # with the other post's id
 _TAG = re.compile(r'\s*"((?:[^"]|"")*)"\s*(?=[,，]|$)|([^,，]+)')
 # A slug numbered higher than this is taken to be the author's own, as in "review-2026".
 MAX_SLUG_NUMBER = 100
@@ -51,7 +51,7 @@ class PostForm:
         moment = saved.published_at
         values = {name: _as_typed(getattr(saved, name)) for name in (*_TEXTS, *_CHOICES)}
         values |= {name: "on" if getattr(saved, name) else "" for name in _SWITCHES}
-        values |= {f"{_RULE}{other_id}": rule for other_id, rule in rules.items()}
+        values |= {f"rule-{other_id}": rule for other_id, rule in rules.items()}
         values |= {
             "slug": "" if slug_follows_title(saved) else saved.slug,
             "tags": ", ".join(map(_quoted, saved.tags)),
@@ -65,7 +65,7 @@ class PostForm:
     def as_sent(self, sent: Mapping[str, Any]) -> Self:
         """This form as a browser or an autosave gives it back. A missing field is untouched."""
         given = {name: _as_typed(value) for name, value in sent.items()}
-        values = {name: given[name] for name in given if name in _FIELDS or name.startswith(_RULE)}
+        values = {name: given[name] for name in given if name in _FIELDS or _RULE.fullmatch(name)}
         loaded = dict(parse_qsl(given.get("loaded", "")))
         known = {
             name: mark for name, mark in self.loaded.items() if not loaded or name not in given
@@ -169,9 +169,9 @@ def read_time(typed: str, zone: ZoneInfo) -> datetime | None:
 def _rules(values: Mapping[str, str]) -> dict[int, Rule | None]:
     known: dict[str, Rule] = {rule: rule for rule in get_args(Rule)}
     return {
-        number(name.removeprefix(_RULE)): known.get(value)
+        int(rule_for[1]): known.get(value)
         for name, value in values.items()
-        if name.startswith(_RULE)
+        if (rule_for := _RULE.fullmatch(name))
     }
 
 

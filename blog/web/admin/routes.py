@@ -5,17 +5,17 @@ from starlette.responses import Response
 
 from blog.web.admin import (
     account,
+    comments,
     companion,
     editor,
     entrance,
     exchange,
-    library,
-    moderation,
+    media,
     post_list,
     previews,
     progress,
-    site,
-    versions,
+    revisions,
+    settings,
 )
 from blog.web.admin.studio import routes as studio
 from blog.web.visit import Visit
@@ -28,11 +28,11 @@ ROUTES = [
     *post_list.ROUTES,
     *editor.ROUTES,
     *companion.ROUTES,
-    *versions.ROUTES,
+    *revisions.ROUTES,
     *previews.ROUTES,
-    *library.ROUTES,
-    *moderation.ROUTES,
-    *site.ROUTES,
+    *media.ROUTES,
+    *comments.ROUTES,
+    *settings.ROUTES,
     *account.ROUTES,
 ]
 

@@ -23,7 +23,7 @@ from blog.content.listing import Post
 from blog.content.selection import Selection
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio import frame
-from blog.web.admin.studio.frame import CATEGORY, HOME, PAGE_SIZE, Refusal
+from blog.web.admin.studio.frame import CATEGORY, HOME, PAGE_SIZE
 from blog.web.charts import dendrogram
 from blog.web.charts import map as map_chart
 from blog.web.visit import number
@@ -72,17 +72,15 @@ def post_tree(visit: AdminVisit, conn: Connection) -> Response:
     return _render(visit, conn, "post_tree", chart=dendrogram.chart(tree.replaced(leaves)))
 
 
-def category_form(visit: AdminVisit, conn: Connection, error: Refusal | None = None) -> Response:
+def category_form(visit: AdminVisit, conn: Connection) -> Response:
     free = selection.count(conn, Selection(category_id=visit.params["id"], placed_by="engine"))
-    return _render(visit, conn, "edit", error, free=free, most_parts=proposals.MAX_PARTS)
+    return _render(visit, conn, "edit", free=free, most_parts=proposals.MAX_PARTS)
 
 
 def edit_category(visit: AdminVisit) -> Response:
-    def edit(conn: Connection) -> str:
+    with visit.db.write() as conn:
         steering.edit(conn, visit.params["id"], visit.field("name"), visit.field("description"))
-        return CATEGORY.format(visit.params["id"])
-
-    return frame.submit(visit, category_form, edit)
+    return visit.done(CATEGORY.format(visit.params["id"]))
 
 
 def merge_category(visit: AdminVisit) -> Response:
@@ -104,16 +102,14 @@ def delete_category(visit: AdminVisit) -> Response:
     return visit.done(HOME)
 
 
-def _render(
-    visit: AdminVisit, conn: Connection, name: str, error: Refusal | None = None, **context: Any
-) -> Response:
+def _render(visit: AdminVisit, conn: Connection, name: str, **context: Any) -> Response:
     category = categories.by_id(conn, visit.params["id"])
     entries = {entry.category.id: entry for entry in survey.entries(conn)}
     entry = entries.pop(category.id)
     others = sorted((e.category for e in entries.values()), key=lambda c: c.name.casefold())
     nearest = [entries[i].category for i in category.neighbours if i in entries]
     context |= {"category": category, "entry": entry, "others": others, "nearest": nearest}
-    return frame.render(visit, conn, name, error, **context)
+    return frame.render(visit, conn, name, **context)
 
 
 def _still_in(conn: Connection, category_id: int, post_ids: Sequence[int]) -> list[Post]:
@@ -128,7 +124,7 @@ ROUTES = [
     page("/categories/{id:int}/posts", category_members),
     page("/categories/{id:int}/tree", post_tree),
     page("/categories/{id:int}/edit", category_form),
-    action("/categories/{id:int}/edit", edit_category),
+    action("/categories/{id:int}/edit", edit_category, form=category_form),
     action("/categories/{id:int}/merge", merge_category),
     action("/categories/{id:int}/release", release_category),
     action("/categories/{id:int}/delete", delete_category),

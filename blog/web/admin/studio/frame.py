@@ -1,6 +1,5 @@
 """What every studio page shares: what the engine is doing, the last step, and Undo."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -8,9 +7,7 @@ from sqlalchemy import Connection
 from starlette.responses import JSONResponse, Response
 
 from blog.content import atlas, categories, changes, history, jobs, listing
-from blog.errors import Conflict, Invalid
 from blog.web.admin.access import AdminVisit, action, page
-from blog.web.failures import status_of
 
 HOME = "/admin/categories"
 CATEGORY = HOME + "/{}"
@@ -21,9 +18,6 @@ _WORK = {"draw": "Drawing the map…"} | dict.fromkeys(
     ["organise", "refit", "rebuild", "divide"], _SORTING
 )
 
-Refusal = Invalid | Conflict
-View = Callable[[AdminVisit, Connection, Refusal], Response]
-
 
 class Activity(NamedTuple):
     """An open page asks for this, and refreshes itself when the answer changes."""
@@ -32,30 +26,16 @@ class Activity(NamedTuple):
     edition: int
 
 
-def render(
-    visit: AdminVisit, conn: Connection, name: str, error: Refusal | None = None, **context: Any
-) -> Response:
+def render(visit: AdminVisit, conn: Connection, name: str, **context: Any) -> Response:
     step = history.last(conn)
     return visit.render(
         f"admin/studio/{name}.html",
-        status_of(error) if error else 200,
-        error=error,
         activity=_activity(conn),
         step=step,
         moved=len(_moved(visit, conn, step)),
         colours=atlas.colours(conn),
         **context,
     )
-
-
-def submit(visit: AdminVisit, view: View, change: Callable[[Connection], str]) -> Response:
-    """Make a change and go where it says. If it is refused, show its form again as it was typed."""
-    try:
-        with visit.db.write() as conn:
-            return visit.done(change(conn))
-    except (Invalid, Conflict) as error:
-        with visit.db.read() as conn:
-            return view(visit, conn, error)
 
 
 def back(visit: AdminVisit, notice: str = "") -> Response:

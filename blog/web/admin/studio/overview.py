@@ -5,31 +5,26 @@ from starlette.responses import Response
 
 from blog.content import atlas, categories, hierarchy, settings, steering, survey
 from blog.web.admin.access import AdminVisit, action, page
-from blog.web.admin.studio.frame import CATEGORY, HOME, Refusal, back, render, submit
+from blog.web.admin.studio.frame import CATEGORY, HOME, back, render
 from blog.web.charts import dendrogram
 from blog.web.charts import map as map_chart
 from blog.web.theme import counted
 
 
-def overview(visit: AdminVisit, conn: Connection, error: Refusal | None = None) -> Response:
-    drawn = atlas.read(conn)
-    chart = map_chart.chart(drawn, category_path=CATEGORY)
-    return render(visit, conn, "overview", error, entries=survey.entries(conn), chart=chart)
+def overview(visit: AdminVisit, conn: Connection) -> Response:
+    chart = map_chart.chart(atlas.read(conn), category_path=CATEGORY)
+    return render(visit, conn, "overview", entries=survey.entries(conn), chart=chart)
 
 
 def create_category(visit: AdminVisit) -> Response:
-    def create(conn: Connection) -> str:
-        return CATEGORY.format(steering.create(conn, visit.field("name")))
-
-    return submit(visit, overview, create)
+    with visit.db.write() as conn:
+        category_id = steering.create(conn, visit.field("name"))
+    return visit.done(CATEGORY.format(category_id))
 
 
 def category_tree(visit: AdminVisit, conn: Connection) -> Response:
-    tree, sizes, colours = (
-        hierarchy.of_categories(conn),
-        categories.sizes(conn),
-        atlas.colours(conn),
-    )
+    tree = hierarchy.of_categories(conn)
+    sizes, colours = categories.sizes(conn), atlas.colours(conn)
     leaves = [
         dendrogram.Leaf(
             c.name, CATEGORY.format(c.id), colours.get(c.id), counted(sizes[c.id], "post")
@@ -39,22 +34,20 @@ def category_tree(visit: AdminVisit, conn: Connection) -> Response:
     return render(visit, conn, "tree", chart=dendrogram.chart(tree.replaced(leaves)))
 
 
-def engine_settings(visit: AdminVisit, conn: Connection, error: Refusal | None = None) -> Response:
-    return render(visit, conn, "settings", error, most=settings.MAX_CATEGORIES)
+def engine_settings(visit: AdminVisit, conn: Connection) -> Response:
+    return render(visit, conn, "settings", most=settings.MAX_CATEGORIES)
 
 
 def change_engine_settings(visit: AdminVisit) -> Response:
-    def change(conn: Connection) -> str:
-        mode = visit.field("mode")
-        typed = {
-            "category_count": visit.field("category_count") or "0" if mode == "fixed" else "auto",
-            "only_my_categories": str(mode == "mine"),
-            "ignored_words": visit.field("ignored_words"),
-        }
+    mode = visit.field("mode")
+    typed = {
+        "category_count": (visit.field("category_count") or "0") if mode == "fixed" else "auto",
+        "only_my_categories": str(mode == "mine"),
+        "ignored_words": visit.field("ignored_words"),
+    }
+    with visit.db.write() as conn:
         steering.configure(conn, typed)
-        return HOME
-
-    return submit(visit, engine_settings, change)
+    return visit.done(HOME)
 
 
 def ignore_word(visit: AdminVisit) -> Response:
@@ -65,9 +58,9 @@ def ignore_word(visit: AdminVisit) -> Response:
 
 ROUTES = [
     page("/categories", overview),
-    action("/categories", create_category),
+    action("/categories", create_category, form=overview),
     page("/categories/tree", category_tree),
     page("/categories/settings", engine_settings),
-    action("/categories/settings", change_engine_settings),
+    action("/categories/settings", change_engine_settings, form=engine_settings),
     action("/categories/ignore", ignore_word),
 ]

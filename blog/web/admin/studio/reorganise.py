@@ -11,7 +11,7 @@ from blog.content.listing import Post
 from blog.content.proposals import Proposal, Proposed
 from blog.content.selection import Selection
 from blog.web.admin.access import AdminVisit, action, page
-from blog.web.admin.studio.frame import HOME, Refusal, render, submit
+from blog.web.admin.studio.frame import HOME, render
 from blog.web.visit import number
 
 PROPOSAL = HOME + "/proposals/{}"
@@ -33,21 +33,17 @@ class Change(NamedTuple):
     def differs(self) -> bool:
         if not (self.today and self.proposed):
             return True
-        same = (self.today.category.name, self.today.size) == (
-            self.proposed.name,
-            self.proposed.size,
-        )
-        return bool(self.proposed.arriving) or not same
+        renamed = self.today.category.name != self.proposed.name
+        return renamed or self.today.size != self.proposed.size or bool(self.proposed.arriving)
 
 
-def reorganise(visit: AdminVisit, conn: Connection, error: Refusal | None = None) -> Response:
+def reorganise(visit: AdminVisit, conn: Connection) -> Response:
     entries = survey.entries(conn)
     today, own = len(entries), sum(entry.own for entry in entries)
     return render(
         visit,
         conn,
         "reorganise",
-        error,
         today=today,
         own=own,
         free=selection.count(conn, Selection(placed_by="engine")),
@@ -58,18 +54,15 @@ def reorganise(visit: AdminVisit, conn: Connection, error: Refusal | None = None
 
 
 def ask_for_proposal(visit: AdminVisit) -> Response:
-    def ask(conn: Connection) -> str:
-        k = settings.parse("category_count", visit.field("k"))
-        return PROPOSAL.format(proposals.queue(conn, k))
-
-    return submit(visit, reorganise, ask)
+    with visit.db.write(public=False) as conn:
+        job_id = proposals.queue(conn, settings.parse("category_count", visit.field("k")))
+    return visit.done(PROPOSAL.format(job_id))
 
 
 def ask_for_split(visit: AdminVisit) -> Response:
+    parts = number(visit.field("parts") or "2")
     with visit.db.write(public=False) as conn:
-        job_id = proposals.queue_split(
-            conn, visit.params["id"], number(visit.field("parts") or "2")
-        )
+        job_id = proposals.queue_split(conn, visit.params["id"], parts)
     return visit.done(PROPOSAL.format(job_id))
 
 
@@ -84,11 +77,9 @@ def show_proposal(visit: AdminVisit, conn: Connection) -> Response:
 
 
 def apply_proposal(visit: AdminVisit) -> Response:
-    def apply(conn: Connection) -> str:
+    with visit.db.write() as conn:
         proposals.apply(conn, visit.params["id"])
-        return HOME
-
-    return submit(visit, lambda visit, conn, error: show_proposal(visit, conn), apply)
+    return visit.done(HOME)
 
 
 def rerun(visit: AdminVisit) -> Response:
@@ -128,10 +119,10 @@ def _typical_first(proposed: Proposed) -> list[int]:
 
 ROUTES = [
     page("/categories/reorganise", reorganise),
-    action("/categories/reorganise", ask_for_proposal),
+    action("/categories/reorganise", ask_for_proposal, form=reorganise),
     action("/categories/{id:int}/split", ask_for_split),
     page("/categories/proposals/{id:int}", show_proposal),
-    action("/categories/proposals/{id:int}", apply_proposal),
+    action("/categories/proposals/{id:int}", apply_proposal, form=show_proposal),
     action("/categories/rerun", rerun),
     action("/categories/release", release_everything),
 ]

@@ -13,7 +13,6 @@ from blog.content.listing import Post
 from blog.errors import Invalid, NotFound
 from blog.markup.plain import render_comment
 from blog.web.admin.access import AdminVisit, action, page
-from blog.web.failures import status_of
 from blog.web.reader import atom
 from blog.web.theme import counted
 from blog.web.visit import Visit, number
@@ -21,23 +20,27 @@ from blog.web.visit import Visit, number
 PAGE_SIZE = 50
 FEED_PATH = "/admin/comments/feed.xml"
 _STATES: dict[str, State] = {state: state for state in get_args(State)}
-_DONE = {"approved": "Approved {}.", "held": "Hid {} again.", "spam": "Marked {} as spam."}
+_DONE = {
+    "approved": "Approved {}.",
+    "held": "Hid {} again.",
+    "spam": "Marked {} as spam.",
+    "delete": "Deleted {}.",
+    "reply": "Your reply is on the blog, under the comment.",
+}
 
 
-def comment_list(visit: AdminVisit, conn: Connection, error: Invalid | None = None) -> Response:
+def comment_list(visit: AdminVisit, conn: Connection) -> Response:
     view = _STATES.get(visit.query.get("view", ""), "held")
     before = number(visit.query["before"]) if "before" in visit.query else None
     found = comments.newest(conn, view, PAGE_SIZE + 1, before_id=before)
     return visit.render(
         "admin/comments.html",
-        status_of(error) if error else 200,
         view=view,
         comments=found[:PAGE_SIZE],
         has_more=len(found) > PAGE_SIZE,
         posts=_posts_of(conn, found),
         counts={state: comments.count(conn, state) for state in _STATES.values()},
         feed=visit.absolute(FEED_PATH, key=accounts.link_key(visit.db, "comments")),
-        error=error,
     )
 
 
@@ -47,17 +50,16 @@ def moderate(visit: AdminVisit) -> Response:
     chosen = [number(own)] if own else visit.ids("comment")
     if not chosen:
         return visit.done(visit.here, "Tick the comments first, then choose what to do.")
-    if verb == "reply":
-        return _reply(visit, chosen[0])
     with visit.db.write() as conn:
-        if verb == "delete":
+        if verb == "reply":
+            comments.reply(conn, chosen[0], visit.field(f"reply-{chosen[0]}"))
+        elif verb == "delete":
             comments.remove(conn, chosen)
         elif verb in _STATES:
             comments.moderate(conn, chosen, _STATES[verb])
         else:
             raise Invalid("Choose what to do with the comments.")
-    notice = _DONE.get(verb, "Deleted {}.")
-    return visit.done(visit.here, notice.format(counted(len(chosen), "comment")))
+    return visit.done(visit.here, _DONE[verb].format(counted(len(chosen), "comment")))
 
 
 def waiting_feed(request: Request) -> Response:
@@ -78,16 +80,6 @@ def waiting_feed(request: Request) -> Response:
     )
 
 
-def _reply(visit: AdminVisit, comment_id: int) -> Response:
-    try:
-        with visit.db.write() as conn:
-            comments.reply(conn, comment_id, visit.field(f"reply-{comment_id}"))
-    except Invalid as error:
-        with visit.db.read() as conn:
-            return comment_list(visit, conn, error)
-    return visit.done(visit.here, "Your reply is on the blog, under the comment.")
-
-
 def _posts_of(conn: Connection, found: list[Comment]) -> dict[int, Post]:
     post_ids = list({comment.post_id for comment in found})
     return {post.id: post for post in listing.by_ids(conn, post_ids, owner=True)}
@@ -106,6 +98,6 @@ def _entry(comment: Comment, post: Post) -> atom.Entry:
 
 ROUTES = [
     page("/comments", comment_list),
-    action("/comments", moderate),
+    action("/comments", moderate, form=comment_list),
     Route(FEED_PATH.removeprefix("/admin"), waiting_feed),
 ]

@@ -7,9 +7,9 @@ from starlette.datastructures import UploadFile
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from blog.content import media
-from blog.errors import Conflict, Invalid
+from blog.errors import Invalid
 from blog.web.admin.access import AdminVisit, action, page
-from blog.web.failures import status_of, wants_json
+from blog.web.failures import wants_json
 from blog.web.guards import MEGABYTE
 from blog.web.theme import counted
 
@@ -25,11 +25,8 @@ LIMITS = {
 }
 
 
-def library(visit: AdminVisit, conn: Connection, refusals: tuple[Invalid, ...] = ()) -> Response:
-    status = status_of(refusals[0]) if refusals else 200
-    return visit.render(
-        "admin/media/library.html", status, refusals=refusals, **_shelf(visit, conn)
-    )
+def library(visit: AdminVisit, conn: Connection) -> Response:
+    return visit.render("admin/media/library.html", **_shelf(visit, conn))
 
 
 def choices(visit: AdminVisit, conn: Connection) -> Response:
@@ -45,36 +42,27 @@ def upload(visit: AdminVisit) -> Response:
                 added.append(media.add(visit.db, file.file.read(), file.filename).item)
             except Invalid as error:
                 refusals.append(error)
-    if not added and not refusals:
-        refusals.append(Invalid("Choose a file first.", "file"))
+    if refusals:
+        raise type(refusals[0])(" ".join(map(str, refusals)), "file")
+    if not added:
+        raise Invalid("Choose a file first.", "file")
     if wants_json(visit.request):
-        if refusals:
-            raise refusals[0]
         return JSONResponse(_described(visit, added[0]))
-    if not refusals:
-        return visit.done("/admin/media", f"Added {counted(len(added), 'file')}.")
-    with visit.db.read() as conn:
-        return library(visit, conn, tuple(refusals))
+    return visit.done("/admin/media", f"Added {counted(len(added), 'file')}.")
 
 
-def media_item(visit: AdminVisit, conn: Connection, error: Exception | None = None) -> Response:
+def media_item(visit: AdminVisit, conn: Connection) -> Response:
     item = media.by_id(conn, visit.params["id"])
-    status = status_of(error) if error else 200
-    users = media.used_by(conn, item)
-    return visit.render("admin/media/item.html", status, item=item, users=users, error=error)
+    return visit.render("admin/media/item.html", item=item, users=media.used_by(conn, item))
 
 
 def change_item(visit: AdminVisit) -> Response:
     item_id, button = visit.params["id"], visit.field("do")
-    try:
-        if button in ("delete", "delete-anyway"):
-            media.delete(visit.db, item_id, even_if_used=button == "delete-anyway")
-            return visit.done("/admin/media", "The file is deleted.")
-        with visit.db.write(public=False) as conn:
-            media.set_alt(conn, item_id, visit.field("alt"))
-    except (Invalid, Conflict) as error:
-        with visit.db.read() as conn:
-            return media_item(visit, conn, error)
+    if button in ("delete", "delete-anyway"):
+        media.delete(visit.db, item_id, even_if_used=button == "delete-anyway")
+        return visit.done("/admin/media", "The file is deleted.")
+    with visit.db.write(public=False) as conn:
+        media.set_alt(conn, item_id, visit.field("alt"))
     return visit.done(visit.path, "Saved.")
 
 
@@ -101,8 +89,8 @@ def _described(visit: AdminVisit, item: media.Item) -> dict[str, str]:
 
 ROUTES = [
     page("/media", library),
-    action("/media", upload, max_bytes=MAX_UPLOAD_BYTES, max_files=MAX_FILES),
+    action("/media", upload, form=library, max_bytes=MAX_UPLOAD_BYTES, max_files=MAX_FILES),
     page("/media/choices", choices),
     page("/media/{id:int}", media_item),
-    action("/media/{id:int}", change_item),
+    action("/media/{id:int}", change_item, form=media_item),
 ]

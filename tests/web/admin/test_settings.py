@@ -1,7 +1,7 @@
 import pytest
 
 from blog.content import settings
-from blog.web.admin.site import KEYS
+from blog.web.admin.settings import KEYS
 from blog.web.reader.frame import DEFAULT_MENU
 from tests.web.admin.forms import Form
 

@@ -8,52 +8,41 @@ from zoneinfo import available_timezones
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import accounts, selection, settings
+from blog.content import accounts, history, selection, settings
 from blog.content.selection import Selection
 from blog.errors import Invalid
 from blog.web.admin.access import SESSION_COOKIE, AdminVisit, action, page
-from blog.web.admin.library import LIMITS
+from blog.web.admin.media import LIMITS
 from blog.web.edition import Edition
-from blog.web.failures import status_of
 from blog.web.reader.frame import DEFAULT_MENU
 
 # The rest steer the categories, and are set beside them.
-KEYS = tuple(
-    key
-    for key in settings.KEYS
-    if key not in ("category_count", "only_my_categories", "ignored_words")
-)
+KEYS = tuple(key for key in settings.KEYS if key not in history.ENGINE_SETTINGS)
 PAGES_OFFERED = 30
 _USUAL_MENU = "\n".join(f"{label} | {path}" for label, path in DEFAULT_MENU)
 
 
-def settings_page(visit: AdminVisit, conn: Connection, error: Invalid | None = None) -> Response:
+def settings_page(visit: AdminVisit, conn: Connection) -> Response:
     stored = {key: settings.as_text(visit.settings, key) for key in KEYS}
     stored["menu"] = stored["menu"] or _USUAL_MENU  # so that adding a page keeps those links
     listed = {address for _, address in visit.settings.menu_links}
     pages = selection.newest(conn, Selection(kind="page"), PAGES_OFFERED)
     return visit.render(
         "admin/settings.html",
-        status_of(error) if error else 200,
         typed=stored | _typed(visit),
         pages=[post for post in pages if post.path not in listed],
         zones=_zones(),
         limits=LIMITS,
-        error=error,
     )
 
 
 def change_settings(visit: AdminVisit) -> Response:
     typed = _typed(visit)
-    try:
-        url = settings.parse("url", typed.get("url", visit.settings.url))
-        prefix = replace(visit.settings, url=url).prefix
-        _check_reachable(visit, prefix)
-        with visit.db.write() as conn:
-            settings.change(conn, typed | {"menu": _menu(visit)})
-    except Invalid as error:
-        with visit.db.read() as conn:
-            return settings_page(visit, conn, error)
+    url = settings.parse("url", typed.get("url", visit.settings.url))
+    prefix = replace(visit.settings, url=url).prefix
+    _check_reachable(visit, prefix)
+    with visit.db.write() as conn:
+        settings.change(conn, typed | {"menu": _menu(visit)})
     if prefix == visit.settings.prefix:
         return visit.done(visit.path, "The settings are saved.")
     return _follow_move(visit)
@@ -102,4 +91,7 @@ def _zones() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
-ROUTES = [page("/settings", settings_page), action("/settings", change_settings)]
+ROUTES = [
+    page("/settings", settings_page),
+    action("/settings", change_settings, form=settings_page),
+]
