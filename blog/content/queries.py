@@ -15,6 +15,7 @@ MAX_CHARACTERS = 200
 MAX_WORDS = 12
 # Words such as "the" are in nearly every post, which makes them the slowest to look for.
 MAX_COMMON_WORDS = 3
+LONGEST_COMMON_PHRASE = 6  # enough for "to be or not to be"
 # Some languages' stop lists hold words that a reader may well mean, such as the Russian for "book".
 LONGEST_COMMON_WORD = 4
 # A shorter beginning stands for too many words to be quick or useful.
@@ -115,7 +116,10 @@ def _chunks(typed: str) -> list[_Chunk]:
 def _first_few(common: list[_Chunk]) -> list[_Chunk]:
     """The first, and those after it that keep within MAX_COMMON_WORDS."""
     totals = accumulate(len(chunk.words.split()) for chunk in common)
-    return common[: max(1, sum(total <= MAX_COMMON_WORDS for total in totals))]
+    kept = common[: max(1, sum(total <= MAX_COMMON_WORDS for total in totals))]
+    return [
+        _Chunk(" ".join(words.split()[:LONGEST_COMMON_PHRASE]), quoted) for words, quoted in kept
+    ]
 
 
 def _is_telling(words: str, language: str) -> bool:

@@ -145,6 +145,7 @@ def test_common_words_are_searched_for_only_a_few_at_a_time():
     assert queries.parse("of the and to in a").expression == '("of") AND ("the") AND ("and")'
     assert queries.parse('"of the" "in the" soup').expression.count("the") == 1
     assert queries.parse('"to be or not to be"').expression == '("to be or not to be")'
+    assert queries.parse("the-" * 12).expression.count("the") == queries.LONGEST_COMMON_PHRASE
 
 
 def test_any_query_is_answered_and_marking_loses_no_text(db, publish):
