@@ -6,6 +6,11 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// data-buttons-only on a form: Enter in a field does not press its first button, which may publish.
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("[data-buttons-only] input")) event.preventDefault();
+});
+
 // data-check-all="name" on a check box: tick or clear every box of that name in its form.
 for (const master of document.querySelectorAll("[data-check-all]")) {
   master.addEventListener("change", () => {

@@ -90,6 +90,34 @@ def test_schedule_then_publish_then_rename(owner_page, db, server):
     assert server.http.get("/posts/later").headers["location"] == "/posts/sooner"
 
 
+def test_enter_in_a_field_publishes_nothing(owner_page, db, publish):
+    page, _, draft = owner_page, publish(body="Original"), publish("Secret", status="draft")
+    page.goto("/admin/posts/1")
+    text(page).fill("Half done")
+    page.get_by_label("Tags").press("Enter")
+    expect(page.locator("#autosave")).to_have_text("Autosaved, not live yet")
+    assert stored(db) == "Original"
+
+    page.goto("/admin/posts")
+    page.get_by_label("Select Secret").check()
+    page.keyboard.press("Enter")
+    press(page, "Trash")
+    expect(page.get_by_text("Moved 1 post to the trash.")).to_be_visible()
+    with db.read() as conn:
+        assert listing.by_id(conn, draft.id).status == "draft"
+
+
+def test_a_half_typed_date_is_shown_when_it_stops_a_save(owner_page):
+    page, date = owner_page, owner_page.locator("[name=published_at]")
+    page.goto("/admin/posts/new")
+    press(page, "Publish…")
+    date.press_sequentially("0101")
+    page.keyboard.press("Escape")
+    expect(date).to_be_hidden()
+    press(page, "Save draft")
+    expect(date).to_be_focused()
+
+
 def test_two_tabs_lose_nothing(owner_page, db, publish):
     publish(body="Original")
     first, second = owner_page, owner_page.context.new_page()

@@ -7,7 +7,7 @@ from functools import partial
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import autosaves, categories, posts, queries, search, selection, steering
+from blog.content import autosaves, categories, listing, posts, queries, search, selection, steering
 from blog.content.listing import Post
 from blog.content.selection import Selection
 from blog.errors import Invalid
@@ -75,6 +75,8 @@ def change_posts(visit: AdminVisit) -> Response:
         elif verb in _CHANGES:
             change, notice = _CHANGES[verb]
             change(conn, post_ids)
+            if verb == "publish":
+                notice = _partly_published(conn, post_ids) or notice
         else:
             raise Invalid("Choose what to do with the posts.")
     noun = "page" if visit.query.get("view") == "pages" else "post"
@@ -91,6 +93,14 @@ def remove_samples(visit: AdminVisit) -> Response:
     with visit.db.write() as conn:
         removed = demo.remove_samples(conn)
     return visit.done("/admin/posts", f"Removed {counted(removed, 'sample post')}.")
+
+
+def _partly_published(conn: Connection, post_ids: list[int]) -> str | None:
+    """A notice, if some of the posts are dated ahead and so are not live."""
+    later = sum(post.status == "scheduled" for post in listing.by_ids(conn, post_ids, owner=True))
+    if not later:
+        return None
+    return f"Published {len(post_ids) - later} of {{}}. The rest are scheduled."
 
 
 def _move(conn: Connection, post_ids: list[int], category: str) -> str:

@@ -52,6 +52,8 @@ export function watchPanel(form) {
   };
   revealFault();
   form.addEventListener("change", revealFault);
+  // A half-typed date stops every save, and the browser can say so only where the field shows.
+  form.addEventListener("invalid", ({ target }) => target.closest("[popover]")?.showPopover(), { capture: true });
 
   watchRules(form, panel);
   namePublishButton(form);
@@ -66,9 +68,6 @@ function watchRules(form, panel) {
     part("found").innerHTML = found && (await found.then((response) => response.text(), () => ""));
   });
   panel.addEventListener("input", (event) => event.target.id === "find-post" && searchSoon());
-  panel.addEventListener("keydown", (event) => {
-    if (event.target.id === "find-post" && event.key === "Enter") event.preventDefault();
-  });
   panel.addEventListener("click", (event) => {
     const row = event.target.closest("#found button")?.nextElementSibling.content;
     if (!row) return;

@@ -29,7 +29,7 @@ def test_an_oversized_image_is_refused_with_the_limit(admin):
 def test_a_false_image_is_named_and_the_others_get_in(admin, db):
     files = [("file", ("false.jpg", b"not a picture")), ("file", ("true.png", picture()))]
     page = Form(admin, admin.post("/admin/media", files=files), "#uploader")
-    assert "false.jpg" in page.text("#refusals")
+    assert "false.jpg" in page.text(".notice.bad")
     assert page.text(".caption") == "true.png"
 
 

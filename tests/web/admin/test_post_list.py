@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from selectolax.lexbor import LexborHTMLParser
 
 from blog.content import categories, listing, posts, settings
@@ -59,6 +61,13 @@ def test_bulk_actions_change_just_the_ticked_posts(admin, publish):
     do("trash", 3)
     admin.post("/admin/posts/empty-trash")
     assert (listed(admin, "view=trash"), listed(admin)) == ([], ["A"])
+
+
+def test_a_post_dated_ahead_is_not_said_to_be_published(admin, publish):
+    publish(status="draft")
+    publish(status="draft", published_at=datetime(2090, 1, 1, tzinfo=UTC))
+    done = admin.post("/admin/posts", data={"do": "publish", "post": [1, 2]}, follow_redirects=True)
+    assert "Published 1 of 2 posts. The rest are scheduled." in done.text
 
 
 def test_posts_are_moved_to_a_category_and_released(admin, publish, db):
