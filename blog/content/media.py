@@ -165,10 +165,6 @@ def newest(
     return _items(conn, *_matching(search, kind), *earlier, limit=limit, offset=offset)
 
 
-def count(conn: Connection, search: str = "", kind: Kind | None = None) -> int:
-    return conn.scalar(select(func.count(media.c.id)).where(*_matching(search, kind))) or 0
-
-
 def set_alt(conn: Connection, item_id: int, alt: str) -> Item:
     """Change the description that is offered when the item is next put in a post."""
     conn.execute(
@@ -246,7 +242,7 @@ def _mentions(column: ColumnElement[str], item: Item) -> ColumnElement[bool]:
 
 
 def _check_unused(conn: Connection, item: Item) -> None:
-    users = [f"“{post.title}”" for post in used_by(conn, item)]
+    users = [f"“{post.heading}”" for post in used_by(conn, item)]
     keys = conn.scalars(select(settings.c.key).where(_mentions(settings.c.value, item)))
     users += [f"the {key.replace('_', ' ')} setting" for key in keys]
     if users:

@@ -28,14 +28,12 @@ _INPUT = re.compile(r"<input([^>]*)>(?=((?:[^<]++|<(?!/?(?:li|ul|ol|input|t[dh])
 _PLAYER = re.compile(r"<(?:audio|video)\b")
 
 
-def finish_images(html: str, pictures: PictureLookup | None, sources: list[str]) -> str:
-    """Give library images their sizes, and list every image's address in `sources`."""
+def finish_images(html: str, pictures: PictureLookup | None) -> str:
+    """Give library images their sizes, and every image an alt text, if only an empty one."""
 
     def finish(found: re.Match[str]) -> str:
         image = {"alt": "", **attributes(found[0])}
         source = image.get("src", "")
-        if source and not source.lower().startswith("data:"):
-            sources.append(source)
         if pictures and source.startswith("/media/") and (picture := pictures(source)):
             image.pop("srcset", None)
             image.pop("sizes", None)

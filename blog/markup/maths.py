@@ -18,6 +18,8 @@ _FORMULA = re.compile(
 )
 # "$HOME/$USER" and "US$5 (CA$" are not formulas: none ends in a joiner and runs into a word.
 _UNFINISHED = re.compile(r"[-/:=(,;.\"'_\[{]$|^\d.*\s\(?[A-Za-z]*$|^[A-Z_]{3,}$")
+# Nor is "$5 a month or 50$": a number, then words, with no sign of LaTeX.
+_PRICES = re.compile(r"\d(?=.*\s[a-z]{2,}\s)[^\\^_=+<>]*")
 
 # The content security policy forbids inline styles; static/markup.css has these as classes.
 _STYLE = re.compile(r' style="([^"]*)"')
@@ -44,7 +46,9 @@ def typeset(html: str) -> str:
         nonlocal allowance
         display, runs_on = found[1] == "display", found[3]
         latex = unescape(found[2])
-        is_prose = runs_on and not display and _UNFINISHED.search(latex)
+        is_prose = not display and (
+            _PRICES.fullmatch(latex) or (runs_on and _UNFINISHED.search(latex))
+        )
         if allowance > 0 and not is_prose and (mathml := _mathml(latex, display)):
             allowance -= len(mathml)
             return mathml

@@ -37,7 +37,6 @@ class Rendered:
     words: int  # of prose, for the reading time
     headings: tuple[Heading, ...]
     links: tuple[str, ...]  # each once, in order, without those within the post
-    image_urls: tuple[str, ...]  # each once, in order, without data: URIs
     hidden: tuple[str, ...]  # what was removed, such as "script" or "iframe from example.com"
 
 
@@ -46,7 +45,6 @@ def render(source: str, format: Format, images: PictureLookup | None = None) -> 
     limits.check_length(source)
     hidden: list[str] = []
     code: list[str] = []
-    image_urls: list[str] = []
 
     unsafe = _to_html(printable(source), format)
     limits.check_structure(unsafe)
@@ -56,7 +54,7 @@ def render(source: str, format: Format, images: PictureLookup | None = None) -> 
     safe, headings = anchor(safe)
     text = prose.prose(safe)
     html = highlight(embeds.write_frames(prose.without_more(safe)), code)
-    html = finish_blocks(finish_images(html, images, image_urls))
+    html = finish_blocks(finish_images(html, images))
     return Rendered(
         html=html,
         text=text,
@@ -66,7 +64,6 @@ def render(source: str, format: Format, images: PictureLookup | None = None) -> 
         words=prose.count_words(text),
         headings=headings,
         links=tuple(dict.fromkeys(map(unescape, _LINK.findall(safe)))),
-        image_urls=tuple(dict.fromkeys(image_urls)),
         hidden=tuple(dict.fromkeys(hidden)),
     )
 

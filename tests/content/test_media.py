@@ -95,7 +95,6 @@ def test_the_list_is_newest_first_and_can_be_searched_and_paged(db):
         assert media.newest(conn, limit=1, offset=1) == media.newest(conn, before=menu.id) == [loaf]
         assert media.newest(conn, "LOAF img") == [loaf]
         assert media.newest(conn, "%") == media.newest(conn, kind="document") == [menu]
-        assert media.count(conn, kind="image") == 1
 
 
 def test_an_item_in_use_is_deleted_only_on_insistence(db, publish):

@@ -18,6 +18,7 @@ def page(source, format="markdown", images=None):
     [
         "$5 and $10",
         "between $5-$10, or US$7",
+        "$5 a month or 50$ a year",
         "copy it to $HOME/$USER",
         "{{ x }} and {% y %}",
         "烤3~5分钟，180~200度",
@@ -108,7 +109,6 @@ def test_library_images_gain_sizes_and_every_image_loads_lazily():
     assert (small["height"], small["sizes"]) == ("150", "(max-width: 300px) 100vw, 300px")
     assert "srcset" not in remote
     assert {image["loading"] for image in (full, small, remote)} == {"lazy"}
-    assert render(source, "markdown").image_urls == ("/media/a.jpg", "https://example.com/b.png")
 
 
 def test_a_link_around_an_undescribed_image_has_a_name():
@@ -152,3 +152,11 @@ def test_plain_text_keeps_its_lines_and_its_symbols():
 def test_an_empty_post_renders_to_nothing():
     rendered = render("", "markdown")
     assert (rendered.html, rendered.excerpt, rendered.words) == ("", "", 0)
+
+
+def test_no_id_of_a_posts_page_is_given_to_a_heading(client, publish):
+    body = "## Main\n\n## Related\n\n## Comments\n\n## Comment held\n\n## Site main"
+    shown = LexborHTMLParser(client.get(publish(body=body).path).text)
+    ids = [node.id for node in shown.css("[id]")]
+    assert len(ids) == len(set(ids))
+    assert [node.id for node in shown.css(".prose h2")][:2] == ["main", "related"]
