@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from blog.analysis import growth
 from blog.analysis.discovery import Search, discover, merit
 from blog.analysis.partition import NOWHERE, Floats, Indices, Mask, Partition, has_terms
-from blog.analysis.pins import MARGIN, Pins, attract, settle, spread
+from blog.analysis.pins import MARGIN, Pins, attract, dissolve, settle, spread
 from blog.analysis.weights import BROAD, term_weights, weigh
 
 # Enough to see a subject that is one post in two hundred.
@@ -51,10 +51,13 @@ def fit(vectors: csr_array, pins: Pins, k: int | None, search: Search) -> Partit
     rows, held = narrowed(vectors, posts), pins.of(posts)
     if not held.free.any() or (k is not None and k <= pins.own):
         found = spread(rows, held)
-    elif pins.own:
-        found = _beside_pins(rows, held, k, search)
     else:
-        found = discover(rows, k, search)
+        found = _beside_pins(rows, held, k, search) if pins.own else discover(rows, k, search)
+        found = _without_deleted(found, held)
+        for _ in range(k - growth.count(found, held) if k else 0):
+            if not (opened := growth.open_category(found, held, rng)):
+                break
+            found = opened
     labels = np.full(vectors.shape[0], NOWHERE)
     labels[posts] = found.labels
     whole = pins.partition(vectors, labels, found.k)
@@ -105,10 +108,14 @@ def _beside_pins(rows: csr_array, pins: Pins, k: int | None, search: Search) -> 
         if not (growth.count(partition, pins) > k if k else merit(closed) > merit(partition)):
             break
         partition = closed
-    rng = np.random.default_rng(search.seed)
-    for _ in range(k - growth.count(partition, pins) if k else 0):
-        partition = growth.open_category(partition, pins, rng) or partition
     return partition
+
+
+def _without_deleted(partition: Partition, pins: Pins) -> Partition:
+    """Dissolves the clusters that the author has deleted before, unless there are no others."""
+    revived = np.flatnonzero(pins.revivals(partition))
+    others = np.count_nonzero(partition.sizes()) - len(revived)
+    return dissolve(partition, revived) if revived.size and others else partition
 
 
 def _is_large(posts: Mask) -> bool:

@@ -1,6 +1,7 @@
 """Changing a blog's categories a step at a time: opening one, closing one, or both."""
 
 from collections.abc import Iterator
+from math import inf
 
 import numpy as np
 from numpy.random import Generator
@@ -51,16 +52,23 @@ def count(partition: Partition, pins: Pins) -> int:
 def open_category(partition: Partition, pins: Pins, rng: Generator) -> Partition | None:
     """The partition with the best new cluster that can be found."""
     new = partition.k
+    revived = pins.revivals(partition).sum()
+
+    def is_viable(opened: Partition) -> bool:
+        return bool(opened.sizes()[new] >= SMALLEST and pins.revivals(opened).sum() <= revived)
+
+    def promise(group: Indices) -> float:
+        opened = partition.moved(group, new)
+        return merit(opened) if is_viable(opened) else -inf
+
     groups = [group for group in _groups(partition, pins, rng) if len(group) >= SMALLEST]
-    groups.sort(key=lambda group: -merit(partition.moved(group, new)))
     finalists = []
-    for group in groups[:FINALISTS]:
+    for group in sorted(groups, key=promise, reverse=True)[:FINALISTS]:
         opened = partition.moved(group, new)
         touched = np.isin(partition.labels, partition.labels[group]) & pins.free
         opened = settle(opened, touched & (opened.labels >= pins.own), 0)
         finalists.append(settle(opened, pins.free, MARGIN))
-    viable = [opened for opened in finalists if opened.sizes()[new] >= SMALLEST]
-    return max(viable, key=merit, default=None)
+    return max(filter(is_viable, finalists), key=merit, default=None)
 
 
 def close_category(partition: Partition, pins: Pins) -> Partition | None:

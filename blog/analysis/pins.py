@@ -42,11 +42,14 @@ class Pins:
     """`labels` is (posts,): where the author put each post, or NOWHERE. `seeds` marks examples.
 
     Clusters 0..own-1 are the author's categories. Any others are the engine's.
+    `deleted` has (posts,) for each automatic category that the author deleted: 1 for its posts,
+    -1 for the other posts of that time, and 0 for later ones.
     """
 
     labels: Indices
     seeds: Mask
     own: int
+    deleted: tuple[Floats, ...] = ()
 
     @classmethod
     def none(cls, posts: int) -> Self:
@@ -57,7 +60,16 @@ class Pins:
         return np.asarray(self.labels == NOWHERE)
 
     def of(self, posts: Indices) -> Self:
-        return type(self)(self.labels[posts], self.seeds[posts], self.own)
+        deleted = tuple(signs[posts] for signs in self.deleted)
+        return type(self)(self.labels[posts], self.seeds[posts], self.own, deleted)
+
+    def revivals(self, partition: Partition) -> Floats:
+        """(k,) by how many posts a deleted category has the majority in each automatic one."""
+        majorities = np.zeros(partition.k, np.float32)
+        for signs in self.deleted:
+            majorities = np.maximum(majorities, partition.totals(signs), dtype=np.float32)
+        majorities[: self.own] = 0
+        return majorities
 
     def partition(self, rows: Rows, labels: Indices, k: int) -> Partition:
         """The free posts in `labels`, and the rest where the author put them."""
@@ -140,9 +152,9 @@ def attract(partition: Partition, pins: Pins, category: int) -> Partition:
     return settle(after, drawn, MARGIN, DRAWING_ROUNDS)
 
 
-def dissolve(partition: Partition, cluster: int) -> Partition:
-    """Empties a cluster of the engine's into the nearest others."""
-    members = partition.labels == cluster
+def dissolve(partition: Partition, clusters: Indices | int) -> Partition:
+    """Empties clusters of the engine's into the nearest others."""
+    members = np.isin(partition.labels, clusters)
     return settle(partition.moved(np.flatnonzero(members), NOWHERE), members, 0, rounds=1)
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Text, delete, exists, func, se
 from sqlalchemy.dialects.sqlite import insert
 
 from blog.content import categories as rules
-from blog.content import changes, jobs, redirects, settings
+from blog.content import changes, deletions, jobs, redirects, settings
 from blog.content.paths import category_path
 from blog.errors import Conflict, Stale
 from blog.store.columns import among, now
@@ -21,7 +21,7 @@ from blog.store.tables import redirects as redirect_rows
 STEPS_KEPT = 20
 ENGINE_SETTINGS = ("category_count", "only_my_categories", "ignored_words")
 # What the engine remembers is restored too, or it would take an undone step for a new one.
-_ENGINE_MEMORY = index_state.c.key == "categories"
+_ENGINE_MEMORY = index_state.c.key.in_(["categories", deletions.KEY])
 _VACANT = "~"  # no real slug starts with this
 _NEWEST_FIRST = category_history.c.id.desc()
 _BY_HAND = posts.c.placed_by != "engine"
@@ -137,6 +137,7 @@ def _restore(conn: Connection, before: dict[str, Any]) -> None:
     if count := settings.parse("category_count", before["settings"].get("category_count", "")):
         before["settings"]["category_count"] = str(max(count, len(rules.authors_own(conn))))
     settings.change(conn, before["settings"])
+    conn.execute(delete(index_state).filter_by(key=deletions.KEY))
     for memory in before["engine"]:
         conn.execute(insert(index_state).prefix_with("OR REPLACE"), memory)
 

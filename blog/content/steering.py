@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, select
 
-from blog.content import categories, history, jobs, placement, settings
+from blog.content import categories, deletions, history, jobs, placement, settings
 from blog.errors import Invalid
 from blog.store.tables import posts
 
@@ -69,6 +69,8 @@ def merge(conn: Connection, category_id: int, into_id: int) -> None:
 def delete(conn: Connection, category_id: int) -> None:
     """Its posts go back to the engine, which files them among the other categories."""
     with history.step(conn, f"Delete “{categories.by_id(conn, category_id).name}”"):
+        if category_id not in categories.authors_own(conn):
+            deletions.record(conn, category_id)
         categories.remove(conn, category_id)
         _follow_count(conn)
 

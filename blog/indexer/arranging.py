@@ -26,19 +26,19 @@ def onward(filing: Filing, state: State) -> tuple[Partition, bool]:
     partition = filing.partition()
     if not filing.is_active:
         return partition, False
-    gap = abs(growth.count(partition, pins) - k) if k is not None else 0
-    if _needs_fresh_fit(filing, state, gap):
+    if _needs_fresh_fit(filing, state, abs(_excess(filing, partition))):
         return afresh(filing, k, Search()), True
     partition = settle(partition, partition.labels == NOWHERE, 0, rounds=1)
     for label in _newly_seeded(filing, state):
         partition = attract(partition, pins, label)
-    if gap and filing.site.category_count != state.category_count:
-        steps = gap
-    else:
-        steps = abs(posts - state.reviewed_at) // int(np.clip(posts // 10, *REVIEW_EVERY))
+    excess = _excess(filing, partition)
+    # Too many can always be mended. Too few may be all that the posts allow, so it is tried once.
+    asked = filing.site.category_count != state.category_count or _newly_seeded(filing, state)
+    due = abs(posts - state.reviewed_at) // int(np.clip(posts // 10, *REVIEW_EVERY))
+    steps = abs(excess) if excess > 0 or (excess and asked) else min(due, MOST_STEPS)
     if not steps:
         return partition, False
-    steps = 0 if filing.site.only_my_categories else min(steps, MOST_STEPS)
+    steps = 0 if filing.site.only_my_categories else steps
     held = _endorsed(filing, partition.labels, seen_up_to(filing, state))
     return _named_parts_stay(filing, fitting.review(partition, held, k, steps, posts)), True
 
@@ -82,11 +82,20 @@ def seeds_of(filing: Filing) -> list[list[int]]:
     return [list(seed) for seed in zip(filing.ids(rows), homes, strict=True)]
 
 
+def _excess(filing: Filing, partition: Partition) -> int:
+    """How many more categories there are than the settings ask for."""
+    k = wanted_count(filing)
+    return 0 if k is None else growth.count(partition, filing.pins) - k
+
+
 def _needs_fresh_fit(filing: Filing, state: State, gap: int) -> bool:
     """`gap` is how far the number of categories is from the one that is set."""
-    site, free = filing.site, filing.labels[filing.pins.free]
+    site, free = filing.site, filing.pins.free
+    unfiled = free & (filing.labels == NOWHERE)
+    for signs in filing.pins.deleted:
+        unfiled &= signs <= 0
     recounted = gap > 0 and site.category_count != state.category_count
-    if 2 * np.count_nonzero(free == NOWHERE) > len(free):
+    if 2 * np.count_nonzero(unfiled) > np.count_nonzero(free):
         # Without a reason, posts that the last fit could not file would be tried for ever.
         grown = len(filing.labels) != state.reviewed_at
         if grown or recounted or _newly_seeded(filing, state):

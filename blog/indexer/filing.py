@@ -12,10 +12,10 @@ from sqlalchemy import Connection, func, select
 from blog.analysis.fitting import CategorySpace
 from blog.analysis.model import Snapshot
 from blog.analysis.names import word_shares
-from blog.analysis.partition import NOWHERE, Indices, Partition
+from blog.analysis.partition import NOWHERE, Floats, Indices, Partition
 from blog.analysis.pins import Pins
 from blog.analysis.summary import Summary
-from blog.content import categories, history, settings
+from blog.content import categories, deletions, history, settings
 from blog.content.categories import Category
 from blog.content.settings import Settings
 from blog.store.columns import among
@@ -56,7 +56,8 @@ class Filing:
                 labels[rows] = label_of[category_id]
                 if placed_by != "engine" and category_id in own:
                     pinned[rows], seeds[rows] = label_of[category_id], placed_by == "seed"
-        pins, step = Pins(pinned, seeds, len(own)), history.last(conn)
+        deleted = tuple(_signs(snapshot, deletion) for deletion in deletions.everything(conn))
+        pins, step = Pins(pinned, seeds, len(own), deleted), history.last(conn)
         return cls(snapshot, settings.load(conn), found, labels, pins, step and step.id)
 
     @cached_property
@@ -94,6 +95,12 @@ class Filing:
 
     def ids(self, rows: Indices) -> list[int]:
         return list(self.snapshot.ids[rows].tolist())
+
+
+def _signs(snapshot: Snapshot, deletion: deletions.Deletion) -> Floats:
+    signs = -(snapshot.ids <= deletion.newest_id).astype(np.float32)
+    signs[rows_of(snapshot, deletion.post_ids)] = 1
+    return signs
 
 
 def rows_of(snapshot: Snapshot, post_ids: list[int]) -> Indices:

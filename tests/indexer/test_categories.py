@@ -162,6 +162,47 @@ def test_the_posts_of_a_deleted_category_join_the_others(blog):
     assert set(blog.places.values()) == {"Bicycle", "Telescope"}
 
 
+@pytest.mark.parametrize("later", [{"telescope": 8}, {"bread": 12}, {"garden": 8}])
+def test_a_deleted_category_is_not_found_again(blog, later):
+    blog.do(steering.delete, blog.categories["Bread"].id)
+    expected = {"Bicycle", "Telescope"} | ({"Garden"} if "garden" in later else set())
+    blog.add(**later)
+    assert set(blog.categories) == expected
+    blog.job("refit")
+    assert set(blog.categories) == expected
+
+
+def test_deleting_the_only_automatic_category_does_not_start_a_fresh_fit(db):
+    blog = Blog(db).add(index=False, bread=30, chess=30)
+    blog.do(steering.move, "Games", blog.on["chess"])
+    blog.add(bread=1)
+    for category in blog.categories.values():
+        if category.named_by == "engine":
+            blog.do(steering.delete, category.id)
+    assert set(blog.categories) == {"Games"}
+
+
+def test_a_deletion_that_is_undone_is_forgotten(blog):
+    blog.do(steering.delete, blog.categories["Bread"].id)
+    blog.do(history.undo)
+    blog.job("refit")
+    assert blog.homes("bread") == {"Bread"}
+
+
+def test_deleting_a_category_of_ones_own_leaves_its_subject_to_the_engine(blog):
+    blog.do(steering.delete, blog.do(steering.move, "Old stuff", blog.on["bread"]))
+    blog.job("refit")
+    assert blog.homes("bread") == {"Bread"}
+
+
+@pytest.mark.parametrize("place", [steering.pin, steering.move])
+def test_a_new_category_of_the_authors_keeps_to_the_set_number(blog, place):
+    blog.do(settings.change, {"category_count": "3"})
+    blog.do(place, "Mine", blog.on["bread"][:1])
+    assert len(blog.categories) == 3
+    assert "Mine" in blog.categories
+
+
 def test_a_merged_category_is_flagged_as_mixed_but_never_split(blog):
     found = blog.categories
     blog.do(steering.merge, found["Bicycle"].id, found["Bread"].id)
