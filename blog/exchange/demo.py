@@ -4,7 +4,7 @@ import random
 from datetime import timedelta
 from pathlib import Path
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 
 from blog.content import manuscript, posts
 from blog.content.manuscript import Manuscript
@@ -15,9 +15,11 @@ from blog.store.database import Database
 SAMPLES = Path(__file__).with_name("samples")
 DAYS_APART = 4
 _SOURCE = "kindred-sample:"
-# A sample that the author has edited has become their own post.
+# A sample that the author has edited, even without saving, has become their own post.
 _UNTOUCHED = select(tables.posts.c.id).where(
-    tables.posts.c.source_id.between(_SOURCE, _SOURCE + "~"), tables.posts.c.version == 1
+    tables.posts.c.source_id.between(_SOURCE, _SOURCE + "~"),
+    tables.posts.c.version == 1,
+    ~exists().where(tables.autosaves.c.post_id == tables.posts.c.id),
 )
 
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from sqlalchemy import Connection
 from starlette.responses import Response
@@ -65,7 +65,7 @@ class Desk:
         autosaves.discard(conn, self.form.editor)
         autosaves.discard_unchanged(conn, self.form.resumed)
 
-    def show(self, visit: AdminVisit, conn: Connection, **context: object) -> Response:
+    def show(self, visit: AdminVisit, conn: Connection, **context: Any) -> Response:
         post, form = self.post, self.form
         others = [
             work

@@ -6,10 +6,10 @@ from typing import Any
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import autosaves, listing, posts, previews, related, revisions
+from blog.content import autosaves, categories, listing, posts, previews, related, revisions
 from blog.content.listing import Post
 from blog.content.manuscript import Manuscript
-from blog.errors import BlogError, Conflict, Stale, Unavailable
+from blog.errors import BlogError, Conflict, Invalid, Stale, Unavailable
 from blog.store.columns import now
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.desk import Desk
@@ -47,6 +47,7 @@ def save(visit: AdminVisit) -> Response:
         return _aside(visit, desk, desk.post, button)
     try:
         fields = desk.form.changed_fields(visit.settings.zone) | _BUTTONS.get(button, {})
+        _check_category(visit, desk.form.changed)
         post = _store(visit, desk, fields)
     except Stale:
         return _clash(visit, desk)
@@ -68,6 +69,14 @@ def discard(visit: AdminVisit) -> Response:
             autosaves.discard(conn, str(editor))
     path = f"/admin/posts/{visit.params['id']}" if "id" in visit.params else "/admin/posts"
     return visit.done(path, "The unsaved work is discarded.")
+
+
+def _check_category(visit: AdminVisit, changed: dict[str, str]) -> None:
+    """A name from the list that has gone since would otherwise start a new category."""
+    if (name := changed.get("category")) and not changed.get("new_category", "").strip():
+        with visit.db.read() as conn:
+            if categories.by_name(conn, name) is None:
+                raise Invalid(f"“{name}” has been renamed or removed. Choose again.", "category")
 
 
 def _store(visit: AdminVisit, desk: Desk, fields: dict[str, Any]) -> Post:

@@ -215,3 +215,13 @@ def test_a_revision_shows_its_differences_and_can_be_restored(editor, publish, s
     assert (
         Form.at(admin, "/admin/posts/1/revisions", "main form").text(".differences ins") == "slow"
     )
+
+
+def test_a_category_renamed_since_the_editor_opened_is_not_made_again(editor, publish, db):
+    bread = publish(category="Bread").category
+    form = editor()
+    with db.write() as conn:
+        steering.edit(conn, bread.id, "Baking")
+    form = form.again(title="Rye", category="Bread")
+    assert "“Bread” has been renamed" in form.text("#notices")
+    assert form.send(category="Baking").is_redirect

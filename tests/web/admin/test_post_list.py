@@ -84,8 +84,9 @@ def test_posts_are_moved_to_a_category_and_released(admin, publish, db):
 def test_one_click_removes_the_samples_that_were_not_edited(admin, db):
     demo.add_samples(db)
     posts.edit(db, 1, {"title": "Mine now"})
+    admin.post("/admin/posts/2/autosave", data={"body": "Not saved yet"})
     admin.post("/admin/posts/remove-samples")
-    assert listed(admin) == ["Mine now"]
+    assert (listed(admin)[0], len(listed(admin))) == ("Mine now", 2)
 
 
 def test_the_hint_about_the_address_goes_once_it_is_set(admin, db):
