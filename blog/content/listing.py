@@ -85,22 +85,15 @@ class Post:
         return self.placed_by != "engine"
 
 
-class Text(NamedTuple):
-    format: Format
-    source: str
-    html: str
-
-
 class Body(NamedTuple):
     format: Format
     source: str
     html: str  # safe, and without the site's prefix
-    headings: list[tuple[int, str, str]]  # level, id, text
 
 
 class Prose(NamedTuple):
     html: str
-    headings: list[tuple[int, str, str]]
+    headings: list[tuple[int, str, str]]  # level, id, text
 
 
 _PLAIN = [field.name for field in fields(Post)][:-3]
@@ -109,21 +102,9 @@ _POSTS = select(
     *(posts.c[name] for name in _PLAIN), posts.c.status, *categories.c["id", "name", "slug"]
 ).outerjoin_from(posts, categories)
 _BY_ID = _POSTS.where(posts.c.id == bindparam("id"), posts.c.staged_by.is_(None))
-_BODIES = Direct(
-    select(post_bodies.c.post_id, *(post_bodies.c[name] for name in Body._fields)).where(
-        among(post_bodies.c.post_id, bindparam("ids", type_=JSON))
-    )
-)
-_TEXTS = Direct(
-    select(*post_bodies.c["post_id", "format", "source", "html"]).where(
-        among(post_bodies.c.post_id, bindparam("ids", type_=JSON))
-    )
-)
-_RENDERED = Direct(
-    select(*post_bodies.c["post_id", "html", "headings"]).where(
-        among(post_bodies.c.post_id, bindparam("ids", type_=JSON))
-    )
-)
+_WANTED = among(post_bodies.c.post_id, bindparam("ids", type_=JSON))
+_BODIES = Direct(select(*post_bodies.c["post_id", *Body._fields]).where(_WANTED))
+_RENDERED = Direct(select(*post_bodies.c["post_id", *Prose._fields]).where(_WANTED))
 
 
 def by_slug(conn: Connection, slug: str, *, owner: bool = False) -> Post:
@@ -159,12 +140,6 @@ def ids_by_slug(conn: Connection, slugs: Sequence[str]) -> dict[str, int]:
 def bodies(conn: Connection, shown: Sequence[Post]) -> dict[int, Body]:
     rows = _BODIES.rows(conn, ids=[post.id for post in shown])
     return {post_id: Body(*rest) for post_id, *rest in rows}
-
-
-def texts(conn: Connection, shown: Sequence[Post]) -> dict[int, Text]:
-    """The bodies without their headings, which take as long to read as all the rest."""
-    rows = _TEXTS.rows(conn, ids=[post.id for post in shown])
-    return {post_id: Text(*rest) for post_id, *rest in rows}
 
 
 def rendered(conn: Connection, shown: Sequence[Post]) -> dict[int, Prose]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
 from blog.content import atlas, categories, listing, manuscript
-from blog.content.listing import Kind, Text
+from blog.content.listing import Body, Kind
 from blog.content.placement import Placer
 from blog.content.related import Related
 from blog.content.tags import MAX_TAGS
@@ -160,13 +160,13 @@ def card(call: Call, post: listing.Post) -> PostCard:
 
 
 def listed(call: Call, conn: Connection, posts: Sequence[listing.Post]) -> list[ListedPost]:
-    bodies = listing.texts(conn, posts)
+    bodies = listing.bodies(conn, posts)
     return [{**card(call, post), **_text(call, bodies[post.id])} for post in posts]
 
 
 def full(call: Call, conn: Connection, post: listing.Post) -> Post:
     call.stamp(edition(post))
-    body = listing.texts(conn, [post])[post.id]
+    body = listing.body(conn, post)
     return {**card(call, post), **_text(call, body), "html": rebase(body.html, call.site)}
 
 
@@ -181,7 +181,7 @@ def edition(post: listing.Post) -> object:
     return post.id, post.version
 
 
-def _text(call: Call, body: Text) -> PostText:
+def _text(call: Call, body: Body) -> PostText:
     """A comment, a hidden element or a definition that nothing refers to may be a private note."""
     if call.owner or body.format == "text" or not ("<" in body.source or "]:" in body.source):
         return {"body": body.source, "format": body.format}
