@@ -37,7 +37,6 @@ def store(conn: Connection, prepared: Mapping[int, Prepared]) -> None:
         texts.append(
             {
                 "post_id": post_id,
-                "links": rendered.links,
                 "linked": rendered.linked,
                 "text": rendered.text,
                 "code": rendered.code,
@@ -46,6 +45,7 @@ def store(conn: Connection, prepared: Mapping[int, Prepared]) -> None:
         searches.append({"rowid": post_id, "title": item.search_title, "body": item.search_body})
     for table, rows in ((post_bodies, bodies), (post_texts, texts), (post_search, searches)):
         conn.execute(insert(table).prefix_with("OR REPLACE"), rows)
+    media.note_uses(conn, {post_id: item.manuscript.body for post_id, item in prepared.items()})
 
 
 def forget(conn: Connection, post_ids: Sequence[int]) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -18,7 +18,7 @@ from blog.errors import Conflict, NotFound, TooLarge
 from blog.markup.elements import Picture, PictureLookup
 from blog.store.columns import among, now
 from blog.store.database import Database
-from blog.store.tables import media, post_bodies, posts, settings
+from blog.store.tables import media, media_uses, posts, settings
 
 if TYPE_CHECKING:
     from blog.content.images import Bitmap
@@ -173,10 +173,23 @@ def set_alt(conn: Connection, item_id: int, alt: str) -> Item:
     return by_id(conn, item_id)
 
 
+def note_uses(conn: Connection, sources: Mapping[int, str]) -> None:
+    """Record the files that each post's source names, so that `used_by` need read no bodies."""
+    conn.execute(media_uses.delete().where(among(media_uses.c.post_id, sources)))
+    rows = [
+        {"post_id": post_id, "stem": stem}
+        for post_id, source in sources.items()
+        for stem in set(media_files.STEM_IN_TEXT.findall(source))
+    ]
+    if rows:
+        conn.execute(insert(media_uses), rows)
+
+
 def used_by(conn: Connection, item: Item) -> list[listing.Post]:
     """The posts and pages that show or link to the item, including drafts and the trash."""
-    uses = or_(_mentions(posts.c.cover, item), _mentions(post_bodies.c.source, item))
-    ids = conn.scalars(select(posts.c.id).join(post_bodies).where(uses).order_by(posts.c.id)).all()
+    naming = select(media_uses.c.post_id).where(media_uses.c.stem == item.path.partition(".")[0])
+    uses = or_(_mentions(posts.c.cover, item), posts.c.id.in_(naming))
+    ids = conn.scalars(select(posts.c.id).where(uses).order_by(posts.c.id)).all()
     kept = listing.by_ids(conn, ids, owner=True)
     return kept + listing.by_ids(conn, ids, owner=True, trashed=True)
 

@@ -14,6 +14,7 @@ from blog.store.database import Database
 MAX_STEM = 60  # enough to recognise a file by
 DIGEST_DIGITS = 12  # so a draft's images cannot be guessed, and an address never changes content
 
+STEM_IN_TEXT = re.compile(r"/media/([a-z0-9_-]{1,100})\.")
 _PATH = re.compile(r"[a-z0-9_-]{1,100}(?:\.[0-9]{1,4}w)?\.([a-z0-9]+)")
 _HEADERS = {
     "Cache-Control": "public, max-age=31536000, immutable",

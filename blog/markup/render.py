@@ -1,8 +1,6 @@
 """A post's source in, safe HTML and plain text out."""
 
-import re
 from dataclasses import dataclass
-from html import unescape
 from typing import Literal
 
 from blog.markup import embeds, limits, prose
@@ -22,8 +20,6 @@ RENDERER_VERSION = 1
 
 Format = Literal["markdown", "html", "text"]
 
-_LINK = re.compile(r'<a (?:[^>]* )?href="([^"#][^"]*)"')
-
 
 @dataclass(frozen=True)
 class Rendered:
@@ -36,7 +32,6 @@ class Rendered:
     excerpt: str
     words: int  # of prose, for the reading time
     headings: tuple[Heading, ...]
-    links: tuple[str, ...]  # each once, in order, without those within the post
     hidden: tuple[str, ...]  # what was removed, such as "script" or "iframe from example.com"
 
 
@@ -63,7 +58,6 @@ def render(source: str, format: Format, images: PictureLookup | None = None) -> 
         excerpt=prose.excerpt(safe, text),
         words=prose.count_words(text),
         headings=headings,
-        links=tuple(dict.fromkeys(map(unescape, _LINK.findall(safe)))),
         hidden=tuple(dict.fromkeys(hidden)),
     )
 

@@ -103,7 +103,6 @@ post_texts = Table(
     "post_texts",
     metadata,
     part_of("post_id", "posts.id", primary_key=True),
-    Column("links", JSON, nullable=False),
     Column("linked", Text, nullable=False),  # the words of its links
     Column("text", Text, nullable=False),
     Column("code", Text, nullable=False),
@@ -214,4 +213,13 @@ media = Table(
     Column("alt", Text, nullable=False),
     Column("created_at", Instant, nullable=False),
     sqlite_autoincrement=True,
+)
+
+# Which files each post's source names. They need not be in the library.
+media_uses = Table(
+    "media_uses",
+    metadata,
+    part_of("post_id", "posts.id", primary_key=True),
+    Column("stem", Text, primary_key=True, index=True),  # a path without its width or extension
+    sqlite_with_rowid=False,
 )

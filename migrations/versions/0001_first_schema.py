@@ -315,6 +315,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("post_id", name="pk_map_points"),
     )
     op.create_table(
+        "media_uses",
+        sa.Column("post_id", sa.Integer(), nullable=False),
+        sa.Column("stem", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["post_id"], ["posts.id"], name="fk_media_uses_post_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("post_id", "stem", name="pk_media_uses"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("ix_media_uses_stem", "media_uses", ["stem"])
+    op.create_table(
         "post_bodies",
         sa.Column("post_id", sa.Integer(), nullable=False),
         sa.Column("format", sa.Text(), nullable=False),
@@ -346,7 +357,6 @@ def upgrade() -> None:
     op.create_table(
         "post_texts",
         sa.Column("post_id", sa.Integer(), nullable=False),
-        sa.Column("links", sa.JSON(), nullable=False),
         sa.Column("linked", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("code", sa.Text(), nullable=False),

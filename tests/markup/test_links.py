@@ -75,7 +75,7 @@ def test_a_pasted_player_keeps_its_title_and_nothing_dangerous():
 def test_a_frame_from_another_host_becomes_a_link_and_is_reported(host):
     rendered = render(f'<iframe src="https://{host}/video/1"></iframe>', "html")
     assert "<iframe" not in rendered.html
-    assert rendered.links == (f"https://{host}/video/1",)
+    assert f'href="https://{host}/video/1"' in rendered.html
     assert rendered.hidden == (f"iframe from {host.rpartition('@')[2]}",)
 
 

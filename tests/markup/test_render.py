@@ -34,7 +34,7 @@ def test_what_only_looks_like_markup_is_shown_as_typed(typed):
 def test_double_tildes_strike_out_and_one_survives_in_an_address():
     rendered = render("~~gone~~ https://example.com/~me", "markdown")
     assert "<del>gone</del>" in rendered.html
-    assert rendered.links == ("https://example.com/~me",)
+    assert 'href="https://example.com/~me"' in rendered.html
 
 
 def test_a_table_is_aligned_without_styles_and_scrolls_by_keyboard():
