@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from math import sqrt
 from unicodedata import normalize
 
 import numpy as np
@@ -22,12 +23,16 @@ CANDIDATES = 10
 TITLES_READ = 20
 # A word in the title says what a post is about; the same word in its body says so less surely.
 BODY_WORTH = 0.7
+# A word that no title has, like the sugar in every cake, keeps this part of its worth.
+UNTITLED = 0.6
 # A post is about a word that it uses this often. Counting on would favour narrow words.
 MENTIONS = 4
 # A use in a title counts as this many in a body, for finding and spelling a phrase.
 TITLE_USES = 3
 # A second word is added when it is worth this share of the first, on the posts the first misses.
 SECOND_WORD = 0.35
+# A phrase of this many words is a whole name.
+WORDS_ALONE = 3
 # A name fits while one of its words is in the first share of the posts, and each in the second.
 FITTING_SHARE = 0.2
 PRESENT_SHARE = 0.05
@@ -43,6 +48,7 @@ class Candidate:
     title_score: float
     body_score: float
     titles: frozenset[int]  # the titles that have it
+    mentions: Floats  # (posts,) how far each of the category's posts is about it, from 0 to 1
 
     @property
     def score(self) -> float:
@@ -97,7 +103,9 @@ class Namer:
         rows = np.flatnonzero(self._labels == cluster)
         in_titles = concordance(tokenise(self._titles[row], language) for row in rows.tolist())
         titled = {key: frozenset(id(use.tokens) for use in uses) for key, uses in in_titles.items()}
-        by_title, by_body = self._title_scores(titled, len(rows), language), self._body_scores(rows)
+        mentions = self._mentions[rows]
+        by_title = self._title_scores(titled, len(rows), language)
+        by_body = self._body_scores(mentions)
         keys = [*by_title, *(self._terms[c] for c in strongest(by_body, CANDIDATES).tolist())]
         columns = self._columns
         scores = {
@@ -114,12 +122,14 @@ class Namer:
             uses = phrases.completed(uses, at_least=TITLE_USES + 1)
             text = headings.heading(uses, in_titles.get(key, []), language, self._is_written)
             if len(text) <= LONGEST_PART and not self._is_ignored(text, language):
-                worth = headings.worth(uses, language)
+                titles = titled.get(key, frozenset())
+                if titles.isdisjoint(id(use.tokens) for use in uses):
+                    titles = frozenset()  # they have the word, but not the phrase that it grew into
+                worth = headings.worth(uses, language) * (1 if titles else UNTITLED)
                 in_title, in_body = (worth * float(score) for score in scores[key])
                 terms = _terms_in(text, self._language)
-                found.append(
-                    Candidate(text, terms, in_title, in_body, titled.get(key, frozenset()))
-                )
+                having = mentions[:, [columns[key]] if key in columns else []].sum(axis=1)
+                found.append(Candidate(text, terms, in_title, in_body, titles, having))
         return sorted(found, key=lambda candidate: -candidate.score)
 
     def _title_scores(
@@ -134,11 +144,11 @@ class Namer:
         scores = distinct((inside - 0.75) / size, outside / max(len(self._titles) - size, 1))
         return dict(zip(titled, scores.tolist(), strict=True))
 
-    def _body_scores(self, rows: Indices) -> Floats:
-        members = self._mentions[rows]
+    def _body_scores(self, members: csr_array) -> Floats:
+        size = members.shape[0]
         inside = sparse.column_sums(members, members.data)
-        others = max(len(self._labels) - len(rows), 1)
-        return distinct(inside / len(rows), (self._all_mentions - inside) / others)
+        others = max(len(self._labels) - size, 1)
+        return distinct(inside / size, (self._all_mentions - inside) / others)
 
     def _is_ignored(self, text: str, language: str) -> bool:
         terms = _terms_in(text, language)
@@ -188,13 +198,18 @@ def _choose(candidates: list[Candidate]) -> list[Candidate]:
     if not candidates:
         return []
     first = candidates[0]
+    if len(first.text.split()) >= WORDS_ALONE:
+        return [first]
 
     def added(other: Candidate) -> float:
         new_titles = (len(other.titles - first.titles) + 1) / (len(other.titles) + 1)
         # Two words of the same titles are one subject, and the second adds nothing to the name.
-        in_body = other.body_score * max(1 - first.score, 0)
+        new_posts = np.maximum(other.mentions - first.mentions, 0).sum()
+        new_share = float(new_posts / max(other.mentions.sum(), 1))
+        in_body = other.body_score * sqrt(new_share * max(1 - first.score, 0))
         return (other.title_score + in_body) * new_titles
 
     others = [other for other in candidates[1:] if first.terms.isdisjoint(other.terms)]
+    others = [other for other in others if other.titles or not first.titles]
     second = max(others, key=added, default=None)
     return [first, second] if second and added(second) >= SECOND_WORD * first.score else [first]

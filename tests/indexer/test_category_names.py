@@ -29,6 +29,10 @@ def name_of(db, title, body, footer=""):
         ("{} and proof of stake", "It is proof of stake.", "Proof of Stake"),
         ("Knitting {}, part two", "This part is on knitting.", "Knitting"),
         ("{} in C++", "We like C++.", "C++"),
+        ("Filtering {} with jq", "I pipe it to jq.", "jq"),
+        ("{} on login.gov", "It is on login.gov now.", "login.gov"),
+        ("{} procurement", "It was a procurement. We like procurement.", "Procurement"),
+        ("{}", "It is the model. " * 4 + "It is for tides. " * 3, "Tides"),
     ],
 )
 def test_a_name_reads_as_an_editor_would_write_it(db, title, body, name):
@@ -87,4 +91,4 @@ def test_the_sample_blog_falls_into_its_six_subjects(db):
     blog.index()
     places = list(blog.places.values())
     assert sorted(map(places.count, blog.categories)) == [6, 6, 7, 7, 7, 7]
-    assert places.count("SQLite") == 7
+    assert set(places) == {"Bikes", "Bread", "Gardening", "Photography", "SQLite", "Stargazing"}
