@@ -11,6 +11,9 @@ from blog.analysis.counts import TITLE_WEIGHT
 
 # Added to df in the share of titles, so that one title alone says little.
 FOCUS_PRIOR = 5
+# Among two or three posts, the words of a common subject are in all of them, as a signature would
+# be. So such a blog is weighed as if it had this many posts.
+FEWEST_POSTS = 4
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,20 @@ class Weighting:
     min_posts: int = 1
     rare_factor: float = 0.0
     max_share: float = 1.0
+    fewest_posts: int = 0  # N is taken to be at least this
 
 
 TEXTBOOK = Weighting()
 # Related posts want sharp weights, where rare words decide. A word that no other post has still
 # counts a little, so that a post on a subject of its own does not match others on a stray word.
 SHARP = Weighting(
-    idf_power=0.75, burstiness=0.5, focus=1.0, min_posts=2, rare_factor=0.5, max_share=0.9
+    idf_power=0.75,
+    burstiness=0.5,
+    focus=1.0,
+    min_posts=2,
+    rare_factor=0.5,
+    max_share=0.9,
+    fewest_posts=FEWEST_POSTS,
 )
 # Most phrases are chance meetings of two words, so those found in one post only count for nothing.
 PHRASES = Weighting(idf_power=0.75, burstiness=0.5, min_posts=2, max_share=0.9)
@@ -62,6 +72,7 @@ def weights_from(
     posts: int, df: NDArray[np.float32], occurrences: NDArray[np.float32], weighting: Weighting
 ) -> NDArray[np.float32]:
     """The weights, before titles count, of terms in `df` posts with `occurrences` in all."""
+    posts = max(posts, weighting.fewest_posts)
     fewest = 1 if weighting.rare_factor else weighting.min_posts
     kept = np.flatnonzero((df >= fewest) & (df <= weighting.max_share * posts))
     weights = np.zeros(len(df), np.float32)

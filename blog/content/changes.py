@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, func, insert, select
 
 from blog.store import queue_tables
 from blog.store.columns import now
@@ -25,6 +25,11 @@ def record(conn: Connection, kind: Kind, post_ids: Iterable[int | None] = (None,
 def waiting(conn: Connection) -> bool:
     """Whether the indexer has changes still to take in."""
     return conn.scalar(select(changes.c.id).limit(1)) is not None
+
+
+def latest(conn: Connection) -> int:
+    """The id of the newest change that is waiting, or 0."""
+    return conn.scalar(select(func.max(changes.c.id))) or 0
 
 
 def edition(conn: Connection) -> int:

@@ -10,8 +10,9 @@ from datetime import datetime
 from typing import Any
 
 from filelock import Timeout
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
+from blog.content import changes as change_log
 from blog.content import jobs
 from blog.errors import BlogError
 from blog.indexer import state
@@ -27,7 +28,7 @@ def catch_up(db: Database, progress: Progress | None = None) -> None:
     """Return once related posts and categories reflect every change made so far."""
     started = now()
     with db.read() as conn:
-        last = conn.scalar(select(func.max(changes.c.id))) or 0
+        last = change_log.latest(conn)
     following: set[int] | None = None
 
     def finished(conn: Connection) -> bool:

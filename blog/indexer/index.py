@@ -49,6 +49,7 @@ class Index:
         self._drift = 0
         self._saved_words = 0, 0, 0
         self._taken_in: set[int] = set()  # since the last rebuild read the posts
+        self._unsaved: set[int] = set()  # posts whose stored rows are from before that rebuild
         self._changing = threading.Lock()
         self._rebuilding = threading.Lock()
 
@@ -77,11 +78,11 @@ class Index:
         """Take in one batch of changes. Returns whether there was any."""
         with self._changing:
             with self.db.read() as conn:
-                if conn.scalar(select(changes.c.id).limit(1)) is None:
+                outdated = _analyser(conn) != self._analyser
+                if not (outdated or change_log.waiting(conn)):
                     return False
                 edits = conn.execute(self._edits(func.count())).scalar_one()
-                flooded = edits > max(BATCH, FLOOD * len(self.model.corpus.ids))
-                afresh = flooded or _analyser(conn) != self._analyser
+            afresh = outdated or edits > max(BATCH, FLOOD * len(self.model.corpus.ids))
             if not afresh:
                 self._take_in()
         if afresh:
@@ -92,7 +93,7 @@ class Index:
     def rebuild(
         self, progress: Progress = quiet, refit: Callable[[Snapshot], Any] | None = None
     ) -> Any:
-        """Count and compare every post afresh. Changes go on being taken in until the last stage.
+        """Count and compare every post afresh. Changes go on being taken in meanwhile.
 
         `refit` runs beside the search for neighbours, and its result is returned.
         """
@@ -100,15 +101,18 @@ class Index:
             with self._changing:
                 self._taken_in.clear()
             with self.db.read() as conn:
-                analyser = _analyser(conn)
-                cursor = conn.scalar(select(func.max(changes.c.id))) or 0
+                analyser, cursor = _analyser(conn), change_log.latest(conn)
                 posts = sources.visible_posts(conn, progress=progress)
                 corpus = Corpus.count(posts, Vocabulary(*analyser[1:]))
             memory.hand_back()
             fitted = beside.submit(refit, Snapshot.of(corpus)) if refit else None
             model = Model.build(corpus, progress=lambda done: progress("Comparing posts", done))
-            with self._changing:
-                self._replace(model, analyser, cursor, progress)
+            self._switch_to(model, _mark(model, analyser, cursor, drift=0))
+            try:
+                self._save_rest(model, progress)
+            except BaseException:
+                self._analyser = None  # so the next step starts again
+                raise
             if fitted is None:
                 return None
             progress("Sorting posts into categories", 0)
@@ -139,7 +143,7 @@ class Index:
         with self.db.read() as conn:
             waiting = self._edits(changes.c.id, changes.c.post_id)
             edits = conn.execute(waiting.order_by(changes.c.id).limit(BATCH)).all()
-            last = conn.scalar(select(func.max(changes.c.id))) or 0
+            last = change_log.latest(conn)
             changed = {post_id for _, post_id in edits}
             visible = list(sources.visible_posts(conn, changed))
         shown = {post[0] for post in visible}
@@ -160,30 +164,38 @@ class Index:
             storage.save_entries(conn, storage.entry_rows(model, touched))
             storage.save_related(conn, lists)
             storage.remove(conn, withdrawn)
-            state.put(conn, "model", mark)
+            state.put(conn, "model", None if self._unsaved else mark)
+        self._unsaved -= withdrawn.union(post_id for post_id, _ in lists)
         self._adopt(model, mark)
 
-    def _replace(self, model: Model, analyser: list[Any], cursor: int, progress: Progress) -> None:
-        """Too much for one transaction, so the stored model is marked unsound until the last."""
-        self._analyser = None
-        with self.db.write(public=False) as conn:
-            state.put(conn, "model", None)
+    def _switch_to(self, model: Model, mark: dict[str, Any]) -> None:
+        """Use a rebuilt model from now on. The stored one is unsound until its rows are saved."""
+        ids, words = model.corpus.ids.tolist(), model.corpus.vocabulary.page()
+        with self._changing:
+            with self.db.write(public=False) as conn:
+                state.put(conn, "model", None)
+                storage.save_page(conn, words, first=True)
+                storage.remove(conn, ids, all_but=True)
+                change_log.record(conn, "post", sorted(self._taken_in))
+            self._unsaved = set(ids)
+            self._adopt(model, mark)
+
+    def _save_rest(self, model: Model, progress: Progress) -> None:
+        """Steps go on between the transactions, and the rows that they write are newer."""
         rows = np.arange(len(model.corpus.ids))
         lists = model.related(rows)
         for start in range(0, len(rows), WRITE_AT_ONCE):
             progress("Saving related posts", start / len(rows))
             related = storage.related_rows(islice(lists, WRITE_AT_ONCE))
             entries = storage.entry_rows(model, rows[start : start + WRITE_AT_ONCE])
-            with self.db.write() as conn:
-                storage.save_related(conn, related)
-                storage.save_entries(conn, entries)
-        mark = _mark(model, analyser, cursor, drift=0)
-        with self.db.write(public=False) as conn:
-            storage.save_page(conn, model.corpus.vocabulary.page(), first=True)
-            storage.remove(conn, model.corpus.ids.tolist(), all_but=True)
-            change_log.record(conn, "post", sorted(self._taken_in))
-            state.put(conn, "model", mark)
-        self._adopt(model, mark)
+            with self._changing:
+                with self.db.write() as conn:
+                    storage.save_related(conn, [row for row in related if row[0] in self._unsaved])
+                    storage.save_entries(conn, [row for row in entries if row[0] in self._unsaved])
+                self._unsaved -= {post_id for post_id, _ in related}
+        with self._changing, self.db.write(public=False) as conn:
+            state.put(conn, "model", _mark(self.model, self._analyser, self._cursor, self._drift))
+            state.note_success(conn, "reindex")
 
     def _adopt(self, model: Model, mark: dict[str, Any]) -> None:
         self.model, self.ready = model, True

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import datetime
 
@@ -22,12 +23,16 @@ log = logging.getLogger(__name__)
 POLL_SECONDS = 0.02
 PROGRESS_SECONDS = 0.25
 CHORE_SECONDS = 3600
-RETRY_SECONDS = 5
+# The wait after a failure doubles, since each try may be a whole rebuild.
+RETRY_SECONDS = 1
+LONGEST_RETRY_SECONDS = 60
+JOB_RETRY_SECONDS = 5
 
 
 def drain(db: Database, progress: Progress) -> None:
     """Do everything that is waiting, in this thread. The caller holds the lock."""
     memory.economise()
+    memory.hand_back()  # an import may have run in this process
     index = Index(db)
     runner.recover(db)
     while bodies.refresh(db):
@@ -60,18 +65,20 @@ class Service:
     def run(self, stop: threading.Event) -> None:
         """Work until `stop` is set. The caller holds the lock."""
         with closing(Watch(self._db)) as watch, questions.answering(self._index):
-            busy = True
+            busy, pause = True, RETRY_SECONDS
             while not stop.wait(0 if busy else POLL_SECONDS):
                 try:
-                    busy = self._turn(watch.changed() or busy)
+                    busy, pause = self._turn(watch.changed() or busy), RETRY_SECONDS
                 except Exception as error:
-                    self._note(error)
-                    busy = not stop.wait(RETRY_SECONDS)
+                    self._note("changes", error)
+                    self._opened = False  # opening again finds what was missed, and clears the note
+                    busy, pause = not stop.wait(pause), min(2 * pause, LONGEST_RETRY_SECONDS)
 
     def _turn(self, stirred: bool) -> bool:
         """One round of work. Returns whether another should follow at once."""
         if not self._opened:
-            runner.recover(self._db)
+            if not self._worker:
+                runner.recover(self._db)
             self._index.open()
             self._opened = True
         if self._worker and not self._worker[1].is_alive():
@@ -112,8 +119,8 @@ class Service:
             try:
                 runner.run(self._index, job, note_progress)
             except Exception as error:  # not even its failure could be recorded
-                self._note(error)
-                time.sleep(RETRY_SECONDS)
+                self._note(job.kind, error)
+                time.sleep(JOB_RETRY_SECONDS)
             memory.hand_back()
 
         self._progress = self._reported = "", 0.0
@@ -134,11 +141,23 @@ class Service:
         if time.monotonic() < self._chores_due:
             return False
         self._chores_due = time.monotonic() + CHORE_SECONDS
-        if unfinished := [chore for chore in CHORES if chore(self._db)]:
+        if unfinished := [chore for chore in CHORES if self._do_chore(chore)]:
             self._chores_due = 0
         return bool(unfinished)
 
-    def _note(self, error: Exception) -> None:
+    def _do_chore(self, chore: Callable[[Database], object]) -> bool:
+        """One that fails waits for its next hour, and holds up no other."""
+        name = f"{chore.__module__}.{chore.__name__}"
+        try:
+            unfinished = bool(chore(self._db))
+        except Exception as error:
+            self._note(name, error)
+            return False
+        with self._db.write(public=False) as conn:
+            state.note_success(conn, name)
+        return unfinished
+
+    def _note(self, work: str, error: Exception) -> None:
         log.error("Indexing failed, and will be tried again", exc_info=error)
         with suppress(BlogError), self._db.write(public=False) as conn:
-            state.note_failure(conn, "changes", state.describe(error))
+            state.note_failure(conn, work, state.describe(error))

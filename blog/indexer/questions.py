@@ -43,12 +43,17 @@ def answering(index: Index) -> Iterator[None]:
                     self.wfile.write(_reply(index, line).encode() + b"\n")
 
     path = index.db.folder / client.SOCKET_FILE
-    path.unlink(missing_ok=True)  # left by a process that was killed
     with _Server("", Handler, bind_and_activate=False) as server:
-        with client.address(index.db) as address:
-            server.socket.bind(address)
-        path.chmod(0o600)
-        server.server_activate()
+        try:
+            path.unlink(missing_ok=True)  # left by a process that was killed
+            with client.address(index.db) as address:
+                server.socket.bind(address)
+            path.chmod(0o600)
+            server.server_activate()
+        except OSError as error:  # some shared folders cannot hold a socket
+            log.error("Drafts will get no suggestions, as %s cannot be made: %s", path, error)
+            yield
+            return
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield

@@ -7,12 +7,13 @@ import pytest
 from sqlalchemy import delete, select, update
 
 from blog.analysis import counts
-from blog.content import bodies, posts, settings
+from blog.content import bodies, jobs, posts, settings
 from blog.errors import BlogError, Unavailable
 from blog.indexer import index as index_module
-from blog.indexer import organiser, storage
+from blog.indexer import organiser, runner, storage
 from blog.indexer.command import catch_up, run_job
 from blog.indexer.index import Index
+from blog.indexer.state import quiet
 from blog.indexer.status import problems, status
 from blog.store.columns import now
 from blog.store.index_tables import index_entries, related
@@ -261,3 +262,55 @@ def test_changes_taken_in_during_a_rebuild_survive_it(blog, publish):
     assert set(index.model.corpus.ids) == set(listed(blog.db))
     assert (new[0] in listed(blog.db), gone in listed(blog.db)) == (True, False)
     assert problems(blog.db) == []
+
+
+def test_changes_are_taken_in_while_a_rebuild_is_being_saved(blog, publish, monkeypatch):
+    monkeypatch.setattr(index_module, "WRITE_AT_ONCE", 10)
+    index, gone, new = opened(blog.db), blog.on["telescope"][0], []
+
+    def meanwhile(step, fraction):
+        if step == "Saving related posts" and fraction and not new:
+            new.append(publish(*write("telescope", 1)).id)
+            posts.edit(blog.db, gone, {"status": "draft"})
+            index.step()
+            assert listed(blog.db)[new[0]]
+            assert status(blog.db).indexed == 0  # a crash now must not leave it looking sound
+
+    index.rebuild(meanwhile)
+    lists = listed(blog.db)
+    assert lists[blog.on["telescope"][1]][0] == new[0]
+    assert gone not in set(lists).union(*lists.values())
+    assert problems(blog.db) == []
+    forbid(monkeypatch, Index, "rebuild")
+    assert np.array_equal(opened(blog.db).model.neighbours.rows, index.model.neighbours.rows)
+
+
+def test_a_rebuild_that_failed_half_saved_is_made_good_without_another_change(blog, monkeypatch):
+    index = opened(blog.db)
+    with monkeypatch.context() as patch:
+        patch.setattr(storage, "save_entries", lambda *_: 1 / 0)
+        with blog.db.write() as conn:
+            jobs.queue(conn, "reindex")
+        runner.run(index, runner.next_job(blog.db, "reindex"), quiet)
+    assert "ZeroDivisionError" in status(blog.db).error
+    assert index.step()
+    assert (status(blog.db).indexed, status(blog.db).error) == (48, None)
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_the_only_posts_of_a_blog_are_related_if_they_share_a_subject(db, size):
+    Blog(db).add(bread=size)
+    assert [len(others) for others in listed(db).values()] == [size - 1] * size
+
+
+def test_the_only_posts_of_a_blog_are_not_related_for_that_alone(db):
+    Blog(db).add(bread=1, bicycle=1)
+    assert list(listed(db).values()) == [[], []]
+
+
+@pytest.mark.parametrize(("size", "related_each"), [(2, 1), (13, 0)])
+def test_identical_posts_are_related_until_they_are_plainly_a_template(db, size, related_each):
+    blog = Blog(db)
+    blog.store([write("bread", 0)] * size)
+    blog.index()
+    assert [len(others) for others in listed(db).values()] == [related_each] * size

@@ -16,7 +16,7 @@ from sqlalchemy import update
 from benchmarks.harness import eventually
 from blog.content import jobs, listing, related
 from blog.errors import BlogError, Unavailable
-from blog.indexer import client, loop, runner, state, tasks
+from blog.indexer import client, loop, questions, runner, state, tasks
 from blog.indexer.command import catch_up, run_job
 from blog.indexer.index import Index
 from blog.indexer.status import status
@@ -35,12 +35,12 @@ def blog(db):
 
 
 @contextmanager
-def serving(db):
+def serving(db, chores=()):
     """The indexer's loop in a thread, holding the lock as its process would."""
     stop = threading.Event()
     thread = threading.Thread(target=loop.Service(db).run, args=[stop])
     with state.lock(db), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(loop, "CHORES", [])
+        patch.setattr(loop, "CHORES", chores)
         patch.setattr(loop, "WHEN_IDLE", ())
         thread.start()
         try:
@@ -124,6 +124,37 @@ def test_a_failure_is_shown_and_the_work_is_tried_again(blog, publish, monkeypat
             assert "ZeroDivisionError" in eventually(lambda: status(blog.db).error)
             assert status(blog.db).lag_seconds > 0
         eventually(lambda: has_related(blog.db, post) and not status(blog.db).error)
+
+
+def test_a_passing_failure_is_cleared_without_waiting_for_another_change(blog, monkeypatch):
+    monkeypatch.setattr(loop, "RETRY_SECONDS", 0.05)
+    with serving(blog.db):
+        with monkeypatch.context() as patch:
+            patch.setattr(Index, "notice_releases", lambda *_: 1 / 0)
+            queue(blog.db, "draw")
+            eventually(lambda: status(blog.db).error)
+        eventually(lambda: not status(blog.db).error)
+
+
+def test_a_failing_chore_is_shown_until_it_succeeds_and_holds_up_no_other(blog, monkeypatch):
+    monkeypatch.setattr(loop, "CHORE_SECONDS", 0.05)
+    divisor, done = [0], threading.Event()
+
+    def divide(db):
+        return 0 / divisor[0]
+
+    with serving(blog.db, [divide, lambda db: done.set()]):
+        eventually(done.is_set)
+        assert "ZeroDivisionError" in status(blog.db).error
+        divisor[0] = 1
+        eventually(lambda: not status(blog.db).error)
+
+
+def test_indexing_can_go_on_where_no_socket_can_be_made(db, caplog):
+    (db.folder / client.SOCKET_FILE).mkdir()
+    with questions.answering(Index(db)):
+        assert not answers(db)
+    assert "no suggestions" in caplog.text
 
 
 def test_a_job_left_running_is_run_again_but_not_a_third_time(blog):
