@@ -4,6 +4,7 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,23 +125,22 @@ class _Reader(dict[str, bytes]):
     """
 
     def __init__(self, vocabulary: Vocabulary, language: str) -> None:
-        self._number = vocabulary.number_form
-        self._language = language
+        self._pack = cache(lambda word: _NUMBER.pack(vocabulary.number_form(word, language)))
 
     def read(self, text: str) -> bytes:
         if len(self) > REMEMBERED_CHUNKS:
             self.clear()
+            self._pack.cache_clear()
         return b"".join(map(self.__getitem__, text.split())) + _BREAK
 
     def __missing__(self, chunk: str) -> bytes:
         opened = chunk.lstrip(_OPENERS)
         bare = opened.rstrip(_CLOSERS)
-        forms = [] if opened == chunk else [_BREAK]
-        for word in split_words(bare):
-            forms.append(_NUMBER.pack(self._number(word, self._language)))
-        if bare != opened or not forms:
-            forms.append(_BREAK)
-        packed = b"".join(forms)
+        packed = b"".join(map(self._pack, split_words(bare)))
+        if opened != chunk:
+            packed = _BREAK + packed
+        if bare != opened or not packed:
+            packed += _BREAK
         if len(chunk) <= LONGEST_WORD:
             self[chunk] = packed
         return packed

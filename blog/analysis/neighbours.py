@@ -1,7 +1,8 @@
 """Each post's nearest posts by cosine: for a whole blog, and as posts come and go."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -23,6 +24,7 @@ CANDIDATES = 40
 # Worked on at a time, which bounds the copies made on the way.
 BLOCK_ROWS = 256
 BLOCK_TERMS = 2048
+TRANSPOSED_ENTRIES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -137,12 +139,20 @@ def _approximate(vectors: csr_array) -> Callable[[slice], Neighbours]:
 
 def _postings(vectors: csr_array) -> csr_array:
     """(terms, posts) the heaviest posts of each term."""
+    sizes = sparse.column_sizes(vectors).astype(np.int32)
+    marks = np.arange(TRANSPOSED_ENTRIES, vectors.nnz, TRANSPOSED_ENTRIES)
+    cuts = [0, *np.searchsorted(np.cumsum(sizes), marks).tolist(), len(sizes)]
+    parts = (
+        part for start, end in pairwise(cuts) for part in _heaviest_posts(vectors[:, start:end])
+    )
+    return sparse.pour(parts, np.minimum(sizes, POSTS_PER_TERM).sum(), vectors.shape[0])
+
+
+def _heaviest_posts(vectors: csr_array) -> Iterator[csr_array]:
     every = vectors.T.tocsr()
-    parts = sparse.in_blocks(
+    return sparse.in_blocks(
         lambda terms: sparse.heaviest(every[terms], POSTS_PER_TERM), every.shape[0], BLOCK_TERMS
     )
-    most = np.minimum(np.diff(every.indptr), POSTS_PER_TERM).sum()
-    return sparse.pour(parts, most, vectors.shape[0])
 
 
 def _affordable(sources: csr_array, costs: NDArray[np.int32]) -> csr_array:

@@ -99,3 +99,10 @@ def test_splice_picks_rows_from_two_matrices(seed, origins):
     both = np.vstack([np.pad(old.toarray(), ((0, 0), (0, 2))), new.toarray()])
     origins = np.array(origins, np.intp)
     assert np.array_equal(sparse.splice(old, new, origins).toarray(), both[origins])
+
+
+def test_transposing_a_part_at_a_time_finds_the_same_neighbours(monkeypatch):
+    vectors = topical(200)
+    at_once = nearest(vectors, exact_up_to=0)
+    monkeypatch.setattr(neighbours, "TRANSPOSED_ENTRIES", vectors.nnz // 7)
+    assert np.array_equal(nearest(vectors, exact_up_to=0).rows, at_once.rows)
