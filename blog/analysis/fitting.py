@@ -13,7 +13,8 @@ from scipy.sparse import csr_array
 from blog.analysis import growth
 from blog.analysis.discovery import Search, discover, merit
 from blog.analysis.partition import NOWHERE, Floats, Indices, Mask, Partition, has_terms
-from blog.analysis.pins import MARGIN, Pins, attract, dissolve, settle, spread
+from blog.analysis.pins import MARGIN, Pins, attract, dissolve, settle
+from blog.analysis.spreading import spread
 from blog.analysis.weights import BROAD, term_weights, weigh
 
 # Enough to see a subject that is one post in two hundred.

@@ -22,12 +22,6 @@ SEED_WEIGHT = 5
 MARGIN = 0.1
 # Nearly every move is made in the first two or three rounds.
 ROUNDS = 5
-# While labels spread, a post is shared among categories. Its share falls by a factor of e for
-# this many standard deviations of cosine.
-SOFTNESS = 0.35
-# Seeds in everyday words are near every post. This share of a category's mean cosine is taken
-# off; all of it would force the categories to be of one size.
-POPULARITY_DISCOUNT = 0.35
 # A centroid of a few posts is mostly their accidents, which lowers every cosine to it. This
 # share of its members' likeness to themselves is taken out of its length.
 NOISE_ALLOWANCE = 0.6
@@ -93,33 +87,6 @@ def settle(partition: Partition, movable: Mask, margin: float, rounds: int = ROU
             break
         partition = partition.moved(posts[moving], cosines[moving].argmax(axis=1))
     return partition
-
-
-def spread(rows: Rows, pins: Pins) -> Partition:
-    """Files every free post under one of the author's categories.
-
-    Posts count towards categories in shares until the last round, so that an early mistake
-    does not harden.
-    """
-    pinned = pins.partition(rows, pins.labels, pins.own)
-    free = np.flatnonzero(pins.free)
-    present = np.flatnonzero(pinned.lengths() > TINY)
-    if not (free.size and present.size):
-        return pinned
-    others, anchors = rows[free], pinned.sums[:, present]
-    shares = np.zeros((len(free), len(present)), np.float32)
-    for _ in range(ROUNDS + 1):
-        sums = anchors + others.T @ shares
-        dots = others @ sums
-        without = np.sum(sums**2, axis=0) - 2 * shares * dots + shares**2
-        cosines = (dots - shares) / np.sqrt(np.maximum(without, TINY))
-        scores = cosines - POPULARITY_DISCOUNT * cosines.mean(axis=0)
-        scores -= scores.max(axis=1, keepdims=True)
-        spacing = (scores - scores.mean(axis=1, keepdims=True)).std()
-        shares = np.exp(scores / (SOFTNESS * spacing + TINY))
-        shares /= shares.sum(axis=1, keepdims=True)
-    best = np.where(cosines > TINY, scores, -np.inf).argmax(axis=1)
-    return pinned.moved(free, np.where(cosines.max(axis=1) > TINY, present[best], NOWHERE))
 
 
 def attract(partition: Partition, pins: Pins, category: int) -> Partition:

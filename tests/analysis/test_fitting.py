@@ -44,6 +44,13 @@ def test_discovered_categories_stand_beside_pinned_ones(k):
     assert adjusted_rand(found.labels, subjects) == 1
 
 
+def test_pins_reach_posts_through_other_posts():
+    words = [[0, 1], [1, 2], [2, 3], [4, 5], [5, 6], [6, 7], [8, 9]]
+    vectors = csr_array(unit(np.eye(10)[words].sum(axis=1)))
+    labels = fit(vectors, seeded(7, [[0], [3]]), 2, Search()).labels
+    assert labels.tolist() == [0, 0, 0, 1, 1, 1, NOWHERE]
+
+
 def test_a_pin_holds_against_the_words():
     vectors, _ = vectors_of([8, 8])
     labels = fit(vectors, seeded(16, [[0, 1, 15], [8, 9, 10]]), 2, Search()).labels
