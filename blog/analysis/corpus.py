@@ -27,6 +27,7 @@ class Corpus:
     ids: NDArray[np.int64]
     days: NDArray[np.float64]
     forms: csr_array  # (posts, forms)
+    form_uses: NDArray[np.float32]  # (forms,) the number of posts that have each
     space: Space
     failures: dict[int, str]  # by post id: why it could not be counted, and so has no terms
 
@@ -46,21 +47,15 @@ class Corpus:
             np.array(ids, np.int64),
             np.array(days, np.float64),
             counted.forms,
-            Space(by_term(counted.forms, vocabulary), counted.phrases),
+            sparse.column_sizes(counted.forms),
+            Space.of(by_term(counted.forms, vocabulary), counted.phrases),
             {ids[row]: reason for row, reason in counted.failures.items()},
         )
 
     @cached_property
-    def form_uses(self) -> NDArray[np.float32]:
-        """(forms,) the number of posts that have each."""
-        return sparse.column_sizes(self.forms)
-
-    @cached_property
     def terms_in_use(self) -> NDArray[np.bool_]:
         """(terms,) false for those that only withdrawn posts had."""
-        used = np.zeros(self.space.words.shape[1], np.bool_)
-        used[self.vocabulary.form_terms()[np.flatnonzero(self.form_uses)]] = True
-        return used
+        return np.greater(self.space.usage[0], 0)
 
     @cached_property
     def spellings(self) -> list[str]:
@@ -82,10 +77,10 @@ class Corpus:
             ids[origins],
             np.concatenate([self.days, added.days])[origins],
             sparse.splice(self.forms, added.forms, origins),
-            Space(
-                sparse.splice(self.space.words, added.space.words, origins),
-                sparse.splice(self.space.phrases, added.space.phrases, origins),
+            sparse.add_sums(
+                self.form_uses - sparse.column_sizes(self.forms[dropped]), added.form_uses
             ),
+            self.space.replace(dropped, added.space, origins),
             {i: why for i, why in self.failures.items() if i not in gone} | added.failures,
         )
         return corpus, origins

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from scipy.sparse import csr_array, hstack
 
 from blog.analysis import sparse
 from blog.analysis.sparse import Rows
-from blog.analysis.weights import PHRASES, SHARP, damp, term_weights, weigh
+from blog.analysis.weights import PHRASES, SHARP, damp, term_weights, usage_of, weigh, weights_from
 
 # Two posts that share a phrase are a little closer than two that share an equally rare word.
 PHRASE_FACTOR = 1.2
@@ -27,10 +28,23 @@ class Space:
 
     words: csr_array  # (posts, terms)
     phrases: csr_array  # (posts, phrases)
+    usage: NDArray[np.float32]  # `usage_of` the words
+
+    @classmethod
+    def of(cls, words: csr_array, phrases: csr_array) -> Self:
+        return cls(words, phrases, usage_of(words))
+
+    def replace(self, dropped: Rows, added: "Space", origins: Rows) -> "Space":
+        """The rows `origins` of this stacked on `added`, which are all but the `dropped`."""
+        return Space(
+            sparse.splice(self.words, added.words, origins),
+            sparse.splice(self.phrases, added.phrases, origins),
+            sparse.add_sums(self.usage - usage_of(self.words[dropped]), added.usage),
+        )
 
     @cached_property
     def word_weights(self) -> NDArray[np.float32]:
-        return term_weights(self.words, SHARP)
+        return weights_from(self.words.shape[0], self.usage, SHARP)
 
     @cached_property
     def weights(self) -> NDArray[np.float32]:

@@ -76,6 +76,13 @@ def column_sums(matrix: csr_array, data: NDArray[np.float32]) -> NDArray[np.floa
     return np.asarray(np.ones(matrix.shape[0], np.float32) @ with_data(matrix, data))
 
 
+def add_sums(old: NDArray[np.float32], new: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The column sums of two matrices together, where `new` may have more columns."""
+    total = new.copy()
+    total[..., : old.shape[-1]] += old
+    return total
+
+
 def with_data(matrix: csr_array, data: NDArray[np.float32]) -> csr_array:
     """Other entries in the same places. The two matrices share their index arrays."""
     return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)

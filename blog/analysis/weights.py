@@ -58,20 +58,24 @@ BROAD = Weighting(idf_power=0.5, burstiness=0.7, prominence=0.3, min_posts=2, ma
 
 def term_weights(counts: csr_array, weighting: Weighting = TEXTBOOK) -> NDArray[np.float32]:
     """(terms,) the factor that each column of the (posts, terms) `counts` is scaled by."""
-    df = sparse.column_sizes(counts)
-    occurrences = sparse.column_sums(counts, counts.data)
-    weights = weights_from(counts.shape[0], df, occurrences, weighting)
-    if weighting.prominence or weighting.focus:
-        titled = sparse.column_sums(counts, (counts.data >= TITLE_WEIGHT).astype(np.float32))
-        weights *= 1 + weighting.prominence * np.log1p(titled)
-        weights *= 1 + weighting.focus * titled / (df + FOCUS_PRIOR)
-    return weights
+    titles = bool(weighting.prominence or weighting.focus)
+    return weights_from(counts.shape[0], usage_of(counts, titles=titles), weighting)
+
+
+def usage_of(counts: csr_array, *, titles: bool = True) -> NDArray[np.float32]:
+    """(3, terms) the posts that have each term, its occurrences, and the posts titled with it."""
+    usage = np.zeros((3, counts.shape[1]), np.float32)
+    usage[0], usage[1] = sparse.column_sizes(counts), sparse.column_sums(counts, counts.data)
+    if titles:
+        usage[2] = sparse.column_sums(counts, (counts.data >= TITLE_WEIGHT).astype(np.float32))
+    return usage
 
 
 def weights_from(
-    posts: int, df: NDArray[np.float32], occurrences: NDArray[np.float32], weighting: Weighting
+    posts: int, usage: NDArray[np.float32], weighting: Weighting
 ) -> NDArray[np.float32]:
-    """The weights, before titles count, of terms in `df` posts with `occurrences` in all."""
+    """(terms,) the weights of terms with this `usage_of` among so many posts."""
+    df, occurrences, titled = usage
     posts = max(posts, weighting.fewest_posts)
     fewest = 1 if weighting.rare_factor else weighting.min_posts
     kept = np.flatnonzero((df >= fewest) & (df <= weighting.max_share * posts))
@@ -81,6 +85,9 @@ def weights_from(
         * np.log1p(occurrences[kept] / df[kept]) ** weighting.burstiness
         * np.where(df[kept] < weighting.min_posts, weighting.rare_factor, 1)
     )
+    if weighting.prominence or weighting.focus:
+        weights *= 1 + weighting.prominence * np.log1p(titled)
+        weights *= 1 + weighting.focus * titled / (df + FOCUS_PRIOR)
     return weights
 
 

@@ -2,8 +2,9 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -108,11 +109,8 @@ class Index:
             fitted = beside.submit(refit, Snapshot.of(corpus)) if refit else None
             model = Model.build(corpus, progress=lambda done: progress("Comparing posts", done))
             self._switch_to(model, _mark(model, analyser, cursor, drift=0))
-            try:
+            with self._unsound_on_failure():
                 self._save_rest(model, progress)
-            except BaseException:
-                self._analyser = None  # so the next step starts again
-                raise
             if fitted is None:
                 return None
             progress("Sorting posts into categories", 0)
@@ -120,6 +118,15 @@ class Index:
         with self.db.write(public=False) as conn:
             conn.execute(delete(changes).where(changes.c.id <= cursor))
         return result
+
+    @contextmanager
+    def _unsound_on_failure(self) -> Iterator[None]:
+        """After a failure here the next step starts afresh, rather than fail the same way."""
+        try:
+            yield
+        except BaseException:
+            self._analyser = None
+            raise
 
     def _edits(self, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
         """The changes to posts that the model does not hold yet."""
@@ -155,8 +162,9 @@ class Index:
             self._cursor = max(self._cursor, cursor)
             return
 
-        model, touched = self.model.update(changed, visible)
-        lists = storage.related_rows(model.related(touched))
+        with self._unsound_on_failure():
+            model, touched = self.model.update(changed, visible)
+            lists = storage.related_rows(model.related(touched))
         drift = self._drift + len(shown) + len(withdrawn)
         mark = _mark(model, self._analyser, cursor, drift)
         with self.db.write() as conn:

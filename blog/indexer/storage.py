@@ -45,9 +45,15 @@ def load(conn: Connection, vocabulary: Vocabulary) -> Model:
         phrase_parts.append(_unpack([entry.phrases for entry in some], phrase_count))
     forms = sparse.stack(form_parts, form_count)
     del form_parts
-    space = Space(by_term(forms, vocabulary), sparse.stack(phrase_parts, phrase_count))
+    space = Space.of(by_term(forms, vocabulary), sparse.stack(phrase_parts, phrase_count))
     corpus = Corpus(
-        vocabulary, np.array(ids, np.int64), np.array(days), forms, space, dict(set_aside(conn))
+        vocabulary,
+        np.array(ids, np.int64),
+        np.array(days),
+        forms,
+        sparse.column_sizes(forms),
+        space,
+        dict(set_aside(conn)),
     )
     return Model(corpus, _neighbours(corpus, near))
 

@@ -176,3 +176,12 @@ def test_a_published_text_reads_as_itself_unless_it_is_left_out():
 @pytest.mark.parametrize("text", ["", "the of and", "zebra crossing"])
 def test_a_text_with_no_known_word_has_no_related_posts(texts, text):
     assert read(build(dated(texts)), Document("", text), 0).related == []
+
+
+def test_weights_and_spellings_after_a_change_are_those_of_a_fresh_count():
+    posts = invented_blog(30)
+    edited = 3, 0.0, Document("Kiln w1", "w2 w2 Glaze")
+    updated = build(posts).update([3, 29], [edited])[0].corpus
+    fresh = Corpus.count([*posts[:3], edited, *posts[4:29]], updated.vocabulary)
+    assert np.array_equal(updated.space.weights, fresh.space.weights)
+    assert updated.spellings == fresh.spellings

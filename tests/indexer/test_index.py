@@ -314,3 +314,12 @@ def test_identical_posts_are_related_until_they_are_plainly_a_template(db, size,
     blog.store([write("bread", 0)] * size)
     blog.index()
     assert [len(others) for others in listed(db).values()] == [related_each] * size
+
+
+def test_a_change_that_cannot_be_taken_in_alone_does_not_stall_the_rest(blog, publish, monkeypatch):
+    index, post = opened(blog.db), publish(*write("bread", 99))
+    monkeypatch.setattr(index_module.Model, "update", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        index.step()
+    assert index.step()
+    assert listed(blog.db)[post.id]
