@@ -3,11 +3,12 @@
 import html
 import re
 from collections.abc import Callable, Iterator
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 
 from blog.content import comments, manuscript, settings, text
 from blog.content.manuscript import Manuscript
 from blog.errors import Invalid
+from blog.exchange.dates import in_zone
 from blog.exchange.record import Comment, Entry, Source
 from blog.exchange.report import Report
 from blog.markup.limits import MAX_CHARACTERS
@@ -59,10 +60,6 @@ def to_manuscript(entry: Entry, source: Source, zone: tzinfo) -> Manuscript:
         suggestible=entry.suggestible,
         comments_open=entry.comments_open,
     )
-
-
-def in_zone(date: datetime | None, zone: tzinfo) -> datetime | None:
-    return date if date is None or date.tzinfo else date.replace(tzinfo=zone)
 
 
 def tidy_comments(entry: Entry, report: Report, zone: tzinfo) -> list[Comment]:

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from datetime import MAXYEAR, MINYEAR, UTC, datetime
+from datetime import MAXYEAR, MINYEAR, UTC, datetime, tzinfo
 
 from blog.errors import Invalid
 
@@ -28,8 +28,8 @@ class AmbiguousDate(Invalid):
     """Either of two numbers could be the month."""
 
 
-def parse_date(value: object) -> datetime | None:
-    """None for an empty or zero date. The result has a zone only if the text gave one."""
+def parse_date(value: object, zone: tzinfo | None = None) -> datetime | None:
+    """None for an empty or zero date. `zone` is for a text that names none."""
     text = "" if value is None else str(value).strip()
     if not text or text.startswith("0000-00-00") or " -0001 " in text:
         return None
@@ -39,7 +39,19 @@ def parse_date(value: object) -> datetime | None:
     except (ValueError, OverflowError, Warning):
         raise Invalid(f"The date “{text}” cannot be read. Write it like 2021-03-25.") from None
     # Year 1 is how Go and .NET write "no date"; neither end of the calendar survives a zone.
-    return date if MINYEAR < date.year < MAXYEAR else None
+    return in_zone(date, zone) if MINYEAR < date.year < MAXYEAR else None
+
+
+def date_or_none(value: object, zone: tzinfo | None = None) -> datetime | None:
+    """For a date that the post can do without."""
+    try:
+        return parse_date(value, zone)
+    except Invalid:
+        return None
+
+
+def in_zone(date: datetime | None, zone: tzinfo | None) -> datetime | None:
+    return date if date is None or date.tzinfo else date.replace(tzinfo=zone)
 
 
 def _parse(text: str) -> datetime:

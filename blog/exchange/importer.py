@@ -20,6 +20,7 @@ from blog.errors import Invalid, Stale
 from blog.exchange import convert, files, formats, plan, rendering, site_settings, workspace
 from blog.exchange.addresses import Addresses
 from blog.exchange.attachments import Attachments
+from blog.exchange.dates import in_zone
 from blog.exchange.filing import Filing
 from blog.exchange.links import Relinker
 from blog.exchange.plan import Slot
@@ -128,7 +129,7 @@ class _Import:
                 if not self.source.exact:
                     self.relinker.relink(entry, slot)
                 entry.comments = convert.tidy_comments(entry, self.source.report, self.zone)
-                entry.updated = convert.in_zone(entry.updated, self.zone)
+                entry.updated = in_zone(entry.updated, self.zone)
             except Invalid as error:
                 self._refuse(entry, error)
             else:

@@ -98,3 +98,13 @@ def test_bloggers_takeout_feed_is_read_too(load, blog):
         {"Old/feed.atom": feed, "Old/settings.csv": "blog_name,blog_read_access_mode\nOld,PRIVATE"}
     )
     assert blog.each("status") == {"LIVE": "private", "DRAFT": "draft"}
+
+
+def test_a_blogger_post_with_a_date_of_trashing_is_skipped(load, blog):
+    load(
+        blogger(
+            entry("a", "post", "Words."),
+            entry("b", "post", "Gone.", "<trashed>2020-01-02</trashed>"),
+        )
+    )
+    assert list(blog.posts) == ["a"]

@@ -95,3 +95,32 @@ def test_a_backup_is_read_by_its_export_and_brings_its_images(load, blog):
 def test_a_file_cut_short_is_refused_with_its_line(load):
     with pytest.raises(Invalid, match=r"ghost\.json, line \d+, column \d+: .*cut short"):
         load(ghost({"slug": "a"})[:-40], "ghost.json")
+
+
+def test_cards_lose_the_parts_that_need_ghosts_scripts(load, blog):
+    html = (
+        '<div class="kg-card kg-audio-card"><audio src="https://a.example/a.mp3"></audio>'
+        '<div class="kg-audio-title">A talk</div><span>0:00</span></div>'
+        '<div class="kg-card kg-signup-card"><div>Email sent!</div></div><p>Words.</p>'
+    )
+    assert "signing up" in told(load(ghost({"slug": "a", "html": html})))
+    assert blog.body("a").source == (
+        '<figure><audio controls="" src="https://a.example/a.mp3"></audio>'
+        "<figcaption>A talk</figcaption></figure><p>Words.</p>"
+    )
+
+
+def test_the_words_in_an_editor_documents_cards_arrive(load, blog):
+    cards = [
+        {"type": "toggle", "heading": "Why?", "content": "Because."},
+        {"type": "html", "html": "<p>Open</p>", "visibility": None},
+        {"type": "html", "html": "<p>Mailed</p>", "visibility": {"showOnWeb": False}},
+    ]
+    load(ghost({"slug": "a", "html": None, "lexical": json.dumps({"root": {"children": cards}})}))
+    assert blog.body("a").source == "<details><summary>Why?</summary>Because.</details><p>Open</p>"
+
+
+def test_the_covers_credit_is_kept(load, blog):
+    meta = [{"post_id": FIRST, "feature_image_caption": "Photo by a friend"}]
+    load(ghost({"slug": "a", "feature_image": f"{OLD}/a.png"}, posts_meta=meta))
+    assert "Cover: Photo by a friend" in blog.body("a").html

@@ -186,3 +186,28 @@ def test_a_zip_of_several_exports_is_one_blog(load, blog):
     first = wxr(item(1, "a", f'<a href="{OLD}/2014/05/b/">b</a>'))
     load(zipped({"site/part.000.xml": first, "site/part.001.xml": wxr(item(2, "b"))}))
     assert 'href="/posts/b"' in blog.body("a").html
+
+
+def test_a_part_for_members_makes_the_post_private(load, blog):
+    load(wxr(item(1, "a", 'Teaser [restrict paid="true"]The rest[/restrict]')))
+    assert blog.each("status") == {"a": "private"}
+
+
+def test_a_hidden_block_is_left_out_with_the_blocks_inside_it(load, blog):
+    group = "<!-- wp:group {} -->{}<!-- /wp:group -->".format
+    hidden = group('{"metadata":{"blockVisibility":false}}', group("{}", "Not") + "yet")
+    assert "Hidden blocks" in told(load(wxr(item(1, "a", f"<p>One</p>{hidden}<p>Two</p>"))))
+    assert blog.body("a").source == "<p>One</p><p>Two</p>"
+
+
+def test_a_pattern_inside_a_pattern_is_unfolded_but_not_for_ever(load, blog):
+    use = '<!-- wp:block {{"ref":{}}} /-->'.format
+    outer = item(2, "outer", f"<p>Outer</p>{use(3)}", post_type="wp_block")
+    inner = item(3, "inner", f"<p>Inner</p>{use(2)}", post_type="wp_block")
+    load(wxr(item(1, "a", use(2)), outer, inner))
+    assert blog.body("a").source == "<p>Outer</p><p>Inner</p>"
+
+
+def test_the_local_date_stands_in_for_a_broken_utc_one(load, blog):
+    load(wxr(item(1, "a", post_date_gmt="2014-00-00 00:00:00", post_date="2014-05-06 07:00:00")))
+    assert f"{blog.posts['a'].published_at:%F %H}" == "2014-05-06 07"

@@ -38,7 +38,7 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
         if private and entry.status in ("published", "scheduled"):
             source.report.changed("The blog was private, so its posts are private", entry.label)
             entry.status = "private"
-        if "trash" in _state(element):
+        if "trash" in _state(element) or element.findtext("{*}trashed", "").strip():
             source.report.skipped("In the trash, or never saved", entry.label)
         else:
             yield entry

@@ -10,7 +10,7 @@ from typing import Any
 from blog.content.slugs import slugify
 from blog.content.text import name_key
 from blog.errors import Invalid
-from blog.exchange.dates import AmbiguousDate, parse_date
+from blog.exchange.dates import AmbiguousDate, date_or_none, parse_date
 from blog.exchange.decoding import read_text
 from blog.exchange.readers import front_matter, publicity
 from blog.exchange.readers.fields import FORMATS, Fields, plain
@@ -107,6 +107,7 @@ def _describe(entry: Entry, fields: Fields, config: SiteConfig) -> None:
     entry.comments_open = fields.flag("comments") is not False
     covers = ("cover", "image", "featured_image", "feature_image", "cover_image", "thumbnail")
     entry.cover = fields.text(*covers) or fields.table(*covers).text("image", "path", "src")
+    entry.cover = entry.cover or "".join(fields.names("images")[:1])
 
 
 def _locate(entry: Entry, fields: Fields, file: PurePosixPath, site: Site) -> None:
@@ -122,8 +123,11 @@ def _locate(entry: Entry, fields: Fields, file: PurePosixPath, site: Site) -> No
     entry.lang = entry.lang or language
     status = publicity.status(fields, file, site.config.defaults, report)
     entry.status = "draft" if around & {"drafts", "draft"} else status
+    if not dated and folders[:1] == ("_posts",) and site.config.found and entry.status != "draft":
+        report.changed("Jekyll hides a post with no date in its name, so it is a draft", str(file))
+        entry.status = "draft"
     entry.date = _date(entry, fields, "-".join(dated.groups()[:3]) if dated else "", site.source)
-    entry.updated = _lenient_date(fields.get("lastmod", "modified", "updated", "last_modified_at"))
+    entry.updated = date_or_none(fields.get("lastmod", "modified", "updated", "last_modified_at"))
     below = folders[1:] if folders[:1] in (("content",), ("src",)) else folders
     if _is_page(entry, fields, around, site.config) or (not below and stem.lower() in PAGE_NAMES):
         entry.kind = "page"
@@ -173,7 +177,7 @@ def _date(entry: Entry, fields: Fields, in_name: str, source: Source) -> datetim
         written = fields.get("published")
     if str(written).lower().removeprefix("git ") in ("created", "last modified"):  # Eleventy
         written = None
-    named = _lenient_date(in_name)
+    named = date_or_none(in_name)
     try:
         return parse_date(written) or named
     except Invalid as error:
@@ -183,13 +187,6 @@ def _date(entry: Entry, fields: Fields, in_name: str, source: Source) -> datetim
         outcome = "the one in the file's name was used" if named else "the draft has none"
         source.report.changed(f"The date {problem}, so {outcome}", f"“{written}” in {entry.label}")
         return named
-
-
-def _lenient_date(value: object) -> datetime | None:
-    try:
-        return parse_date(value)
-    except Invalid:
-        return None
 
 
 def _is_page(entry: Entry, fields: Fields, around: set[str], config: SiteConfig) -> bool:

@@ -17,7 +17,10 @@ MACHINERY = {
 }  # fmt: skip
 UNDERSCORED_CONTENT = ("_posts", "_drafts", "_pages")
 NOT_POSTS = {"404", "changelog", "contributing", "licence", "license", "readme", "robots"}
-OTHER_MARKUP = (".rst", ".adoc", ".asciidoc", ".org", ".textile", ".ipynb", ".rmd", ".docx")
+OTHER_MARKUP = (
+    ".rst", ".adoc", ".asciidoc", ".org", ".textile", ".ipynb", ".rmd", ".qmd", ".docx", ".njk",
+    ".liquid", ".webc",
+)  # fmt: skip
 LISTS = "Read-me files, home pages and lists are not posts"
 
 _LISTS_POSTS = re.compile(r"\{%-?\s*for \w+ in (?:site|paginator|collections)\.")
@@ -33,7 +36,8 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
         return
     config = site_config.read(path, source)
     everything = list(files_in(path, source.report))
-    config.defaults = publicity.folder_defaults(path, everything, source.report) | config.defaults
+    for place, values in publicity.folder_defaults(path, everything, source.report).items():
+        config.defaults[place] = values | config.defaults.get(place, {})
     files = list(_posts(path, everything, config, source))
     site = document.Site(path, config, {file.stem.casefold() for file in files}, source)
     for file in files:
@@ -50,23 +54,24 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
 
 
 def _posts(root: Path, files: list[Path], config: SiteConfig, source: Source) -> Iterator[Path]:
-    has_content = config.found and (root / "content").is_dir()
-    is_site = config.found or config.is_jekyll or any(root.glob("*eleventy*.*js"))
+    has_content = (config.found or config.is_eleventy) and (root / "content").is_dir()
+    is_site = config.found or config.is_jekyll or config.is_eleventy
     # Hugo publishes a bundle's index.md, and none of the notes that lie beside it.
     bundles = {file.parent for file in files if file.name == "index.md" and config.is_hugo}
     for file in files:
         suffix, relative = file.suffix.lower(), file.relative_to(root)
         name, folders = relative.as_posix(), relative.parent.parts
-        if suffix in OTHER_MARKUP:
-            source.report.skipped(f"{suffix} files cannot be read; convert them to Markdown", name)
-        elif suffix not in document.SUFFIXES:
+        if suffix not in document.SUFFIXES and suffix not in OTHER_MARKUP:
             continue
-        elif (
+        if (
             (has_content and folders[:1] != ("content",))
             or _is_machinery(folders, is_site, config)
+            or (config.is_jekyll and file.name.startswith("_"))
             or (not file.name.startswith("index.") and not bundles.isdisjoint(file.parents))
         ):
             source.report.skipped("Templates, built pages and other files of the site", name)
+        elif suffix in OTHER_MARKUP:
+            source.report.skipped(f"{suffix} files cannot be read; convert them to Markdown", name)
         elif _is_not_post(relative, is_site):
             source.report.skipped(LISTS, name)
         else:

@@ -15,33 +15,46 @@ TELLING_KEYS = {"title", "date", "slug", "tags", "category", "status", "draft"}
 MAX_BRACKETS = 500
 
 _FENCED = re.compile(
-    r"\s*(---|\+\+\+|;;;)-*[ \t]*(yaml|toml|json)?[ \t]*\n"
-    r"(|.*?\n)(?:\1|\.\.\.)-*[ \t]*(?:\n|\Z)",
+    r"\s*(<!--(?:(?!-->).)*+-->\s*)?(---|\+\+\+|;;;)-*[ \t]*(yaml|toml|json|js|node)?[ \t]*\n"
+    r"(|.*?\n)(?:\2|\.\.\.)-*[ \t]*(?:\n|\Z)",
     re.DOTALL,
 )
 _UNCLOSED = re.compile(r"\s*(?:---|\+\+\+)[ \t]*\n\s*\"?(\w+)\"?\s*[:=]")
 _KEY_LINE = re.compile(r"([A-Za-z][\w-]*)[ \t]*:(?!//)[ \t]*(.*)")
+_INDENTED_FLAG = re.compile(r" +(draft|published|private) *: *(true|false) *", re.IGNORECASE)
 _BARE_LINES = re.compile(
     rf"\s*((?:{_KEY_LINE.pattern}(?:\n|\Z)(?:[ \t]+\S.*\n)*)+)(?:-{{3,}}[ \t]*\n)?"
+)
+_LITERAL = re.compile(
+    r"""\b(\w+)["']?[ \t]*[:=][ \t]*"""
+    r"""(?:(["'])((?:\\.|(?!\2)[^\\\n])*+)\2|(true|false|\d[\w:.+-]*)\b|\[([^\[\]]*)\])"""
 )
 _HASH_IN_TITLE = re.compile(r"^title:[ \t]*([^\"'\s>|#].* #.*)$", re.IGNORECASE | re.MULTILINE)
 
 
 def split(text: str) -> tuple[dict[str, Any], str]:
     if fenced := _FENCED.match(text):
-        mark, language, header = fenced.groups()
+        comment, mark, language, header = fenced.groups()
         language = language or {"---": "yaml", "+++": "toml", ";;;": "json"}[mark]
         if (values := _parse(header, language)) is not None:
-            return values, text[fenced.end() :]
+            return values, (comment or "") + text[fenced.end() :]
     elif (opening := _UNCLOSED.match(text)) and opening[1].lower() in {*TELLING_KEYS, "layout"}:
         raise Invalid("The front matter is never closed. End it with the line that opens it.")
     elif re.match(r'\s*\{\s*"', text):
         return _json(text.lstrip())
     elif bare := _BARE_LINES.match(text):
         values = _key_lines(bare[1])
-        if TELLING_KEYS & {key.lower() for key in values}:
+        if _is_telling(values):
             return values, text[bare.end() :]
     return {}, text
+
+
+def literals(script: str) -> dict[str, Any]:
+    """The constants that a script assigns. It is read as text, and never run."""
+    return {
+        key: re.findall(r"[\"']([^\"']+)[\"']", items) or word or re.sub(r"\\(.)", r"\1", text)
+        for key, _, text, word, items in reversed(_LITERAL.findall(script))
+    }
 
 
 def load_yaml(text: str) -> Any:
@@ -68,6 +81,8 @@ def _parse(header: str, language: str) -> dict[str, Any] | None:
     """None if what stands between the two rules is prose."""
     if language == "json":
         return _json(header if header.lstrip().startswith("{") else f"{{{header}}}")[0]
+    if language in ("js", "node"):
+        return literals(header)
     if language == "toml":
         try:
             return tomllib.loads(header, parse_float=str)
@@ -80,10 +95,15 @@ def _parse(header: str, language: str) -> dict[str, Any] | None:
     if values is None:
         return {}
     if not isinstance(values, dict):
-        return _key_lines(header, yaml_values=True) or None
+        assigned = literals(header)  # TOML between YAML's rules
+        return _key_lines(header, yaml_values=True) or (assigned if _is_telling(assigned) else None)
     if title := _HASH_IN_TITLE.search(header):  # to YAML, the end of "Notes #3" is a comment
         values |= {key: title[1].strip() for key in values if str(key).lower() == "title"}
     return values
+
+
+def _is_telling(values: dict[str, Any]) -> bool:
+    return not TELLING_KEYS.isdisjoint(key.lower() for key in values)
 
 
 def _json(text: str) -> tuple[dict[str, Any], str]:
@@ -99,7 +119,7 @@ def _key_lines(header: str, *, yaml_values: bool = False) -> dict[str, Any]:
     blocks: dict[str, list[str]] = {}
     lines: list[str] = []
     for line in header.expandtabs(2).splitlines():
-        if found := _KEY_LINE.match(line):
+        if found := _KEY_LINE.match(line) or _INDENTED_FLAG.fullmatch(line):
             lines = blocks[found[1]] = [found[2]]
         elif not line.startswith("#"):
             lines.append(line)

@@ -4,21 +4,21 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC
 from pathlib import Path
 from typing import Any
 
 from blog.errors import Invalid
 from blog.exchange.dates import parse_date
 from blog.exchange.decoding import read_text
-from blog.exchange.readers.fields import Fields, status_in
+from blog.exchange.readers import ghost_html
+from blog.exchange.readers.fields import Fields, plain, status_in
 from blog.exchange.readers.ghost_documents import html_of
 from blog.exchange.record import Entry, Format, Source, Status
 
 PLACEHOLDER = "__GHOST_URL__"
 
 _MEMBERS_CARD = re.compile(r"<!--kg-gated-block:begin[^>]*nonMember:\s*false")
-_CARD_MARK = re.compile(r"<!--kg-card-(?:begin|end): [\w-]+-->")
 _OWN_IMAGE = re.compile(r"(https?://.+?)/content/images/")
 
 
@@ -105,17 +105,21 @@ def _entry(post: Fields, tables: _Tables, where: str, source: Source) -> Entry:
         source_id=f"ghost:{identity}" if identity else None,
         feed_id=key if len(key) == 24 else identity or None,
         slug=slug or None,
-        date=_date(post.get("published_at", "created_at")),
-        updated=_date(post.get("updated_at")),
+        date=parse_date(post.get("published_at", "created_at"), UTC),
+        updated=parse_date(post.get("updated_at"), UTC),
         byline=", ".join(name for author in authors if (name := author.text("name"))),
         excerpt=post.text("custom_excerpt"),
         cover=post.text("feature_image", "image").replace(PLACEHOLDER, ""),
         lang=post.text("locale", "language"),
     )
     body, entry.format = _body(post, source, entry.label)
-    entry.body = _CARD_MARK.sub("", body).replace(PLACEHOLDER + "/", "/").replace(PLACEHOLDER, "/")
+    entry.body = body.replace(PLACEHOLDER + "/", "/").replace(PLACEHOLDER, "/")
     entry.status = _status(post, tables, source, entry.label)
     entry.old_urls = _old_urls(entry, key, tables.settings.text("permalinks"))
+    credit = tables.meta.get(key, post).text("feature_image_caption")
+    if entry.cover and plain(credit):  # often the credit that the picture's licence asks for
+        entry.body += f"\n\n<p><small>Cover: {credit}</small></p>"
+        source.report.changed("The cover's caption now ends the post", entry.label)
     if own := _OWN_IMAGE.match(entry.cover):
         source.other_urls.add(own[1])
     if post.get("codeinjection_head", "codeinjection_foot"):
@@ -136,7 +140,7 @@ def _body(post: Fields, source: Source, label: str) -> tuple[str, Format]:
     if markdown := post.text("markdown"):
         return markdown, "markdown"
     if html := post.text("html"):
-        return html, "html"
+        return ghost_html.tidy(html, source.report, label), "html"
     html, unknown = html_of(post.get("lexical"), post.get("mobiledoc"))
     for card in unknown:
         source.report.skipped("Cards that only Ghost can draw", f"{card} in {label}")
@@ -161,11 +165,6 @@ def _status(post: Fields, tables: _Tables, source: Source, label: str) -> Status
         return status
     source.report.changed(reason, label)
     return "private"
-
-
-def _date(value: object) -> datetime | None:
-    date = parse_date(value)
-    return date if date is None or date.tzinfo else date.replace(tzinfo=UTC)
 
 
 def _old_urls(entry: Entry, key: str, pattern: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Ghost's two editor formats, for the posts whose export holds no finished HTML."""
 
+from collections import defaultdict
 from html import escape
 from typing import Any
 
@@ -10,6 +11,11 @@ from blog.exchange.readers.fields import json_in
 # Lexical keeps a text's styles as bits of one number.
 STYLES = {1: "strong", 2: "em", 4: "s", 8: "u", 16: "code", 32: "sub", 64: "sup"}
 CONTAINERS = {"paragraph": "p", "listitem": "li", "quote": "blockquote", "aside": "blockquote"}
+WORDED_CARDS = {
+    "callout": "<blockquote>{calloutEmoji} {calloutText}</blockquote>",
+    "toggle": "<details><summary>{heading}</summary>{content}</details>",
+    "header": "<h2>{header}</h2><p>{subheader}</p>",
+}
 
 
 def html_of(lexical: object, mobiledoc: object) -> tuple[str, list[str]]:
@@ -83,9 +89,19 @@ def _card(name: str, card: dict[str, Any], unknown: list[str]) -> str:
         return snippets.figure(images, card.get("caption") or "", "gallery" * (name == "gallery"))
     if name in ("embed", "bookmark") and card.get("url"):
         return snippets.figure(snippets.embed(card["url"]), card.get("caption") or "")
-    if name == "html" and card.get("visibility", {}).get("web", {}).get("nonMember", True):
+    if name == "html" and _is_for_everyone(card.get("visibility") or {}):
         return str(card.get("html") or "")
-    if name == "callout":
-        return f"<blockquote>{card.get('calloutText') or ''}</blockquote>"
+    if name in ("audio", "video") and card.get("src"):
+        caption = card.get("caption") or escape(card.get("title") or "")
+        return snippets.figure(snippets.player(name, card["src"]), caption)
+    if name in ("button", "file") and (url := card.get("buttonUrl") or card.get("src")):
+        label = card.get("buttonText") or card.get("fileTitle") or ""
+        return f"<p>{snippets.link(url, escape(label))}</p>"
+    if name in WORDED_CARDS:
+        return WORDED_CARDS[name].format_map(defaultdict(str, {k: v for k, v in card.items() if v}))
     unknown.append(name)
     return ""
+
+
+def _is_for_everyone(visibility: dict[str, Any]) -> bool:
+    return bool(visibility.get("web", {}).get("nonMember", visibility.get("showOnWeb", True)))

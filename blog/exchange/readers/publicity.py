@@ -1,7 +1,9 @@
 """Whether a static site showed a post. Each generator and theme has its own way to say no."""
 
+import re
 import time
 from collections.abc import Iterable
+from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -13,17 +15,27 @@ from blog.exchange.readers.fields import Fields, json_in, status_in
 from blog.exchange.record import Status
 from blog.exchange.report import Report
 
+# What a site says of its files, by a path or a pattern of paths.
 Defaults = dict[PurePosixPath, dict[str, Any]]
 
 KEYS = (
     "status", "draft", "headless", "published", "publish", "build", "private", "hidden", "unlisted",
-    "public", "password", "visibility", "expiryDate", "unpublishdate",
+    "public", "password", "visibility", "expiryDate", "unpublishdate", "render",
+    "eleventyExcludeFromCollections",
 )  # fmt: skip
+
+_SECTION = re.compile(r"_index(?:\.[\w-]+)?\.md")
 
 
 def status(own: Fields, file: PurePosixPath, defaults: Defaults, report: Report) -> Status:
     """`defaults` are what folders hand down to the files in them that say nothing themselves."""
-    handed_down = [Fields(defaults[place]) for place in (file, *file.parents) if place in defaults]
+    places = (file, *file.parents)
+    patterns = [
+        pattern
+        for pattern in defaults
+        if "*" in str(pattern) and any(fnmatch(str(place), str(pattern)) for place in places[:-1])
+    ]
+    handed_down = [Fields(defaults[rule]) for rule in (*patterns, *places) if rule in defaults]
     fields = Fields(
         {
             key: next((each.get(key) for each in (own, *handed_down) if each.has(key)), None)
@@ -45,24 +57,36 @@ def folder_defaults(root: Path, files: Iterable[Path], report: Report) -> Defaul
     for file in files:
         folder = PurePosixPath(file.parent.relative_to(root).as_posix())
         try:
-            if file.name == "_index.md":
+            if _SECTION.fullmatch(file.name):
                 section = Fields(front_matter.split(read_text(file, report, file.name))[0])
-                cascade = section.get("cascade")
-                inherited = cascade if isinstance(cascade, dict) else {}
-                found[folder] = inherited | ({"draft": True} if section.flag("draft") else {})
-            elif file.name in (f"{folder.name}.json", f"{folder.name}.11tydata.json"):
-                found[folder] = json_in(read_text(file, report, file.name), dict)
+                add_cascade(found, section, folder)
+                if section.flag("draft"):
+                    found[folder] = {"draft": True}
+            elif file.name == f"{folder.name}.json" or file.stem == f"{folder.name}.11tydata":
+                text = read_text(file, report, file.name)
+                found[folder] = json_in(text, dict) or front_matter.literals(text)
         except (Invalid, OSError):
             report.bad_file(str(folder / file.name), "Its folder's posts are drafts, to be safe.")
             found[folder] = {"draft": True}
     return found
 
 
+def add_cascade(defaults: Defaults, section: Fields, folder: PurePosixPath) -> None:
+    """Hugo's rules. One whose target is not a plain path is taken to hold for the whole folder."""
+    given = section.get("cascade")
+    for rule in (json_in(rule, dict) for rule in (given if isinstance(given, list) else [given])):
+        target = Fields(rule).table("target")
+        path = target.text("path").strip("/{}")
+        if "page" in (target.text("kind") or "page"):
+            place = PurePosixPath(f"*{path}*") if path and "," not in path else folder
+            defaults[place] = rule | defaults.get(place, {})
+
+
 def _is_draft(fields: Fields) -> bool:
     """Only a plain "no" lets a post out: a misspelt flag leaves it a draft."""
     return (
         any(fields.get(key) and fields.flag(key) is not False for key in ("draft", "headless"))
-        or False in (fields.flag("published"), fields.flag("publish"), fields.flag("permalink"))
+        or False in map(fields.flag, ("published", "publish", "permalink", "render"))
         or fields.table("build").text("render").lower() in ("never", "false")
     )
 
@@ -70,7 +94,8 @@ def _is_draft(fields: Fields) -> bool:
 def _is_restricted(fields: Fields) -> bool:
     expiry = parse_date(fields.get("expiryDate", "unpublishdate"))
     return bool(
-        any(fields.flag(key) for key in ("private", "hidden", "unlisted"))
+        any(map(fields.flag, ("private", "hidden", "unlisted", "eleventyExcludeFromCollections")))
+        or fields.table("build").text("list").lower() in ("never", "false")
         or fields.flag("public") is False
         or fields.get("password")
         or fields.text("visibility").lower() not in ("", "public")

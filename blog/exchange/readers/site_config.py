@@ -7,18 +7,23 @@ from pathlib import Path, PurePosixPath
 
 import yaml
 
+from blog.content.slugs import slugify
 from blog.errors import Invalid
 from blog.exchange.decoding import read_text
 from blog.exchange.readers.fields import Fields, json_in
 from blog.exchange.readers.front_matter import load_yaml
-from blog.exchange.readers.publicity import Defaults
+from blog.exchange.readers.publicity import Defaults, add_cascade
 from blog.exchange.record import Entry, Source
 from blog.exchange.urls import split
 
 CONFIG_FILES = (
-    "_config.yml", "_config.yaml", "pelicanconf.py", "publishconf.py", "hugo.toml", "hugo.yaml",
-    "config.toml", "config.yaml", "config.yml", "zola.toml", "config/_default/hugo.toml",
-    "config/_default/config.toml",
+    "_config.yml", "_config.yaml", "pelicanconf.py", "publishconf.py", "zola.toml",
+    *(
+        f"{folder}{name}.{suffix}"
+        for folder in ("", "config/_default/")
+        for name in ("hugo", "config")
+        for suffix in ("toml", "yaml", "yml")
+    ),
 )  # fmt: skip
 FEEDS = ("/index.xml", "/atom.xml", "/rss.xml", "/feed", "/feed/feed.xml", "/feeds/all.atom.xml")
 JEKYLL_STYLES = {
@@ -27,10 +32,10 @@ JEKYLL_STYLES = {
     "none": "/:categories/:title.html",
 }
 
-_ASSIGNMENT = re.compile(r"""^([A-Z_]+)\s*=\s*u?(['"])(.*?)\2""", re.MULTILINE)
 _DRAFT_BY_DEFAULT = re.compile(
     r"""^DEFAULT_METADATA\s*=[^}]*['"]status['"]\s*:\s*['"]draft""", re.M
 )
+_ASSIGNMENT = re.compile(r"""^([A-Z_]+)\s*=\s*u?(['"])(.*?)\2""", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"\{date:([^}]*)\}|\{(\w+)\}|:([a-z_]+)")
 
 
@@ -41,26 +46,35 @@ class SiteConfig:
     is_jekyll: bool = False
     is_hugo: bool = False
     is_pelican: bool = False
+    is_eleventy: bool = False
     defaults: Defaults = field(default_factory=dict)
 
     def old_paths(self, entry: Entry, inside: PurePosixPath, stem: str, own: str) -> list[str]:
         """Where the post stood. `inside` is its folder below `content/`; `own`, its permalink."""
+        slug = entry.slug or stem
+        names = [slug, slugify(slug)]
         if own:
             patterns = [own]
         elif configured := self._pattern(entry, inside):
             patterns = [configured]
         else:
             patterns = self._default_patterns(entry, inside)
+        if self.is_hugo or self.is_pelican:  # where no slug is given, these may use the title
+            is_first = ":title" in patterns[0]
+            names.insert(0 if is_first else len(names), slugify(entry.title))
         parts = {
-            **dict.fromkeys(("slug", "title"), entry.slug or stem),
             **dict.fromkeys(("filename", "contentbasename", "name"), stem),
-            **dict.fromkeys(("slugorfilename", "slugorcontentbasename"), entry.slug or stem),
+            **dict.fromkeys(("slugorfilename", "slugorcontentbasename"), slug),
             **dict.fromkeys(("section", "sections"), "/".join(inside.parts)),
             "categories": "/".join(entry.categories),
             "category": "".join(entry.categories[:1]),
             "output_ext": ".html",
         }
-        paths = (_fill(pattern, parts, entry) for pattern in patterns)
+        paths = (
+            _fill(pattern, parts | {"slug": name, "title": name}, entry)
+            for name in dict.fromkeys(filter(None, names))
+            for pattern in patterns
+        )
         return list(dict.fromkeys(path for path in paths if path))
 
     def feed_id(self, entry: Entry, paths: list[str], site: str) -> str | None:
@@ -113,8 +127,14 @@ def read(root: Path, source: Source) -> SiteConfig:
             if _DRAFT_BY_DEFAULT.search(text):
                 config.defaults[PurePosixPath()] = {"status": "draft"}
     config.values = fields = Fields(values)
-    config.is_hugo, config.is_pelican = "baseURL" in values, (root / "pelicanconf.py").is_file()
+    # Jekyll has a `baseurl` too, and Zola a `base_url`.
+    config.is_hugo = not config.is_jekyll and "baseurl" in {str(key).lower() for key in values}
+    config.is_pelican = (root / "pelicanconf.py").is_file()
+    config.is_eleventy = any(root.glob("*eleventy*.*js"))
+    add_cascade(config.defaults, fields, PurePosixPath())
     config.defaults |= _jekyll_defaults(fields)
+    for path in (*fields.names("exclude"), *_ignored(root / ".eleventyignore", source)):
+        config.defaults[PurePosixPath(path.lstrip("/").replace("**/", "*"))] = {"draft": True}
     url = fields.text("url").rstrip("/") + fields.text("baseurl", "SITEURL")
     source.url = source.url or (url if "://" in url else "")
     source.redirects |= dict.fromkeys(FEEDS, "/feed.xml")
@@ -137,7 +157,12 @@ def _jekyll_defaults(config: Fields) -> Defaults:
             scope.text("type"), ""
         )
         found.setdefault(PurePosixPath(path), {}).update(json_in(rule.get("values"), dict))
-    return found | {PurePosixPath(path): {"draft": True} for path in config.names("exclude")}
+    return found
+
+
+def _ignored(file: Path, source: Source) -> list[str]:
+    lines = read_text(file, source.report, file.name).splitlines() if file.is_file() else []
+    return [line for line in map(str.strip, lines) if line and not line.startswith("#")]
 
 
 def _values(name: str, text: str) -> dict[str, object]:

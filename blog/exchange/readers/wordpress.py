@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from blog.errors import Invalid
-from blog.exchange.dates import parse_date
+from blog.exchange.dates import date_or_none, parse_date
 from blog.exchange.readers.fields import plain, status_in
 from blog.exchange.readers.paragraphs import add_paragraphs
 from blog.exchange.readers.wordpress_html import Attachment, Converter, Library
@@ -21,10 +21,17 @@ FEEDS = ("feed", "feed/atom", "feed/rss2", "feed/rss", "?feed=rss2", "?feed=atom
 NOT_POSTS = {
     "attachment": "Attachments are not posts; the files that posts show are handled as media",
     "nav_menu_item": "Menu entries are not posts",
+    "wp_block": "Patterns are not posts; their text is in the posts that use them",
     "revision": "Old revisions",
 }
 
-_PAYWALL = re.compile(r"<!-- wp:(?:jetpack/paywall|premium-content/)")
+# The blocks and shortcodes with which membership plugins hide a part of a post.
+_PAYWALL = re.compile(
+    r"<!-- wp:(?:jetpack/paywall|premium-content/|pmpro/membership|memberpress/protected)"
+    r"|\[/(?:restrict|private|protected|members?(?:hip|_\w+)?|is_paid|mepr-(?:active|show)"
+    r"|s2If|wcm_restrict|swpm_protected|um_loggedin|logged[_-]?in|passster)\]",
+    re.IGNORECASE,
+)
 # How Jetpack, Members, WooCommerce Memberships and Restrict Content mark a post as not for all.
 _ACCESS_KEYS = ("_jetpack_newsletter_access", "_members_access_role", "_is_paid", "rcp_user_level")
 _OPEN_ACCESS = ("", "0", "everybody", "all", "none")
@@ -63,8 +70,8 @@ class _Item:
             if value and name and name[0] != "_" and name != "footnotes"
         ]
 
-    def meta(self, key: str) -> list[str]:
-        return [value for name, value in self._meta if name == key]
+    def meta(self, *keys: str) -> list[str]:
+        return [value for name, value in self._meta if name in keys]
 
 
 def read(path: Path, source: Source) -> Iterator[Entry]:
@@ -141,7 +148,7 @@ def _entry(item: _Item, channel: _Channel, source: Source) -> Entry:
         source_id=f"wordpress:{site}{item['post_id']}" if item["post_id"] else None,
         slug=unquote(item["post_name"]) or None,
         date=_date(item["post_date_gmt"], item["post_date"] or item["pubDate"]),
-        updated=_date(item["post_modified_gmt"], item["post_modified"]),
+        updated=date_or_none(item["post_modified_gmt"], UTC) or date_or_none(item["post_modified"]),
         byline=channel.authors.get(item["creator"]) or plain(item["creator"]),
         excerpt=plain(item.excerpt),
         feed_id=item["guid"] or None,
@@ -157,9 +164,7 @@ def _entry(item: _Item, channel: _Channel, source: Source) -> Entry:
         if attachment := channel.library.attachments.get(key):
             entry.cover = attachment.url
     _add_terms(entry, item, channel.url, source)
-    if primary := item.meta("_yoast_wpseo_primary_category") + item.meta(
-        "rank_math_primary_category"
-    ):
+    if primary := item.meta("_yoast_wpseo_primary_category", "rank_math_primary_category"):
         names = [
             plain(each.get("cat_name", ""))
             for each in channel.categories
@@ -172,9 +177,8 @@ def _entry(item: _Item, channel: _Channel, source: Source) -> Entry:
 
 
 def _date(utc: str, local: str) -> datetime | None:
-    if date := parse_date(utc):
-        return date if date.tzinfo else date.replace(tzinfo=UTC)
-    return parse_date(local)
+    """Either will do. If neither can be read, the error is the second's, or else the first's."""
+    return date_or_none(utc, UTC) or parse_date(local or utc)
 
 
 def _status(item: _Item, report: Report, label: str) -> Status:
@@ -184,7 +188,7 @@ def _status(item: _Item, report: Report, label: str) -> Status:
     if item["post_password"]:
         report.changed("Protected by a password, so now private", label)
         return "private"
-    access = (value.lower() for key in _ACCESS_KEYS for value in item.meta(key))
+    access = map(str.lower, item.meta(*_ACCESS_KEYS))
     if _PAYWALL.search(item.body) or any(value not in _OPEN_ACCESS for value in access):
         report.changed("For members or paying readers, so now private", label)
         return "private"

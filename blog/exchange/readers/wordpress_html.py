@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from blog.exchange.code import Code
@@ -11,6 +11,9 @@ from blog.exchange.readers import snippets
 from blog.exchange.readers.fields import json_in, plain
 from blog.exchange.readers.paragraphs import add_paragraphs
 from blog.exchange.report import Report
+
+# A pattern may hold another, or itself. One inside another is as far as authors go.
+PATTERN_DEPTH = 2
 
 _LANGUAGES = "bash|cpp|csharp|css|html|java|javascript|js|perl|php|python|ruby|shell|sql|xml"
 _CODE_SHORTCODE = re.compile(
@@ -26,6 +29,7 @@ _SHORTCODE = re.compile(
 )
 _URL_LINE = re.compile(r"(\n|<p>)[ \t]*(https?://[^\s<>\"]++)[ \t]*(?=\n|</p>|\Z)")
 _BLOCK = re.compile(r"<!--\s+/?wp:([\w/-]+)\s+(\{(?:(?!<!--).)*?\}\s+)?(/?)-->\n?", re.DOTALL)
+_HIDDEN_BLOCK = re.compile(r'"blockVisibility":\s*false|"hideBlock":\s*true')
 _HREF = re.compile(r'(?<=href=")[^"]+')
 _GALLERY_LIST = re.compile(
     r'<ul class="(?:blocks-gallery-grid|(wp-block-gallery))[^<>]*>(.*?)</ul>', re.S
@@ -65,13 +69,14 @@ class Converter:
     post_id: str
     label: str
     footnotes: str = ""
+    depth: int = 0
 
     def convert(self, text: str) -> str:
         has_blocks = "<!-- wp:" in text
         if "[/" in text:
             text = _CODE_SHORTCODE.sub(partial(_code, Code(text, "html")), text)
         if has_blocks:
-            text = _plainer(_BLOCK.sub(self._block, text))
+            text = _plainer(self._blocks(text))
         if self.library.pages:
             text = _HREF.sub(
                 lambda found: self.library.pages.get(found[0].rstrip("/"), found[0]), text
@@ -82,6 +87,23 @@ class Converter:
         text = Code("\n" + self._shortcodes(text), "html").sub_outside(_URL_LINE, _url_line)
         return text.strip() if has_blocks else add_paragraphs(text)
 
+    def _blocks(self, text: str) -> str:
+        return _BLOCK.sub(self._block, self._without_hidden(text))
+
+    def _without_hidden(self, text: str) -> str:
+        """Leaves out each block that its author hid, with the blocks inside it."""
+        parts, position, depth = [], 0, 0
+        for found in _BLOCK.finditer(text) if _HIDDEN_BLOCK.search(text) else ():
+            if not depth:
+                if not _HIDDEN_BLOCK.search(found[2] or ""):
+                    continue
+                parts.append(text[position : found.start()])
+                self.report.skipped("Hidden blocks, which readers never saw", self.label)
+            if not found[3]:
+                depth += -1 if found[0].split()[1].startswith("/") else 1
+            position = found.end()
+        return "".join(parts) + ("" if depth else text[position:])
+
     def _block(self, found: re.Match[str]) -> str:
         """Most blocks hold their HTML. One that closes itself was drawn by WordPress each time."""
         name, settings, closes_itself = found.groups()
@@ -90,8 +112,9 @@ class Converter:
         if name == "footnotes":
             return self._footnotes()
         values = json_in(settings, dict)
-        if name == "block" and (pattern := self.library.patterns.get(str(values.get("ref")))):
-            return _BLOCK.sub("", pattern)
+        key = str(values.get("ref"))
+        if name == "block" and key in self.library.patterns and self.depth < PATTERN_DEPTH:
+            return replace(self, depth=self.depth + 1)._blocks(self.library.patterns[key])
         if name in ("embed", "social-link", "navigation-link") and values.get("url"):
             return f"<p>{snippets.embed(str(values['url']))}</p>"
         self.report.once(
