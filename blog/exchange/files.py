@@ -18,6 +18,7 @@ MAX_EXPANSION = 200
 ALWAYS_ALLOWED_BYTES = 64 << 20
 
 IGNORED = ("node_modules", "__MACOSX", "__pycache__")
+DRAFT_FOLDERS = {"draft", "drafts"}
 _UTF8_NAME = 0x800
 
 
@@ -25,7 +26,7 @@ def files_in(root: Path, report: Report) -> Iterator[Path]:
     """Every file in a steady order, but for hidden ones and links that lead out of `root`."""
     real_root = root.resolve()
     for folder, folders, names in os.walk(root, onerror=lambda error: _unreadable(error, report)):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name not in IGNORED)
+        folders[:] = sorted(filter(_is_seen, folders))
         for name in sorted(names) + folders:
             path = Path(folder, name)
             if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(real_root):
@@ -52,14 +53,17 @@ def unpack(archive: Path, folder: Path, report: Report) -> Path:
                 _extract(opened, member, folder, report)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
         raise Invalid(f"{archive.name}: The zip is damaged or cut short ({error}).") from None
-    while (
-        len(inside := [p for p in folder.iterdir() if p.name[0] != "." and p.name not in IGNORED])
-        == 1
-    ):
-        if not inside[0].is_dir():
+    # The name of a folder of drafts is all that says what they are.
+    while folder.name.lower().lstrip("_") not in DRAFT_FOLDERS:
+        inside = [path for path in folder.iterdir() if _is_seen(path.name)]
+        if len(inside) != 1 or not inside[0].is_dir():
             break
         folder = inside[0]
     return folder
+
+
+def _is_seen(name: str) -> bool:
+    return name[0] != "." and name not in IGNORED
 
 
 def _check_size(archive: Path, members: list[zipfile.ZipInfo], folder: Path) -> None:

@@ -1,8 +1,11 @@
 """The account an import gives of itself. It is plain data, so a job can store it as JSON."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple, Self
+
+from blog.errors import Invalid
 
 # Enough to find what a note is about, while the report of a huge blog stays small.
 NAMES_KEPT = 1000
@@ -131,6 +134,15 @@ class Report:
     def from_json(cls, data: dict[str, Any]) -> Self:
         notes = {key: Note(**note) for key, note in data["notes"].items()}
         return cls(**{**data, "notes": notes})
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """A refusal from inside begins with its place in the source."""
+    try:
+        yield
+    except Invalid as error:
+        raise Invalid(f"{where}: {str(error).removeprefix(where + ': ')}") from None
 
 
 def _printable(text: str) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.exchange.exports import told
+from tests.exchange.exports import told, zipped
 
 POST = "---\ntitle: My First Loaf\ndate: 2020-01-02\n---\nText"
 HUGO = "baseURL: https://old.example/\n"
@@ -47,6 +47,11 @@ def test_what_jekyll_never_built_is_not_public(load, blog):
     report = load({"_config.yml": "title: Old", "_posts/undated.md": POST, "_note.md": POST})
     assert blog.each("status") == {"undated": "draft"}
     assert "_note.md" in told(report)
+
+
+def test_a_zip_of_nothing_but_drafts_gives_drafts(load, blog):
+    load(zipped({"site/_drafts/bread/a.md": POST}))
+    assert blog.each("status") == {"a": "draft"}
 
 
 def test_a_post_in_a_template_language_is_reported(load):

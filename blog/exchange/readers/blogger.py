@@ -13,7 +13,7 @@ from blog.exchange.decoding import open_text
 from blog.exchange.readers.fields import STATUSES, plain
 from blog.exchange.readers.xmlstream import Element, elements, name_of, text_of, texts
 from blog.exchange.record import Comment, Entry, Source, Status
-from blog.exchange.report import Report
+from blog.exchange.report import Report, located
 from blog.exchange.urls import split
 
 FEEDS = ("/feeds/posts/default", "/atom.xml", "/rss.xml")
@@ -29,10 +29,8 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
                 source.report.skipped("Blogger's settings and template are not posts")
             continue
         where = f"{path.name}, line {element.sourceline}"
-        try:
+        with located(where):
             entry = _entry(element, where)
-        except Invalid as error:
-            raise Invalid(f"{where}: {error}") from None
         entry.comments = comments.pop(entry.source_id or "", [])
         source.tag_urls |= {f"/search/label/{tag}": tag for tag in entry.tags}
         if private and entry.status in ("published", "scheduled"):

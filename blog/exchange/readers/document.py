@@ -12,6 +12,8 @@ from blog.content.text import name_key
 from blog.errors import Invalid
 from blog.exchange.dates import AmbiguousDate, date_or_none, parse_date
 from blog.exchange.decoding import read_text
+from blog.exchange.files import DRAFT_FOLDERS
+from blog.exchange.formats import DOCUMENTS
 from blog.exchange.readers import front_matter, publicity
 from blog.exchange.readers.fields import FORMATS, Fields, plain
 from blog.exchange.readers.site_config import SiteConfig
@@ -19,7 +21,7 @@ from blog.exchange.readers.template_tags import Converter
 from blog.exchange.record import Entry, Format, Source
 
 SUFFIXES: dict[str, Format] = {
-    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".mkdn", ".mdx"), "markdown"),
+    **dict.fromkeys(DOCUMENTS, "markdown"),
     **dict.fromkeys((".html", ".htm"), "html"),
     ".txt": "text",
 }
@@ -122,7 +124,7 @@ def _locate(entry: Entry, fields: Fields, file: PurePosixPath, site: Site) -> No
     entry.title = entry.title or _title_from(name)
     entry.lang = entry.lang or language
     status = publicity.status(fields, file, site.config.defaults, report)
-    entry.status = "draft" if around & {"drafts", "draft"} else status
+    entry.status = "draft" if around & DRAFT_FOLDERS else status
     if not dated and folders[:1] == ("_posts",) and site.config.found and entry.status != "draft":
         report.changed("Jekyll hides a post with no date in its name, so it is a draft", str(file))
         entry.status = "draft"

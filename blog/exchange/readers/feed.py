@@ -16,6 +16,7 @@ from blog.exchange.readers import snippets
 from blog.exchange.readers.fields import plain
 from blog.exchange.readers.xmlstream import elements
 from blog.exchange.record import Entry, Source
+from blog.exchange.report import located
 from blog.exchange.urls import split
 
 USUAL_PATHS = ("/feed", "/rss", "/index.xml", "/atom.xml", "/rss.xml")
@@ -36,10 +37,8 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
     )
     for number, item in enumerate(parsed.entries, 1):
         where = f"{path.name}, entry {number}"
-        try:
+        with located(where):
             entry = _entry(item, where, source)
-        except Invalid as error:
-            raise Invalid(f"{where}: {error}") from None
         if item.get("app_draft", "no").lower() != "no":
             entry.status = "draft"
         yield entry

@@ -9,6 +9,7 @@ from blog.exchange.files import files_in
 from blog.exchange.readers import document, publicity, site_config
 from blog.exchange.readers.site_config import SiteConfig
 from blog.exchange.record import Entry, Source
+from blog.exchange.report import located
 
 # What generators build, and what they build it with.
 MACHINERY = {
@@ -29,10 +30,8 @@ _LISTS_POSTS = re.compile(r"\{%-?\s*for \w+ in (?:site|paginator|collections)\."
 def read(path: Path, source: Source) -> Iterator[Entry]:
     """`path` is the folder, or one file. In a folder, a bad file is reported and passed over."""
     if not path.is_dir():
-        try:
+        with located(path.name):
             yield document.read(path, document.Site(path.parent, SiteConfig(), (), source))
-        except Invalid as error:
-            raise Invalid(f"{path.name}: {str(error).removeprefix(path.name + ': ')}") from None
         return
     config = site_config.read(path, source)
     everything = list(files_in(path, source.report))

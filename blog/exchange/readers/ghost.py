@@ -15,6 +15,7 @@ from blog.exchange.readers import ghost_html
 from blog.exchange.readers.fields import Fields, plain, status_in
 from blog.exchange.readers.ghost_documents import html_of
 from blog.exchange.record import Entry, Format, Source, Status
+from blog.exchange.report import located
 
 PLACEHOLDER = "__GHOST_URL__"
 
@@ -58,10 +59,8 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
     )
     for number, post in enumerate(tables["posts"], 1):
         where = f"{path.name}, post {number}"
-        try:
+        with located(where):
             yield _entry(post, tables, where, source)
-        except Invalid as error:
-            raise Invalid(f"{where}: {error}") from None
     for table in ("members", "subscribers", "comments"):
         for _ in tables[table]:
             source.report.skipped(f"Ghost's {table} are not imported")

@@ -9,6 +9,7 @@ from blog.exchange.dates import parse_date
 from blog.exchange.decoding import mend, open_text
 from blog.exchange.readers.fields import FORMATS, STATUSES, Fields
 from blog.exchange.record import Entry, Source
+from blog.exchange.report import located
 
 # Numbers stay as typed, so the tag 3.10 is not read as 3.1; a raw tab inside a string is let by.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
@@ -21,10 +22,8 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
             where = f"{path.name}, line {number}"
             # Files joined with `cat` keep each part's byte order mark.
             if line := mend(line, source.report, where).strip().strip("\ufeff\x1a"):
-                try:
+                with located(where):
                     yield _entry(_fields(line), where)
-                except Invalid as error:
-                    raise Invalid(f"{where}: {error}") from None
 
 
 def _fields(line: str) -> Fields:

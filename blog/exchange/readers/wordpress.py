@@ -14,7 +14,7 @@ from blog.exchange.readers.paragraphs import add_paragraphs
 from blog.exchange.readers.wordpress_html import Attachment, Converter, Library
 from blog.exchange.readers.xmlstream import Element, elements, name_of, text_of, texts
 from blog.exchange.record import Comment, Entry, Source, Status
-from blog.exchange.report import Report
+from blog.exchange.report import Report, located
 from blog.exchange.urls import join, split
 
 FEEDS = ("feed", "feed/atom", "feed/rss2", "feed/rss", "?feed=rss2", "?feed=atom", "?feed=rss")
@@ -86,10 +86,8 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
         elif item["status"].lower() in ("trash", "auto-draft"):
             source.report.skipped("In the trash, or never saved", title)
         else:
-            try:
+            with located(item.where):
                 yield _entry(item, channel, source)
-            except Invalid as error:
-                raise Invalid(f"{item.where}: {error}") from None
 
 
 def _survey(path: Path, source: Source) -> _Channel:

@@ -88,9 +88,8 @@ def _mended(path: Path, report: Report) -> Iterator[str]:
         while chunk := file.read(BLOCK) + file.readline():
             if line == 1:
                 chunk = _opening(chunk, path)
-            where = (
-                f"{path.name}, line {line + chunk.count(chr(10), 0, max(chunk.find(chr(0)), 0))}"
-            )
+            nul_line = line + chunk.count("\n", 0, max(chunk.find("\0"), 0))
+            where = f"{path.name}, line {nul_line}"
             chunk, removed = _CONTROL.subn("", mend(chunk, report, where))
             if removed:
                 report.changed("Control characters, which XML forbids, were removed", path.name)
