@@ -24,7 +24,7 @@ CANDIDATES = 40
 # Worked on at a time, which bounds the copies made on the way.
 BLOCK_ROWS = 256
 BLOCK_TERMS = 2048
-TRANSPOSED_ENTRIES = 2_000_000
+TRANSPOSED_ENTRIES = 1_000_000
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from blog.analysis.weights import PHRASES, SHARP, damp, term_weights, usage_of, 
 # Two posts that share a phrase are a little closer than two that share an equally rare word.
 PHRASE_FACTOR = 1.2
 # Rows weighed at a time, which bounds the copies made on the way.
-BLOCK_ROWS = 1024
+BLOCK_ROWS = 512
 
 
 @dataclass(frozen=True)

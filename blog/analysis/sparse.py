@@ -16,7 +16,7 @@ T = TypeVar("T")
 # calls is the limit.
 THREADS = 2
 # Rows laid out densely at a time: few enough for the table to stay in the processor's cache.
-PAIR_ROWS = 32
+PAIR_ROWS = 16
 
 
 def in_blocks(work: Callable[[slice], T], count: int, size: int) -> Iterator[T]:

@@ -108,6 +108,7 @@ class Index:
             memory.hand_back()
             fitted = beside.submit(refit, Snapshot.of(corpus)) if refit else None
             model = Model.build(corpus, progress=lambda done: progress("Comparing posts", done))
+            memory.hand_back()
             self._switch_to(model, _mark(model, analyser, cursor, drift=0))
             with self._unsound_on_failure():
                 self._save_rest(model, progress)
