@@ -38,4 +38,4 @@ def name_key(name: str) -> str:
 
 
 def _spoken(field: str) -> str:
-    return field.replace("_", " ")
+    return "tag" if field == "tags" else field.replace("_", " ")

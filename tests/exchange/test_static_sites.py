@@ -35,6 +35,8 @@ def test_a_post_that_no_list_showed_is_private(load, blog, line):
         (".eleventyignore", "# Not yet\n**/wip/**\n"),
         ("_config.yml", "exclude: ['.*', 'content/w*']"),
         ("_config.yml", "defaults: [{scope: {path: '*/wip'}, values: {published: false}}]"),
+        ("hugo.yaml", HUGO + r"ignoreFiles: ['/wip/.*\.md$']"),
+        ("config.toml", "ignored_content = ['*/wip/*']"),
         ("hugo.yaml", HUGO + "cascade: [{draft: true, _target: {path: /wip/**}}]"),
     ],
 )

@@ -38,6 +38,7 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
     for place, values in publicity.folder_defaults(path, everything, source.report).items():
         config.defaults[place] = values | config.defaults.get(place, {})
     files = list(_posts(path, everything, config, source))
+    config.defaults |= publicity.ignored_by_hugo(config.values, path, files)
     site = document.Site(path, config, {file.stem.casefold() for file in files}, source)
     for file in files:
         name = file.relative_to(path).as_posix()

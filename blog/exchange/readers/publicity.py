@@ -7,6 +7,8 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import regex
+
 from blog.errors import Invalid
 from blog.exchange.dates import parse_date
 from blog.exchange.decoding import read_text
@@ -69,6 +71,20 @@ def folder_defaults(root: Path, files: Iterable[Path], report: Report) -> Defaul
             report.bad_file(str(folder / file.name), "Its folder's posts are drafts, to be safe.")
             found[folder] = {"draft": True}
     return found
+
+
+def ignored_by_hugo(config: Fields, root: Path, files: Iterable[Path]) -> Defaults:
+    """`ignoreFiles` holds regular expressions, which Hugo tries on each file's whole path."""
+    paths = [PurePosixPath(file.relative_to(root).as_posix()) for file in files]
+    try:
+        return {
+            path: {"draft": True}
+            for pattern in config.names("ignoreFiles")
+            for path in paths
+            if regex.search(pattern, f"/{path}", timeout=1)
+        }
+    except (regex.error, TimeoutError) as error:
+        raise Invalid(f"The site's ignoreFiles setting cannot be applied: {error}.") from error
 
 
 def add_cascade(defaults: Defaults, section: Fields, folder: PurePosixPath) -> None:

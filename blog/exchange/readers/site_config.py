@@ -133,7 +133,8 @@ def read(root: Path, source: Source) -> SiteConfig:
     config.is_eleventy = any(root.glob("*eleventy*.*js"))
     add_cascade(config.defaults, fields, PurePosixPath())
     config.defaults |= _jekyll_defaults(fields)
-    for path in (*fields.names("exclude"), *_ignored(root / ".eleventyignore", source)):
+    excluded = fields.names("exclude", "ignored_content")
+    for path in (*excluded, *_ignored(root / ".eleventyignore", source)):
         config.defaults[PurePosixPath(path.lstrip("/").replace("**/", "*"))] = {"draft": True}
     url = fields.text("url").rstrip("/") + fields.text("baseurl", "SITEURL")
     source.url = source.url or (url if "://" in url else "")
