@@ -65,13 +65,14 @@ class Summary:
         return posts[np.argsort(-self.fits[posts], kind="stable")]
 
     def doubtful(self, cluster: int, free: Mask) -> Indices:
-        """Of the posts that the engine put there, those it is least sure of."""
+        """Of the posts that the engine put there, those it is least sure of. None is typical."""
         posts = self.members(cluster)
         if not posts.size:
             return posts
         fits, seconds = self.fits[posts], self.runners_up[1][posts]
         unsure = (seconds > CLOSE_SECOND * fits) | (fits < POOR_FIT * np.median(fits))
         order = np.argsort(fits - seconds, kind="stable")
+        unsure[:TYPICAL_POSTS] = False
         return posts[order[(unsure & free[posts])[order]]][:DOUBTFUL_POSTS]
 
     def key_words(self, cluster: int) -> list[str]:

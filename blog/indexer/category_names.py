@@ -7,10 +7,9 @@ from sqlalchemy import Connection, exists, func, literal_column, select
 
 from blog.analysis.counts import Document
 from blog.analysis.names import Namer, still_fits
-from blog.analysis.partition import Indices
+from blog.analysis.partition import NOWHERE, Indices
 from blog.analysis.summary import Summary
 from blog.analysis.words import search_text
-from blog.content.categories import Category
 from blog.content.visibility import LISTED
 from blog.indexer.filing import Filing
 from blog.store.columns import among
@@ -55,22 +54,22 @@ def choose(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]
     def no_better(label: int) -> bool:
         """No name fits a loose category well, and it must not get another at each post."""
         old, rows = known[label].name, members[label]
-        sound = min(filing.name_shares(old, rows)) > 0 and old not in names.values()
+        sound = all(filing.name_shares(old, rows)) and old not in names.values()
         return sound and not still_fits(filing.name_shares(names[label], rows))
 
     return {label: names[label] for label in names if label >= len(known) or not no_better(label)}
 
 
 def _unnamed(filing: Filing, members: dict[int, Indices]) -> list[int]:
-    def outgrown(category: Category, rows: Indices) -> bool:
-        return category.named_by == "engine" and not still_fits(
-            filing.name_shares(category.name, rows)
-        )
+    def outgrown(label: int) -> bool:
+        category, rows = filing.categories[label], members[label]
+        if category.named_by != "engine":
+            return False
+        origins = filing.labels[rows]
+        swamped = 2 * np.count_nonzero(origins == label) < np.count_nonzero(origins != NOWHERE)
+        return bool(swamped) or not still_fits(filing.name_shares(category.name, rows))
 
-    known = filing.categories
-    return [
-        label for label in members if label >= len(known) or outgrown(known[label], members[label])
-    ]
+    return [label for label in members if label >= len(filing.categories) or outgrown(label)]
 
 
 def _openings(conn: Connection, post_ids: list[int]) -> dict[int, Document]:

@@ -124,7 +124,9 @@ def test_undo_refuses_a_step_that_is_not_the_last(blog):
 
 
 def test_a_rerun_can_be_undone_once_it_has_finished(blog):
-    STEPS["delete"](blog)
+    blog.do(steering.merge, of(blog, "Bread"), of(blog, "Garden"))
+    blog.do(steering.release_everything)
+    assert blog.homes("bread") == {"Garden"}
     before = standing(blog)
     with blog.db.write() as conn:
         steering.rerun(conn)

@@ -92,3 +92,9 @@ def test_the_sample_blog_falls_into_its_six_subjects(db):
     places = list(blog.places.values())
     assert sorted(map(places.count, blog.categories)) == [6, 6, 7, 7, 7, 7]
     assert set(places) == {"Bikes", "Bread", "Gardening", "Photography", "SQLite", "Stargazing"}
+
+
+def test_a_category_that_takes_in_several_others_is_named_again(db):
+    blog = Blog(db).add(bread=8, bicycle=8, telescope=8)
+    blog.do(settings.change, {"category_count": "1"})
+    assert set(blog.categories).isdisjoint({"Bread", "Bicycle", "Telescope"})
