@@ -1,5 +1,6 @@
 """Operations on the rows of sparse matrices that scipy lacks, or does with too much copying."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -15,6 +16,8 @@ T = TypeVar("T")
 # numpy and scipy release the interpreter's lock, but past two threads the Python between their
 # calls is the limit.
 THREADS = 2
+# Enough to keep them busy, and few enough that they pause soon after their caller does.
+BLOCKS_AHEAD = 4
 # Rows laid out densely at a time: few enough for the table to stay in the processor's cache.
 PAIR_ROWS = 16
 
@@ -26,7 +29,12 @@ def in_blocks(work: Callable[[slice], T], count: int, size: int) -> Iterator[T]:
         yield from map(work, blocks)
         return
     with ThreadPoolExecutor(THREADS) as pool:
-        yield from pool.map(work, blocks)
+        ahead = deque(pool.submit(work, block) for block in blocks[:BLOCKS_AHEAD])
+        for block in blocks[BLOCKS_AHEAD:]:
+            ahead.append(pool.submit(work, block))
+            yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
 
 
 def from_rows(

@@ -98,16 +98,22 @@ class Index:
 
         `refit` runs beside the search for neighbours, and its result is returned.
         """
+
+        def give_way(step: str, fraction: float) -> None:
+            progress(step, fraction)
+            with self._changing:  # wait while a new post is taken in, which then has the processor
+                pass
+
         with self._rebuilding, ThreadPoolExecutor(1) as beside:
             with self._changing:
                 self._taken_in.clear()
             with self.db.read() as conn:
                 analyser, cursor = _analyser(conn), change_log.latest(conn)
-                posts = sources.visible_posts(conn, progress=progress)
+                posts = sources.visible_posts(conn, progress=give_way)
                 corpus = Corpus.count(posts, Vocabulary(*analyser[1:]))
             memory.hand_back()
             fitted = beside.submit(refit, Snapshot.of(corpus)) if refit else None
-            model = Model.build(corpus, progress=lambda done: progress("Comparing posts", done))
+            model = Model.build(corpus, progress=lambda done: give_way("Comparing posts", done))
             memory.hand_back()
             self._switch_to(model, _mark(model, analyser, cursor, drift=0))
             with self._unsound_on_failure():
