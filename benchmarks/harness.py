@@ -16,6 +16,10 @@ from typing import Self, TypeVar
 import httpx2
 import psutil
 
+from blog.content import jobs
+from blog.indexer.status import status
+from blog.store.database import Database
+
 BLOG = [sys.executable, "-m", "blog"]
 T = TypeVar("T")
 
@@ -49,6 +53,7 @@ def scratch_blog(source: Path) -> Iterator[Path]:
         else:
             run(folder, "import", source, "--categories", "tags")
         run(folder, "config", "set", "daily_backups", 0)
+        os.sync()  # or writing the copy out would slow the first measurements
         yield folder
 
 
@@ -57,7 +62,7 @@ class Server:
 
     def __init__(self, folder: Path, *options: str) -> None:
         handle, name = tempfile.mkstemp(".log", dir=Path(folder).parent)
-        self._log = Path(name)
+        self._folder, self._log = Path(folder), Path(name)
         self.process = subprocess.Popen(
             [*BLOG, "serve", "--data", str(folder), "--port", "0", *options],
             stdout=handle,
@@ -66,7 +71,8 @@ class Server:
         )
         os.close(handle)
         self.url = eventually(self._announced)[1]
-        self.http = httpx2.Client(base_url=self.url, trust_env=False, timeout=60)
+        # It is plain HTTP, and loading the certificates would count as start-up time.
+        self.http = httpx2.Client(base_url=self.url, trust_env=False, timeout=60, verify=False)
         self.http.get("/")
 
     @property
@@ -77,11 +83,15 @@ class Server:
         return psutil.Process(self.process.pid).children(recursive=True)
 
     def settle(self, seconds: float = 60) -> None:
-        """Wait until the indexer is running and has consumed every change."""
-        caught_up = {"running": True, "pending": 0}.items()
-        eventually(
-            lambda: caught_up <= self.http.get("/healthz").json()["indexer"].items(), seconds
-        )
+        """Wait until the indexer is running, and has no change or job left."""
+
+        def idle() -> bool:
+            index = status(db)
+            with db.read() as conn:
+                return index.running and not index.pending and not jobs.unfinished(conn)
+
+        with Database(self._folder) as db:
+            eventually(idle, seconds)
 
     def stop(self, number: int = signal.SIGTERM) -> int:
         self.http.close()

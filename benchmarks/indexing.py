@@ -18,7 +18,7 @@ import numpy as np
 import psutil
 from sqlalchemy import func, select
 
-from benchmarks.harness import BLOG, Server, eventually, scratch_blog
+from benchmarks.harness import BLOG, Server, scratch_blog
 from blog.analysis.corpus import Corpus
 from blog.analysis.model import Model
 from blog.analysis.neighbours import Neighbours
@@ -67,11 +67,6 @@ def publish(db: Database, title: str, text: str) -> float:
     raise click.ClickException(f"“{title}” never got related posts and a category.")
 
 
-def idle(db: Database) -> bool:
-    with db.read() as conn:
-        return not jobs.unfinished(conn)
-
-
 def spread(seconds: Sequence[float]) -> str:
     return f"median {statistics.median(seconds):.3f} s, worst {max(seconds):.3f} s"
 
@@ -83,12 +78,8 @@ def measure_serving(db: Database) -> None:
         filed = some.where(tables.posts.c.category_id.is_not(None), tables.posts.c.words > 50)
         texts = conn.execute(filed.order_by(func.random()).limit(PUBLISHED)).all()
 
-    def settle() -> None:
-        server.settle(PATIENCE_SECONDS)
-        eventually(lambda: idle(db), PATIENCE_SECONDS)
-
     with Server(db.folder) as server:
-        settle()
+        server.settle(PATIENCE_SECONDS)
         for label, kind in ("publish", None), ("publish during a refit", "refit"):
             seconds = []
             for seed, (title, text) in enumerate(texts):
@@ -96,7 +87,7 @@ def measure_serving(db: Database) -> None:
                     with db.write(public=False) as conn:
                         jobs.queue(conn, kind, {"seed": seed})
                 seconds.append(publish(db, title, text))
-                settle()
+                server.settle(PATIENCE_SECONDS)
             show(label, spread(seconds))
         seconds = []
         for title, text in texts:

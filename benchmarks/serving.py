@@ -20,6 +20,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 import click
+import httpx2
 import psutil
 
 from benchmarks.harness import BLOG, Server, run, scratch_blog
@@ -57,7 +58,10 @@ def load(url: str, paths: Sequence[str], seconds: int) -> dict[str, float]:
 
 
 def rate(url: str, paths: Sequence[str], seconds: int) -> float:
-    """The median of three runs."""
+    """The median of three runs, after each path has been asked for once."""
+    with httpx2.Client(base_url=url, trust_env=False) as client:
+        for path in set(paths):
+            client.get(path)
     runs = [load(url, paths, seconds) for _ in range(3)]
     if errors := sum(result["errors"] for result in runs):
         raise RuntimeError(f"{errors} requests failed among {paths[0]} and its kind")
@@ -99,12 +103,14 @@ def during_rebuild(folder: Path, paths: dict[str, list[str]]) -> None:
     mixed = [*paths["post"], *paths["category"], *paths["home"]]
     with Server(folder) as server:
         server.settle()
+        quiet = [load(server.url, mixed, 1) for _ in range(3)][-1]["p99_ms"]
         runs = []
         with subprocess.Popen([*BLOG, "index", "--rebuild", "--data", folder]) as rebuild:
             while rebuild.poll() is None:
                 runs.append(load(server.url, mixed, 1))
     worst, errors = max(r["p99_ms"] for r in runs), sum(r["errors"] for r in runs)
     print(f"during a rebuild: worst p99 {worst:.0f} ms, {errors} errors, in {len(runs)} s")
+    print(f"before it: p99 {quiet:.0f} ms")
 
 
 def start_up(folder: Path) -> None:

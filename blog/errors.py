@@ -1,4 +1,4 @@
-"""The ways a request can be refused. The web app turns them into statuses, the command into a line."""
+"""The ways a request can be refused. The web app makes each a status; the command, a line."""
 
 
 class BlogError(Exception):
@@ -6,7 +6,7 @@ class BlogError(Exception):
 
 
 class Invalid(BlogError):
-    """The input cannot be accepted as it is. `field` names the part at fault, where there is one."""
+    """The input cannot be accepted as it is. `field` names the part at fault, if there is one."""
 
     def __init__(self, message: str, field: str | None = None) -> None:
         super().__init__(message)

@@ -20,7 +20,7 @@ def posts(as_json: bool) -> None:
         site = settings.load(conn)
         lists = related.of_posts(conn, everything) if as_json else {}
     if not as_json:
-        return show_table(
+        show_table(
             [
                 (
                     f"{selection.position(post)[0].astimezone(site.zone):%Y-%m-%d}",
@@ -31,6 +31,7 @@ def posts(as_json: bool) -> None:
                 for post in everything
             ]
         )
+        return
     for post in everything:
         show_json(
             {
@@ -60,7 +61,8 @@ def categories(as_json: bool) -> None:
         prefix = settings.load(conn).prefix
     found.sort(key=lambda category: -sizes[category.id])
     if not as_json:
-        return show_table([(f"{sizes[c.id]:5}", c.name, ", ".join(c.key_words)) for c in found])
+        show_table([(f"{sizes[c.id]:5}", c.name, ", ".join(c.key_words)) for c in found])
+        return
     for category in found:
         show_json(
             {

@@ -33,7 +33,7 @@ def data_folder() -> Path:
 
 
 def open_blog(*, existing: bool = False) -> "Database":
-    """Migrated as needed, created unless it must be `existing`, and closed when the command ends."""
+    """Migrated as needed, created unless it must be `existing`, and closed with the command."""
     from blog.store.database import DATABASE_FILE, Database
 
     if existing and not (data_folder() / DATABASE_FILE).exists():

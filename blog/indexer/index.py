@@ -198,17 +198,19 @@ class Index:
     def _save_rest(self, model: Model, progress: Progress) -> None:
         """Steps go on between the transactions, and the rows that they write are newer."""
         rows = np.arange(len(model.corpus.ids))
-        lists = model.related(rows)
+        lists, changed = model.related(rows), 0
         for start in range(0, len(rows), WRITE_AT_ONCE):
             progress("Saving related posts", start / len(rows))
             related = storage.related_rows(islice(lists, WRITE_AT_ONCE))
             entries = storage.entry_rows(model, rows[start : start + WRITE_AT_ONCE])
             with self._changing:
-                with self.db.write() as conn:
-                    storage.save_related(conn, [row for row in related if row[0] in self._unsaved])
+                with self.db.write(public=False) as conn:
+                    wanted = [row for row in related if row[0] in self._unsaved]
+                    changed += storage.save_related(conn, wanted)
                     storage.save_entries(conn, [row for row in entries if row[0] in self._unsaved])
                 self._unsaved -= {post_id for post_id, _ in related}
-        with self._changing, self.db.write(public=False) as conn:
+        # Readers' cached pages are dropped once, here, and not after every batch.
+        with self._changing, self.db.write(public=changed > 0) as conn:
             state.put(conn, "model", _mark(self.model, self._analyser, self._cursor, self._drift))
             state.note_success(conn, "reindex")
 

@@ -98,10 +98,10 @@ def save_entries(conn: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
     _save_what_differs(conn, index_entries, rows)
 
 
-def save_related(conn: Connection, rows: Sequence[tuple[int, str]]) -> None:
-    """Leaves out any post that was deleted while its list was being made."""
+def save_related(conn: Connection, rows: Sequence[tuple[int, str]]) -> int:
+    """Returns how many lists changed. Leaves out a post deleted while its list was being made."""
     alive = set(conn.scalars(select(posts.c.id).where(among(posts.c.id, (r[0] for r in rows)))))
-    _save_what_differs(conn, related, [row for row in rows if row[0] in alive])
+    return _save_what_differs(conn, related, [row for row in rows if row[0] in alive])
 
 
 def remove(conn: Connection, post_ids: Iterable[int], *, all_but: bool = False) -> None:
@@ -112,14 +112,13 @@ def remove(conn: Connection, post_ids: Iterable[int], *, all_but: bool = False) 
         conn.execute(delete(table).where(~chosen if all_but else chosen))
 
 
-def _save_what_differs(conn: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+def _save_what_differs(conn: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> int:
     """Rows go to the driver as tuples, which takes a third of the time that dictionaries do."""
     insert = sqlite.insert(table)
     values = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
     differs = or_(*(table.c[name].is_distinct_from(value) for name, value in values.items()))
     upsert = insert.on_conflict_do_update(index_elements=["post_id"], set_=values, where=differs)
-    if rows:
-        conn.exec_driver_sql(str(upsert.compile(conn)), list(rows))
+    return conn.exec_driver_sql(str(upsert.compile(conn)), list(rows)).rowcount if rows else 0
 
 
 def _page(terms: str, forms: str, form_terms: bytes, phrase_keys: bytes) -> Page:

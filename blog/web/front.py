@@ -14,7 +14,8 @@ class Front:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self.app(scope, receive, send)
+            await self.app(scope, receive, send)
+            return
 
         edition = self.editions.current()
         path = scope["path"]
@@ -24,7 +25,8 @@ class Front:
 
         page = edition.pages.get((path, scope["query_string"]))
         if page and scope["method"] == "GET" and not has_token(scope):
-            return await page.send(scope, send)
+            await page.send(scope, send)
+            return
 
         scope["edition"] = edition
         common = edition.admin_headers if is_under(path, "/admin") else edition.reader_headers

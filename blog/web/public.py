@@ -42,7 +42,8 @@ class Cached:
         known = [(name, given[name]) for name in self.query if name in given]
         visit = Visit(request, QueryParams(known))
         if len(known) < len(given) and (redirect := moved_by_query(visit)):
-            return await redirect(scope, receive, send)
+            await redirect(scope, receive, send)
+            return
 
         key = (visit.path, urlencode(known).encode())
         page = visit.edition.pages.get(key)
@@ -50,7 +51,8 @@ class Cached:
             slow = self.slow(visit) if callable(self.slow) else self.slow
             response = await run_in_threadpool(self._run, visit) if slow else self._run(visit)
             if response.status_code != 200:
-                return await response(scope, receive, send)
+                await response(scope, receive, send)
+                return
             page = Page(response, visit.edition.reader_headers)
             visit.edition.pages.put(key, page)
         await page.send(scope, send)

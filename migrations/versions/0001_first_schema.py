@@ -196,7 +196,8 @@ def upgrade() -> None:
             "public_from",
             sa.Integer(),
             sa.Computed(
-                "CASE WHEN status = 'published' AND trashed_at IS NULL AND staged_by IS NULL THEN published_at END",
+                "CASE WHEN status = 'published' AND trashed_at IS NULL AND staged_by IS NULL"
+                " THEN published_at END",
                 persisted=True,
             ),
             nullable=True,
@@ -422,6 +423,7 @@ def upgrade() -> None:
     op.create_index("ix_revisions_post_id", "revisions", ["post_id"])
     op.create_index("ix_posts_listed_at", "posts", [sa.text("coalesce(published_at, updated_at)")])
     op.execute(
-        "CREATE VIRTUAL TABLE post_search USING fts5(title, body, tokenize=\"ascii tokenchars '+#.'\")"
+        "CREATE VIRTUAL TABLE post_search USING fts5(title, body,"
+        " tokenize=\"ascii tokenchars '+#.'\")"
     )
     op.execute("INSERT INTO edition VALUES (0)")

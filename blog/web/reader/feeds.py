@@ -38,7 +38,7 @@ def tag(visit: Visit, conn: Connection) -> Response:
 def _feed(
     visit: Visit, conn: Connection, chosen: Selection, page: str, name: str, subtitle: str = ""
 ) -> Response:
-    posts = listing.by_ids(conn, paging.ids(visit, conn, chosen)[:ENTRIES])
+    posts = listing.by_ids(conn, paging.ids(visit, conn, chosen, stop=ENTRIES))
     bodies = listing.rendered(conn, posts)
     return atom.respond(
         visit,

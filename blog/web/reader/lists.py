@@ -68,7 +68,7 @@ def dated(visit: Visit, conn: Connection) -> Response:
 
     months = visit.edition.memo("months", lambda: archive.months(conn, zone))
     years = groupby(reversed(months), lambda each: each.start.year)
-    page_ids = paging.ids(visit, conn, Selection(kind="page"))[:MOST_PAGES]
+    page_ids = paging.ids(visit, conn, Selection(kind="page"), stop=MOST_PAGES)
     return show(
         visit,
         conn,

@@ -21,7 +21,9 @@ def not_found(visit: Visit) -> Response:
     query = queries.parse_loosely(named[1] if named else "", visit.settings.language)
     with visit.db.read() as conn:
         likely = search.find(conn, query, Selection(kind=None), SUGGESTIONS).posts
-        shown = likely or listing.by_ids(conn, paging.ids(visit, conn, Selection())[:SUGGESTIONS])
+        shown = likely or listing.by_ids(
+            conn, paging.ids(visit, conn, Selection(), stop=SUGGESTIONS)
+        )
         return show(visit, conn, "missing.html", 404, posts=shown, likely=bool(likely))
 
 

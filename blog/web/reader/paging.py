@@ -13,6 +13,9 @@ from blog.content.selection import Selection
 from blog.errors import NotFound
 from blog.web.visit import Visit
 
+# Most visits stay among so many of a list's posts, and need not wait for the rest to be read.
+FIRST_IDS = 150
+
 
 @dataclass(frozen=True, slots=True)
 class Leaf:
@@ -40,14 +43,23 @@ class Leaf:
 def leaf(visit: Visit, conn: Connection, chosen: Selection, path: str, size: int = 0) -> Leaf:
     """The page that the request asks for."""
     number, size = visit.page_number(), size or visit.settings.posts_per_page
-    everything = ids(visit, conn, chosen)
-    shown = listing.by_ids(conn, everything[(number - 1) * size : number * size])
-    return Leaf(shown, number, size, len(everything), path)
+    shown = listing.by_ids(conn, ids(visit, conn, chosen, (number - 1) * size, number * size))
+    return Leaf(shown, number, size, total(visit, conn, chosen), path)
 
 
-def ids(visit: Visit, conn: Connection, chosen: Selection) -> Sequence[int]:
+def ids(
+    visit: Visit, conn: Connection, chosen: Selection, start: int = 0, stop: int | None = None
+) -> Sequence[int]:
     """Newest first. They are kept for the edition, so the last page is as quick as the first."""
-    return visit.edition.memo(chosen, lambda: array("q", selection.ids(conn, chosen)))
+    limit = FIRST_IDS if stop is not None and stop <= FIRST_IDS else -1
+    kept = visit.edition.memo(
+        (chosen, limit), lambda: array("q", selection.ids(conn, chosen, limit))
+    )
+    return kept[start:stop]
+
+
+def total(visit: Visit, conn: Connection, chosen: Selection) -> int:
+    return visit.edition.memo((chosen, "total"), lambda: selection.count(conn, chosen))
 
 
 def thumbnails(conn: Connection, posts: Sequence[Post]) -> dict[str, str]:
