@@ -9,7 +9,7 @@ from pathlib import Path
 from blog.indexer import memory
 
 # Readers come first on a busy machine.
-NICENESS = 5
+NICENESS = 10
 # A new post is taken in by hundreds of short numpy calls. Each would wait this long for a job
 # in another thread to hand back the interpreter, and the default is 5 ms.
 SWITCH_SECONDS = 0.0002

@@ -75,7 +75,8 @@ class Supervisor:
                     [sys.executable, "-P", "-m", "blog.indexer", str(self._db.folder)],
                     stdin=subprocess.PIPE,
                     env=state.ONE_BLAS_THREAD | dict(os.environ),
-                    start_new_session=True,  # Ctrl-C is for the server to handle
+                    # Out of Ctrl-C's reach. Unlike setsid, this lets its niceness count on Linux.
+                    process_group=0,
                 )
             except OSError as error:
                 return str(error)
