@@ -68,7 +68,8 @@ class Space:
         cosines = np.empty((vectors.shape[0], len(lengths)), np.float32)
         for row in range(len(cosines)):
             cosines[row] = self._times(damped, vectors[[row]].toarray()[0] * self.weights)
-        return cosines / lengths
+        cosines /= lengths
+        return cosines
 
     @cached_property
     def _damped(self) -> tuple[list[csr_array], NDArray[np.float32]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sqlalchemy import Connection, bindparam, exists, func, literal_column, select
+from sqlalchemy import Connection, Text, bindparam, exists, func, literal_column, select
 
 from blog.content import listing
 from blog.content.listing import Post
@@ -49,7 +49,7 @@ def _ranked(conn: Connection, selection: Selection, expression: str) -> Sequence
 
 @lru_cache(maxsize=256)  # building a statement costs more than running it
 def _statement(selection: Selection) -> Direct:
-    index, post_id = literal_column(post_search.name, None), post_search.c.rowid
+    index, post_id = literal_column(post_search.name, Text), post_search.c.rowid
     # With EXISTS in place of a join, SQLite cannot choose to run the search once for each post.
     selected = exists().where(posts.c.id == post_id, *conditions(selection))
     latest = (

@@ -116,7 +116,8 @@ def _passage(pattern: re.Pattern[str], text: str) -> str:
 
 def _pieces(pattern: re.Pattern[str], text: str) -> Snippet:
     text = unicodedata.normalize("NFC", text)
-    pieces, position = [], 0
+    pieces: Snippet = []
+    position = 0
     for match in _matches(pattern, text):
         start, end = match.span()
         pieces += Piece(text[position:start], False), Piece(text[start:end], True)
