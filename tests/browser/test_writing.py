@@ -8,7 +8,6 @@ from sqlalchemy import delete
 
 from blog.content import autosaves, listing, settings
 from blog.exchange import demo
-from blog.indexer.command import catch_up
 from blog.store.access_tables import sessions
 from tests.support import OWNER, PASSWORD, eventually
 
@@ -167,7 +166,7 @@ def test_text_outlives_an_expired_login_a_closed_tab_and_a_reload(owner_page, db
 
 def test_a_light_editor_suggests_a_category_and_a_link(owner_page, db, server):
     demo.add_samples(db)
-    catch_up(db)
+    server.settle()
     page, responses = owner_page, []
     page.on("response", lambda response: responses.append(response))
     page.goto("/admin/posts/new")
