@@ -35,3 +35,8 @@ def latest(conn: Connection) -> int:
 def edition(conn: Connection) -> int:
     """A number that rises with every change that readers can see."""
     return conn.execute(select(queue_tables.edition.c.number)).scalar_one()
+
+
+def waiting_up_to(conn: Connection, last: int) -> bool:
+    """Whether the indexer has yet to finish with a change that is no newer than `last`."""
+    return conn.scalar(select(changes.c.id).where(changes.c.id <= last).limit(1)) is not None

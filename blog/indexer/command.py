@@ -10,7 +10,7 @@ from datetime import datetime
 from typing import Any
 
 from filelock import Timeout
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from blog.content import changes as change_log
 from blog.content import jobs
@@ -19,7 +19,6 @@ from blog.indexer import state
 from blog.indexer.state import Progress, quiet
 from blog.store.columns import now
 from blog.store.database import Database
-from blog.store.queue_tables import changes
 
 POLL_SECONDS = 0.03
 
@@ -34,8 +33,7 @@ def catch_up(db: Database, progress: Progress | None = None) -> None:
     def finished(conn: Connection) -> bool:
         nonlocal following
         if following is None:
-            behind = conn.scalar(select(changes.c.id).where(changes.c.id <= last).limit(1))
-            if behind or not state.get(conn, "model"):
+            if change_log.waiting_up_to(conn, last) or not state.get(conn, "model"):
                 return False
             following = {job.id for job in jobs.unfinished(conn)}
         return not any(job.id in following for job in jobs.unfinished(conn))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import datetime
 
-from blog.content import bodies, jobs, visibility
+from blog.content import bodies, changes, jobs, visibility
 from blog.content.jobs import Job
 from blog.errors import BlogError
 from blog.indexer import memory, questions, runner, state
@@ -27,6 +27,9 @@ CHORE_SECONDS = 3600
 RETRY_SECONDS = 1
 LONGEST_RETRY_SECONDS = 60
 JOB_RETRY_SECONDS = 5
+# One job can lead to another: an import, to filing its posts and to new weights. Past this many,
+# they come from others who are still writing, and a command must not wait for those to stop.
+FOLLOW_UP_JOBS = 5
 
 
 def drain(db: Database, progress: Progress) -> None:
@@ -40,12 +43,22 @@ def drain(db: Database, progress: Progress) -> None:
     if job := runner.next_job(db, "rebuild"):
         runner.run(index, job, progress)  # first, or `open` would load a model only to replace it
     index.open(progress)
-    while True:
-        if index.step(progress):
-            continue
+    with db.read() as conn:
+        most_jobs = len(jobs.unfinished(conn)) + FOLLOW_UP_JOBS
+    for _ in range(most_jobs):
+        _step_to_now(index, progress)
         if not (job := runner.next_job(db)):
             return
         runner.run(index, job, progress)
+
+
+def _step_to_now(index: Index, progress: Progress) -> None:
+    with index.db.read() as conn:
+        last = changes.latest(conn)
+    while index.step(progress):
+        with index.db.read() as conn:
+            if not changes.waiting_up_to(conn, last):
+                return
 
 
 class Service:

@@ -323,3 +323,16 @@ def test_a_change_that_cannot_be_taken_in_alone_does_not_stall_the_rest(blog, pu
         index.step()
     assert index.step()
     assert listed(blog.db)[post.id]
+
+
+def test_a_command_ends_although_others_go_on_writing(blog, publish, monkeypatch):
+    step, written = Index.step, []
+
+    def step_beside_a_writer(index, progress):
+        written.append(publish())
+        assert len(written) < 100
+        return step(index, progress)
+
+    monkeypatch.setattr(Index, "step", step_beside_a_writer)
+    run_job(blog.db, "rebuild")
+    assert written[0].id in stored(blog.db)
