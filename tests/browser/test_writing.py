@@ -178,6 +178,7 @@ def test_a_light_editor_suggests_a_category_and_a_link(owner_page, db, server):
     press(page, "Link to A first sourdough starter")
     linked = "bread. [A first sourdough starter](/posts/a-first-sourdough-starter)"
     assert text(page).input_value().endswith(linked)
+    expect(page.locator(".suggestions")).to_contain_text("Linked")
     expect(page.locator("#autosave")).to_have_text("Autosaved")
 
 
