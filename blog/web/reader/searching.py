@@ -3,10 +3,10 @@
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import queries, search, selection, snippets
+from blog.content import queries, search, snippets
 from blog.content.selection import Selection
 from blog.markup.characters import printable
-from blog.web.reader import subjects
+from blog.web.reader import paging, subjects
 from blog.web.reader.frame import show
 from blog.web.reader.paging import Leaf
 from blog.web.visit import Visit
@@ -19,7 +19,7 @@ QUICK_UP_TO_POSTS = 3000
 def is_slow(visit: Visit) -> bool:
     def count() -> int:
         with visit.db.read() as conn:
-            return selection.count(conn, Selection())
+            return paging.total(visit, conn, Selection())
 
     return visit.edition.memo("post count", count) > QUICK_UP_TO_POSTS
 
