@@ -19,10 +19,10 @@ import psutil
 from sqlalchemy import func, select
 
 from benchmarks.harness import BLOG, Server, scratch_blog
-from blog.analysis.corpus import Corpus
-from blog.analysis.model import Model
-from blog.analysis.neighbours import Neighbours
-from blog.analysis.vocabulary import Vocabulary
+from blog.analysis.related.model import Model
+from blog.analysis.related.neighbours import Neighbours
+from blog.analysis.text.corpus import Corpus
+from blog.analysis.text.vocabulary import Vocabulary
 from blog.content import jobs, posts, related
 from blog.content.manuscript import Manuscript
 from blog.indexer import client, sources

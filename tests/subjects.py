@@ -4,8 +4,8 @@ import random
 
 import numpy as np
 
-from blog.analysis.counts import Document, count_terms
-from blog.analysis.fitting import CategorySpace
+from blog.analysis.clustering.fitting import CategorySpace
+from blog.analysis.text.counts import Document, count_terms
 from blog.content import categories, manuscript, posts
 from blog.content.manuscript import Manuscript
 from blog.indexer import command

@@ -10,7 +10,7 @@ from blog.cli.terminal import say
 from blog.errors import Invalid
 
 if TYPE_CHECKING:
-    from blog.analysis.table import Metric
+    from blog.analysis.clustering.table import Metric
 
 
 @click.command()

@@ -3,9 +3,12 @@
 from math import sqrt
 from statistics import fmean
 
-from blog.analysis import hierarchy, kmeans, layout, regions, summary
-from blog.analysis import table as tables
-from blog.analysis.tree import Tree
+from blog.analysis.clustering import kmeans
+from blog.analysis.clustering import table as tables
+from blog.analysis.maps import colours as regions
+from blog.analysis.maps import hierarchy, layout
+from blog.analysis.maps.tree import Tree
+from blog.analysis.naming import summary
 from blog.cli.terminal import show, show_json
 from blog.exchange.word_table import WordTable
 from blog.markup.characters import printable

@@ -9,7 +9,7 @@ from blog.cli.folder import data_option, open_blog
 from blog.cli.terminal import progress_bar, show, show_json, show_table
 
 if TYPE_CHECKING:
-    from blog.analysis.evaluation import Evaluation
+    from blog.analysis.clustering.evaluation import Evaluation
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select
 
-from blog.analysis.tree import Merge, Tree
+from blog.analysis.maps.tree import Merge, Tree
 from blog.content import categories, listing
 from blog.content.categories import Category
 from blog.content.listing import Post

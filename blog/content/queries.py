@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import regex
 
-from blog.analysis.languages import stop_words, term_of
-from blog.analysis.words import search_text
+from blog.analysis.text.languages import stop_words, term_of
+from blog.analysis.text.words import search_text
 
 # Longer queries are cut: each further word costs a pass over the index, and adds little.
 MAX_CHARACTERS = 200

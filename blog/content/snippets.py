@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import JSON, Connection, bindparam, select
 
-from blog.analysis.words import search_text
+from blog.analysis.text.words import search_text
 from blog.content.listing import Post
 from blog.content.queries import Query, Term
 from blog.store.columns import among

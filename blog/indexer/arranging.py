@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from blog.analysis import fitting, growth
-from blog.analysis.discovery import SMALLEST, Search
-from blog.analysis.matching import heir, match
-from blog.analysis.partition import NOWHERE, Indices, Partition
-from blog.analysis.pins import Pins, attract, settle
+from blog.analysis.clustering import fitting, growth
+from blog.analysis.clustering.choose_k import SMALLEST, Search
+from blog.analysis.clustering.fitting import heir, match
+from blog.analysis.clustering.partition import NOWHERE, Indices, Partition
+from blog.analysis.clustering.pins import Pins, attract, settle
 from blog.errors import Invalid
 from blog.indexer.category_state import State
 from blog.indexer.filing import Filing

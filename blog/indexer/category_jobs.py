@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection
 
-from blog.analysis import diagnostics, growth
-from blog.analysis.discovery import Search
-from blog.analysis.kmeans import RUNS
-from blog.analysis.model import Snapshot
-from blog.analysis.partition import NOWHERE, Partition
-from blog.analysis.summary import TYPICAL_POSTS
+from blog.analysis.clustering import diagnostics, growth
+from blog.analysis.clustering.choose_k import Search
+from blog.analysis.clustering.kmeans import RUNS
+from blog.analysis.clustering.partition import NOWHERE, Partition
+from blog.analysis.naming.summary import TYPICAL_POSTS
+from blog.analysis.related.model import Snapshot
 from blog.content import categories, history
 from blog.errors import Conflict, Invalid
 from blog.indexer import arranging, category_names, category_results, category_state

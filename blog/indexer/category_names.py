@@ -5,11 +5,11 @@ from functools import cache, partial
 import numpy as np
 from sqlalchemy import Connection, exists, func, literal_column, select
 
-from blog.analysis.counts import Document
-from blog.analysis.names import Namer, still_fits
-from blog.analysis.partition import NOWHERE, Indices
-from blog.analysis.summary import Summary
-from blog.analysis.words import search_text
+from blog.analysis.clustering.partition import NOWHERE, Indices
+from blog.analysis.naming.names import Namer, still_fits
+from blog.analysis.naming.summary import Summary
+from blog.analysis.text.counts import Document
+from blog.analysis.text.words import search_text
 from blog.content.visibility import LISTED
 from blog.indexer.filing import Filing
 from blog.store.columns import among

@@ -9,10 +9,10 @@ import numpy as np
 from sqlalchemy import Connection, delete, select, update
 from sqlalchemy.dialects.sqlite import insert
 
-from blog.analysis.discovery import overlaps
-from blog.analysis.matching import heir
-from blog.analysis.partition import NOWHERE, Indices
-from blog.analysis.summary import TYPICAL_POSTS, Summary
+from blog.analysis.clustering.choose_k import overlaps
+from blog.analysis.clustering.fitting import heir
+from blog.analysis.clustering.partition import NOWHERE, Indices
+from blog.analysis.naming.summary import TYPICAL_POSTS, Summary
 from blog.content import categories
 from blog.indexer.filing import Filing
 from blog.store.category_tables import category_summaries, fits

@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import Connection, select, text
 from sqlalchemy.dialects.sqlite import insert
 
-from blog.analysis.model import Snapshot
+from blog.analysis.related.model import Snapshot
 from blog.store.index_tables import index_state
 
 KEY = "categories"

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from blog.analysis.corpus import Dated
-from blog.analysis.counts import Document, count_terms
-from blog.analysis.evaluation import LEAST_POSTS, Evaluation, evaluate, sole_tags
+from blog.analysis.clustering.evaluation import LEAST_POSTS, Evaluation, evaluate, sole_tags
+from blog.analysis.text.corpus import Dated
+from blog.analysis.text.counts import Document, count_terms
 from blog.content import settings
 from blog.errors import Invalid
 from blog.indexer.sources import visible_posts

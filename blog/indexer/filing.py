@@ -9,12 +9,12 @@ import numpy as np
 from scipy.sparse import csr_array
 from sqlalchemy import Connection, func, select
 
-from blog.analysis.fitting import CategorySpace
-from blog.analysis.model import Snapshot
-from blog.analysis.names import word_shares
-from blog.analysis.partition import NOWHERE, Floats, Indices, Partition
-from blog.analysis.pins import Pins
-from blog.analysis.summary import Summary
+from blog.analysis.clustering.fitting import CategorySpace
+from blog.analysis.clustering.partition import NOWHERE, Floats, Indices, Partition
+from blog.analysis.clustering.pins import Pins
+from blog.analysis.naming.names import word_shares
+from blog.analysis.naming.summary import Summary
+from blog.analysis.related.model import Snapshot
 from blog.content import categories, deletions, history, settings
 from blog.content.categories import Category
 from blog.content.settings import Settings

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, Select, delete, func, select
 
-from blog.analysis.corpus import Corpus
-from blog.analysis.counts import ANALYSER_VERSION
-from blog.analysis.model import Model, Snapshot
-from blog.analysis.vocabulary import Vocabulary
+from blog.analysis.related.model import Model, Snapshot
+from blog.analysis.text.corpus import Corpus
+from blog.analysis.text.counts import ANALYSER_VERSION
+from blog.analysis.text.vocabulary import Vocabulary
 from blog.content import changes as change_log
 from blog.content import jobs, settings
 from blog.indexer import memory, organiser, sources, state, storage

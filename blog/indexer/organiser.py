@@ -9,10 +9,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from sqlalchemy import Connection, func, select
 
-from blog.analysis.model import Snapshot
-from blog.analysis.partition import NOWHERE, TINY, Indices, Mask, dense
-from blog.analysis.pins import MARGIN, settle
-from blog.analysis.summary import REASONS
+from blog.analysis.clustering.partition import NOWHERE, TINY, Indices, Mask, dense
+from blog.analysis.clustering.pins import MARGIN, settle
+from blog.analysis.naming.summary import REASONS
+from blog.analysis.related.model import Snapshot
 from blog.content.visibility import VISIBLE
 from blog.indexer import category_results, category_state
 from blog.indexer.filing import Filing, rows_of

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from sqlalchemy import Connection, delete, select
 
-from blog.analysis import hierarchy, layout, regions
-from blog.analysis.model import Snapshot
-from blog.analysis.partition import NOWHERE, Floats, Indices, Partition
-from blog.analysis.tree import Tree
+from blog.analysis.clustering.partition import NOWHERE, Floats, Indices, Partition
+from blog.analysis.maps import colours as regions
+from blog.analysis.maps import hierarchy, layout
+from blog.analysis.maps.tree import Tree
+from blog.analysis.related.model import Snapshot
 from blog.content import atlas
 from blog.indexer.filing import Filing, rows_of
 from blog.indexer.state import Progress

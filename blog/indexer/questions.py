@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from socketserver import StreamRequestHandler, ThreadingUnixStreamServer
 from typing import Any
 
-from blog.analysis.counts import Document
-from blog.analysis.reading import read
+from blog.analysis.related.draft import read
+from blog.analysis.text.counts import Document
 from blog.indexer import client, organiser, sources, state
 from blog.indexer.index import Index
 from blog.store.columns import now

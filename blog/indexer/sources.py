@@ -6,8 +6,8 @@ from datetime import datetime
 
 from sqlalchemy import JSON, Connection, bindparam, func, select
 
-from blog.analysis.corpus import Dated
-from blog.analysis.counts import Document
+from blog.analysis.text.corpus import Dated
+from blog.analysis.text.counts import Document
 from blog.content.visibility import LISTED
 from blog.indexer.state import Progress, quiet
 from blog.store.columns import among

@@ -11,13 +11,13 @@ from sqlalchemy import Connection, Table, delete, or_, select
 from sqlalchemy.dialects import sqlite
 
 from blog.analysis import sparse
-from blog.analysis.corpus import Corpus
-from blog.analysis.counts import COUNT_STEP, by_term
-from blog.analysis.model import Entry, Model
-from blog.analysis.neighbours import NEAREST, Neighbours
-from blog.analysis.space import Space
+from blog.analysis.related.model import Entry, Model
+from blog.analysis.related.neighbours import NEAREST, Neighbours
+from blog.analysis.related.space import Space
 from blog.analysis.sparse import Rows
-from blog.analysis.vocabulary import Page, Vocabulary
+from blog.analysis.text.corpus import Corpus
+from blog.analysis.text.counts import COUNT_STEP, by_term
+from blog.analysis.text.vocabulary import Page, Vocabulary
 from blog.indexer.status import set_aside
 from blog.store.columns import among
 from blog.store.index_tables import index_entries, index_vocabulary, related

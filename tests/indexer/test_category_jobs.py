@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from blog.analysis.corpus import Corpus
-from blog.analysis.model import Snapshot
-from blog.analysis.vocabulary import Vocabulary
+from blog.analysis.related.model import Snapshot
+from blog.analysis.text.corpus import Corpus
+from blog.analysis.text.vocabulary import Vocabulary
 from blog.content import steering
 from blog.errors import BlogError
 from blog.indexer import organiser

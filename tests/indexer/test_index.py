@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sqlalchemy import delete, select, update
 
-from blog.analysis import counts
+from blog.analysis.text import counts
 from blog.content import bodies, jobs, posts, settings
 from blog.errors import BlogError, Unavailable
 from blog.indexer import index as index_module

@@ -1,6 +1,6 @@
 import pytest
 
-from blog.analysis.tree import Merge, Tree
+from blog.analysis.maps.tree import Merge, Tree
 from blog.web.charts import dendrogram, labels, plots
 from blog.web.charts.map import FRAMES
 

@@ -5,7 +5,7 @@ from typing import Annotated, Generic, TypeVar
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
-from blog.analysis import tree
+from blog.analysis.maps import tree
 from blog.content import atlas, hierarchy
 from blog.web.api import category_shapes, find, post_shapes
 from blog.web.api.call import Call

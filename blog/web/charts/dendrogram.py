@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from blog.analysis.tree import Tree
+from blog.analysis.maps.tree import Tree
 from blog.web.charts.labels import shortened, width
 
 # These go with the macro and with static/charts.css.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from blog.analysis.tree import Tree
+from blog.analysis.maps.tree import Tree
 from blog.resources import STATIC
 from blog.web.charts import dendrogram
 from blog.web.charts import map as map_chart

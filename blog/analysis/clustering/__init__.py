@@ -1,0 +1,1 @@
+"""Cosine k-means, and how it follows the author's pins and the blog's growth."""

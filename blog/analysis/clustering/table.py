@@ -1,0 +1,38 @@
+"""Clustering a plain table of counts, with the code that clusters a blog."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from blog.analysis.clustering import kmeans
+from blog.analysis.clustering.kmeans import Run
+from blog.analysis.clustering.partition import Floats, unit
+from blog.analysis.maps import hierarchy
+from blog.analysis.maps.hierarchy import Table
+
+Metric: TypeAlias = Literal["cosine", "pearson"]
+# "range" draws each start between each column's lowest and highest count.
+Start: TypeAlias = kmeans.Start | Literal["range"]
+
+
+def rows(counts: Sequence[Sequence[float]] | Table, metric: Metric) -> Table:
+    """The rows between which cosine distance is the distance asked for."""
+    table = np.array(counts, np.float64)
+    return hierarchy.centred(table) if metric == "pearson" else table
+
+
+def best_run(
+    counts: Sequence[Sequence[float]], metric: Metric, k: int, start: Start, runs: int, seed: int
+) -> Run:
+    vectors = directions(counts, metric)
+    if start != "range":
+        return kmeans.best_run(vectors, k, start, runs, seed)
+    rng, lowest, highest = np.random.default_rng(seed), np.min(counts, 0), np.max(counts, 0)
+    starts = (rng.uniform(lowest, highest, (k, len(lowest))) for _ in range(runs))
+    found = (kmeans.kmeans(vectors, directions(points, metric)) for points in starts)
+    return max(found, key=lambda run: run.objective[-1])
+
+
+def directions(counts: Sequence[Sequence[float]] | Table, metric: Metric) -> Floats:
+    return unit(rows(counts, metric).astype(np.float32))

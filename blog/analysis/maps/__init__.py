@@ -1,0 +1,1 @@
+"""The map of the posts, and the trees that join them."""

@@ -1,0 +1,1 @@
+"""What a cluster is about: its name, key words and typical posts."""

@@ -1,0 +1,153 @@
+"""Reading a partition: what each cluster is about, and why each post is where it is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from blog.analysis import sparse
+from blog.analysis.clustering.choose_k import SMALLEST, Search, discover, price
+from blog.analysis.clustering.partition import (
+    NOWHERE,
+    TINY,
+    Floats,
+    Indices,
+    Mask,
+    Partition,
+    dense,
+    own_cosines,
+    unit,
+)
+from blog.analysis.naming.phrases import PARTICLES, is_unspaced, rejoined
+
+KEY_WORDS = 5
+TYPICAL_POSTS = 8
+DOUBTFUL_POSTS = 8
+NEIGHBOURS = 3
+REASONS = 4
+# A post is doubtful if its second choice comes this close, or its fit is this far below the median.
+CLOSE_SECOND = 0.85
+POOR_FIT = 0.5
+# A cluster is large if it holds a third of the blog, or three times its share.
+LARGE = 3
+# Whether a large cluster is mixed is judged on this many of its posts at most.
+TRIAL_POSTS = 400
+# Two overlapping pairs of characters whose uses have this cosine are parts of one word.
+SAME_WORD = 0.95
+BLOCK_ROWS = 8192
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`spellings` has each column of the partition's sparse rows as it is written."""
+
+    partition: Partition
+    spellings: Sequence[str]
+
+    @cached_property
+    def fits(self) -> Floats:
+        """(posts,) the cosine to the rest of the post's cluster."""
+        return own_cosines(self._cosines, self.partition.labels)
+
+    @cached_property
+    def runners_up(self) -> tuple[Indices, Floats]:
+        """(posts,) the nearest other cluster, or NOWHERE, and the cosine to it."""
+        others = self._cosines * (np.arange(self.partition.k) != self.partition.labels[:, None])
+        best = others.max(axis=1)
+        return np.where(best > TINY, others.argmax(axis=1), NOWHERE), best
+
+    def members(self, cluster: int) -> Indices:
+        """Its posts, the most typical first."""
+        posts = np.flatnonzero(self.partition.labels == cluster)
+        return posts[np.argsort(-self.fits[posts], kind="stable")]
+
+    def doubtful(self, cluster: int, free: Mask) -> Indices:
+        """Of the posts that the engine put there, those it is least sure of. None is typical."""
+        posts = self.members(cluster)
+        if not posts.size:
+            return posts
+        fits, seconds = self.fits[posts], self.runners_up[1][posts]
+        unsure = (seconds > CLOSE_SECOND * fits) | (fits < POOR_FIT * np.median(fits))
+        order = np.argsort(fits - seconds, kind="stable")
+        unsure[:TYPICAL_POSTS] = False
+        return posts[order[(unsure & free[posts])[order]]][:DOUBTFUL_POSTS]
+
+    def key_words(self, cluster: int) -> list[str]:
+        """The heaviest terms of its centroid, less those that are as heavy in the other posts."""
+        sizes, inside = self.partition.sizes(), self.partition.sums[:, cluster]
+        others = max(sizes.sum() - sizes[cluster], 1)
+        outside = (self._all_sums - inside) * np.float32(sizes[cluster] / others)
+        return self.words(distinct(inside, outside), cluster, KEY_WORDS)
+
+    def words(self, weights: Floats, cluster: int, limit: int) -> list[str]:
+        """The heaviest terms by the (terms,) `weights`, as the cluster's posts write them."""
+        columns = strongest(weights * self._readable, 4 * limit)
+        words = [self.spellings[column] for column in columns]
+        if any(map(is_unspaced, words)):
+            rows = self.partition.rows[self.members(cluster)[:TRIAL_POSTS]]
+            uses = unit(dense(rows[:, columns]).T)
+            words = rejoined(words, uses @ uses.T > SAME_WORD)
+        return words[:limit]
+
+    def neighbours(self, cluster: int) -> Indices:
+        return strongest(self._likeness[cluster], NEIGHBOURS)
+
+    def is_mixed(self, cluster: int) -> bool:
+        """Whether it is large, and splitting it would be worth the price of a category."""
+        sizes, posts = self.partition.sizes(), self.members(cluster)
+        posts = posts[self.partition.weights[posts] > 0]
+        bar = sizes.sum() * min(1 / LARGE, LARGE / max(int(np.count_nonzero(sizes)), 1))
+        if len(posts) < max(bar, 4 * SMALLEST):
+            return False
+        rows = self.partition.rows[posts[:: -(-len(posts) // TRIAL_POSTS)]]
+        whole = Partition(rows, np.zeros(rows.shape[0], np.intp), 1).cohesion()
+        gain = discover(rows, 2, Search(runs=2)).cohesion() / (whole + TINY) - 1
+        return bool(gain * len(posts) / sizes.sum() > price(sizes.sum()))
+
+    def reasons(self) -> Iterator[list[str]]:
+        """For each post, the words that add most to the cosine to its centroid."""
+        pulls = self.partition.sums * self._readable[:, None]
+
+        def block(part: slice) -> list[list[int]]:
+            rows = csr_array(self.partition.rows[part])
+            labels = np.repeat(self.partition.labels[part], np.diff(rows.indptr))
+            products = sparse.with_data(rows, rows.data * pulls[rows.indices, labels])
+            columns, weights = sparse.padded(sparse.heaviest(products, REASONS), REASONS)
+            columns[weights <= 0] = -1
+            return list(np.take_along_axis(columns, np.argsort(-weights), axis=1).tolist())
+
+        for rows in sparse.in_blocks(block, len(self.partition.labels), BLOCK_ROWS):
+            yield from ([self.spellings[column] for column in row if column >= 0] for row in rows)
+
+    @cached_property
+    def _cosines(self) -> Floats:
+        return self.partition.cosines()
+
+    @cached_property
+    def _all_sums(self) -> Floats:
+        return np.asarray(self.partition.sums.sum(axis=1))
+
+    @cached_property
+    def _likeness(self) -> Floats:
+        centroids = self.partition.centroids()
+        return centroids @ centroids.T * (1 - np.eye(len(centroids), dtype=np.float32))
+
+    @cached_property
+    def _readable(self) -> Mask:
+        return np.array([PARTICLES.isdisjoint(word) for word in self.spellings], bool)
+
+
+def distinct(inside: NDArray[np.floating], outside: NDArray[np.floating]) -> Floats:
+    """A term's rate in a cluster, discounted to nothing as its rate elsewhere comes level."""
+    share = np.clip(1 - outside / np.maximum(inside, TINY), 0, 1)
+    return np.asarray(inside * share**2, np.float32)
+
+
+def strongest(weights: Floats, limit: int) -> Indices:
+    """The places of the largest weights above zero, largest first."""
+    bar = np.partition(weights, -limit)[-limit] if len(weights) > limit else 0
+    places = np.flatnonzero((weights >= bar) & (weights > TINY))
+    return places[np.argsort(-weights[places], kind="stable")][:limit]

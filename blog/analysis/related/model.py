@@ -1,0 +1,140 @@
+"""The model of a blog: its visible posts, counted, and each one's nearest posts."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from blog.analysis import sparse
+from blog.analysis.related import ranking
+from blog.analysis.related.neighbours import EXACT_UP_TO, Neighbours, nearest, revise
+from blog.analysis.sparse import Rows
+from blog.analysis.text.corpus import Corpus, Dated
+
+# The other post's id, the cosine, and the words they share.
+Entry = tuple[int, float, list[str]]
+
+BLOCK_ROWS = 512
+COSINE_DIGITS = 3
+# One post can have decided a term's spelling only if few posts have the term.
+RESPELLED_UP_TO = 50
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The term counts that categories are made from. Columns last as long as `generation`."""
+
+    ids: NDArray[np.int64]  # ascending
+    counts: csr_array  # (posts, terms)
+    terms: list[str]
+    spellings: list[str]
+    generation: int
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Self:
+        counts, vocabulary = corpus.space.words, corpus.vocabulary
+        terms = vocabulary.terms[: counts.shape[1]]
+        return cls(corpus.ids, counts, terms, corpus.spellings, vocabulary.generation)
+
+
+@dataclass(frozen=True)
+class Model:
+    """It never changes, so long work can keep one while newer ones are made."""
+
+    corpus: Corpus
+    neighbours: Neighbours
+
+    @classmethod
+    def build(
+        cls,
+        corpus: Corpus,
+        exact_up_to: int = EXACT_UP_TO,
+        progress: Callable[[float], None] = lambda fraction: None,
+    ) -> Self:
+        vectors = corpus.space.vectors(np.arange(len(corpus.ids)))
+        return cls(corpus, nearest(vectors, exact_up_to, progress))
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return Snapshot.of(self.corpus)
+
+    def update(self, changed: Iterable[int], visible: Iterable[Dated]) -> tuple["Model", Rows]:
+        """The model after a few posts changed, and its rows whose lists must be made again.
+
+        `visible` has those of the `changed` posts that readers can now see.
+        """
+        before = self.corpus
+        dropped = before.rows_of(changed)
+        corpus, origins = before.replace(dropped, Corpus.count(visible, before.vocabulary))
+        space = corpus.space
+        neighbours, touched = revise(
+            self.neighbours, origins, lambda rows: space.cosines(space.vectors(rows))
+        )
+        return Model(corpus, neighbours), np.union1d(touched, _respelled(before, dropped, corpus))
+
+    def related(self, rows: Rows) -> Iterator[tuple[int, list[Entry]]]:
+        """Each of these posts' id and its related posts, best first."""
+        corpus, company = self.corpus, self._company
+
+        def block(part: slice) -> tuple[Neighbours, NDArray[np.int32]]:
+            some = rows[part]
+            counts = corpus.space.words[some]
+            return self._choose(self.neighbours[some], company[some], corpus.days[some], counts)
+
+        ids = iter(corpus.ids[rows].tolist())
+        for listed, terms in sparse.in_blocks(block, len(rows), BLOCK_ROWS):
+            for entries in self._entries(listed, terms):
+                yield next(ids), entries
+
+    def related_to(
+        self, cosines: NDArray[np.float32], counts: csr_array, day: float
+    ) -> list[Entry]:
+        """The list for a text outside the model, from its (1, posts) cosines and term counts."""
+        near = Neighbours.among_all(cosines)
+        if not (near.rows >= 0).any():
+            return []
+        company = ranking.company(near, np.array([-1]), len(self.corpus.ids))
+        return next(self._entries(*self._choose(near, company, np.array([day]), counts)))
+
+    @cached_property
+    def _company(self) -> csr_array:
+        posts = len(self.corpus.ids)
+        return ranking.company(self.neighbours, np.arange(posts), posts)
+
+    def _choose(
+        self, near: Neighbours, company: csr_array, days: NDArray[np.float64], counts: csr_array
+    ) -> tuple[Neighbours, NDArray[np.int32]]:
+        space = self.corpus.space
+        overlap = sparse.pair_dots(company, self._company, near.rows)
+        apart = self.corpus.days[near.rows] - days[:, None]
+        listed = ranking.rank(near, overlap, apart, len(self.corpus.ids))
+        return listed, ranking.shared_terms(counts, space.words, space.word_weights, listed.rows)
+
+    def _entries(self, listed: Neighbours, terms: NDArray[np.int32]) -> Iterator[list[Entry]]:
+        real, spellings = listed.rows >= 0, self.corpus.spellings
+        entries = zip(
+            self.corpus.ids[listed.rows[real]].tolist(),
+            listed.cosines[real].astype(np.float64).round(COSINE_DIGITS).tolist(),
+            [[spellings[term] for term in shared if term >= 0] for shared in terms.tolist()],
+            strict=True,
+        )
+        for size in real.sum(axis=1).tolist():
+            # A tag alone can bring two posts together, and then there is nothing to show for it.
+            yield [entry for entry in islice(entries, size) if entry[2]]
+
+
+def _respelled(before: Corpus, dropped: Rows, after: Corpus) -> Rows:
+    """The posts whose lists may spell a word in a way that only the dropped posts did."""
+    if not len(dropped):
+        return dropped
+    forms = np.unique(before.forms[dropped].indices)
+    lost = forms[after.form_uses[forms] == 0]
+    terms = np.unique(before.vocabulary.form_terms()[lost])
+    holders = after.space.words[:, terms].tocsc()
+    sizes = np.diff(holders.indptr)
+    return np.unique(holders.indices[np.repeat(sizes <= RESPELLED_UP_TO, sizes)]).astype(np.intp)

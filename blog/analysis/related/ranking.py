@@ -1,0 +1,89 @@
+"""From a post's nearest posts to the list that readers see, and the words that explain it."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from blog.analysis import sparse
+from blog.analysis.related.neighbours import Neighbours
+from blog.analysis.sparse import Rows
+from blog.analysis.text.weights import damp, unit_rows
+
+# Five are shown. The rest stand in for posts that are withdrawn or that the author rules out.
+LISTED = 8
+SHARED_WORDS = 3
+# Two posts picked at random score about this. Better an empty list than such a match.
+WEAKEST_COSINE = 0.05
+# On a small blog everyday words look rare, so chance scores more: about this over the root of
+# the number of posts, up to a limit.
+CHANCE_COSINE = 0.5
+HIGHEST_FLOOR = 0.15
+# Posts with the same neighbours share a subject and not just a word: a complete overlap
+# multiplies the cosine by e to this power.
+COMPANY_POWER = 1.3
+# A post counts among its own neighbours about as much as a close one does.
+OWN_COSINE = 0.3
+# Series and follow-ups come out close together. The bonus is halved at this distance.
+SAME_TIME_BONUS = 0.7
+SAME_TIME_DAYS = 60.0
+
+
+def company(neighbours: Neighbours, own_rows: Rows, posts: int) -> csr_array:
+    """(rows, posts) each post as a unit vector over itself and its neighbours.
+
+    The own row of a text that is not among the posts is -1.
+    """
+    rows = np.column_stack([neighbours.rows, own_rows.astype(np.int32)])
+    cosines = np.column_stack([neighbours.cosines, np.full(len(rows), OWN_COSINE, np.float32)])
+    real = rows >= 0
+    return unit_rows(sparse.from_rows(cosines[real], rows[real], real.sum(axis=1), posts))
+
+
+def rank(
+    near: Neighbours, overlap: NDArray[np.float32], days_apart: NDArray[np.float64], posts: int
+) -> Neighbours:
+    """(rows, LISTED) the best of `near`, best first, with their cosines unchanged.
+
+    `overlap` is the cosine between the two posts' company. The arrays have one shape, and
+    `posts` is the size of the blog.
+    """
+    timely = 1 + SAME_TIME_BONUS / (1 + np.abs(days_apart) / SAME_TIME_DAYS)
+    merit = near.cosines * np.exp(COMPANY_POWER * overlap) * timely
+    floor = np.clip(CHANCE_COSINE / np.sqrt(posts), WEAKEST_COSINE, HIGHEST_FLOOR)
+    merit[near.cosines < floor] = 0
+    order = np.argsort(-merit, axis=1, kind="stable")[:, :LISTED]
+    worthy = np.take_along_axis(merit, order, axis=1) > 0
+    return Neighbours(
+        np.where(worthy, np.take_along_axis(near.rows, order, axis=1), np.int32(-1)),
+        np.take_along_axis(near.cosines, order, axis=1) * worthy,
+    )
+
+
+def shared_terms(
+    sources: csr_array, counts: csr_array, weights: NDArray[np.float32], partners: NDArray[np.int32]
+) -> NDArray[np.int32]:
+    """(pairs, SHARED_WORDS) the terms that add most to each cosine, padded with -1.
+
+    `sources` and `counts` are term counts. There is a pair for each partner that is not -1.
+    """
+    pull = damp(sources.data) * np.square(weights[sources.indices])
+    others, places = np.unique(partners, return_inverse=True)
+    targets = counts[others.clip(min=0)]
+    targets.data = damp(targets.data)
+    renumbered = np.where(partners >= 0, places, -1).astype(np.int32)
+    blocks = sparse.pair_products(sparse.with_data(sources, pull), targets, renumbered)
+    return np.concatenate([_largest(products) for products in blocks])
+
+
+def _largest(products: csr_array) -> NDArray[np.int32]:
+    products.eliminate_zeros()
+    sizes = np.diff(products.indptr)
+    filled = np.flatnonzero(sizes)
+    # Positive floats order as their bits do, so one maximum finds both the value and its column.
+    keys = products.data.view(np.int32).astype(np.int64) << 32 | products.indices
+    columns = np.full((len(sizes), SHARED_WORDS), -1, np.int32)
+    for place in range(SHARED_WORDS):
+        best = np.maximum.reduceat(keys, products.indptr[filled])
+        columns[filled, place] = best.astype(np.int32)
+        keys[keys == np.repeat(best, sizes[filled])] = -1
+    return columns

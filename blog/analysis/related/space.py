@@ -1,0 +1,94 @@
+"""Posts as vectors of words and phrases, under the weights of the blog as it stands."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack
+
+from blog.analysis import sparse
+from blog.analysis.sparse import Rows
+from blog.analysis.text.weights import (
+    PHRASES,
+    SHARP,
+    damp,
+    term_weights,
+    usage_of,
+    weigh,
+    weights_from,
+)
+
+# Two posts that share a phrase are a little closer than two that share an equally rare word.
+PHRASE_FACTOR = 1.2
+# Rows weighed at a time, which bounds the copies made on the way.
+BLOCK_ROWS = 512
+
+
+@dataclass(frozen=True)
+class Space:
+    """A vector has a column for each term, then one for each phrase.
+
+    Only counts are kept. One post is compared with all the others straight from them, so a new
+    post can change every weight without every vector being made again.
+    """
+
+    words: csr_array  # (posts, terms)
+    phrases: csr_array  # (posts, phrases)
+    usage: NDArray[np.float32]  # `usage_of` the words
+
+    @classmethod
+    def of(cls, words: csr_array, phrases: csr_array) -> Self:
+        return cls(words, phrases, usage_of(words))
+
+    def replace(self, dropped: Rows, added: "Space", origins: Rows) -> "Space":
+        """The rows `origins` of this stacked on `added`, which are all but the `dropped`."""
+        return Space(
+            sparse.splice(self.words, added.words, origins),
+            sparse.splice(self.phrases, added.phrases, origins),
+            sparse.add_sums(self.usage - usage_of(self.words[dropped]), added.usage),
+        )
+
+    @cached_property
+    def word_weights(self) -> NDArray[np.float32]:
+        return weights_from(self.words.shape[0], self.usage, SHARP)
+
+    @cached_property
+    def weights(self) -> NDArray[np.float32]:
+        phrase_weights = PHRASE_FACTOR * term_weights(self.phrases, PHRASES)
+        return np.concatenate([self.word_weights, phrase_weights])
+
+    def vectors(self, rows: Rows) -> csr_array:
+        """(rows, terms + phrases), each of length 1 or empty."""
+        weights = self.weights
+
+        def block(part: slice) -> csr_array:
+            counts = [self.words[rows[part]], self.phrases[rows[part]]]
+            return weigh(hstack(counts, format="csr"), weights)
+
+        most = sum(np.diff(counts.indptr)[rows].sum() for counts in (self.words, self.phrases))
+        return sparse.pour(sparse.in_blocks(block, len(rows), BLOCK_ROWS), most, len(weights))
+
+    def cosines(self, vectors: csr_array) -> NDArray[np.float32]:
+        """(vectors, posts) the cosine of each vector to every post."""
+        damped, lengths = self._damped
+        cosines = np.empty((vectors.shape[0], len(lengths)), np.float32)
+        for row in range(len(cosines)):
+            cosines[row] = self._times(damped, vectors[[row]].toarray()[0] * self.weights)
+        cosines /= lengths
+        return cosines
+
+    @cached_property
+    def _damped(self) -> tuple[list[csr_array], NDArray[np.float32]]:
+        """log(1 + count) for words and for phrases, and each post's length once weighted."""
+        damped = [sparse.with_data(m, damp(m.data)) for m in (self.words, self.phrases)]
+        squared = [sparse.with_data(m, np.square(m.data)) for m in damped]
+        lengths = np.sqrt(self._times(squared, np.square(self.weights)))
+        lengths[lengths == 0] = 1
+        return damped, lengths
+
+    @staticmethod
+    def _times(halves: list[csr_array], vector: NDArray[np.float32]) -> NDArray[np.float32]:
+        words, phrases = halves
+        return np.asarray(words @ vector[: words.shape[1]] + phrases @ vector[words.shape[1] :])

@@ -1,0 +1,86 @@
+"""The visible posts, counted."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from blog.analysis import sparse
+from blog.analysis.related.space import Space
+from blog.analysis.sparse import Rows
+from blog.analysis.text.counts import Document, by_term, spell, tally
+from blog.analysis.text.vocabulary import Vocabulary
+
+# A post's id, when it was published in days since any fixed moment, and its words.
+Dated = tuple[int, float, Document]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A row for each post, in ascending order of id. It never changes: a change makes another."""
+
+    vocabulary: Vocabulary
+    ids: NDArray[np.int64]
+    days: NDArray[np.float64]
+    forms: csr_array  # (posts, forms)
+    form_uses: NDArray[np.float32]  # (forms,) the number of posts that have each
+    space: Space
+    failures: dict[int, str]  # by post id: why it could not be counted, and so has no terms
+
+    @classmethod
+    def count(cls, posts: Iterable[Dated], vocabulary: Vocabulary) -> Self:
+        """Count posts, given in ascending order of id, without holding their texts in memory."""
+        ids, days = [], []
+
+        def note(post: Dated) -> Document:
+            ids.append(post[0])
+            days.append(post[1])
+            return post[2]
+
+        counted = tally(map(note, posts), vocabulary)
+        return cls(
+            vocabulary,
+            np.array(ids, np.int64),
+            np.array(days, np.float64),
+            counted.forms,
+            sparse.column_sizes(counted.forms),
+            Space.of(by_term(counted.forms, vocabulary), counted.phrases),
+            {ids[row]: reason for row, reason in counted.failures.items()},
+        )
+
+    @cached_property
+    def terms_in_use(self) -> NDArray[np.bool_]:
+        """(terms,) false for those that only withdrawn posts had."""
+        return np.greater(self.space.usage[0], 0)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Each term as these posts write it."""
+        return spell(self.form_uses, self.vocabulary)
+
+    def rows_of(self, ids: Iterable[int]) -> Rows:
+        """The rows of those of the posts that are here, in ascending order."""
+        return np.flatnonzero(np.isin(self.ids, np.fromiter(ids, np.int64)))
+
+    def replace(self, dropped: Rows, added: "Corpus") -> tuple["Corpus", Rows]:
+        """This without some rows and with other posts, and each new row's place in the two."""
+        ids = np.concatenate([self.ids, added.ids])
+        origins = np.delete(np.arange(len(ids)), dropped)
+        origins = origins[np.argsort(ids[origins], kind="stable")]
+        gone = set(self.ids[dropped].tolist())
+        corpus = Corpus(
+            self.vocabulary,
+            ids[origins],
+            np.concatenate([self.days, added.days])[origins],
+            sparse.splice(self.forms, added.forms, origins),
+            sparse.add_sums(
+                self.form_uses - sparse.column_sizes(self.forms[dropped]), added.form_uses
+            ),
+            self.space.replace(dropped, added.space, origins),
+            {i: why for i, why in self.failures.items() if i not in gone} | added.failures,
+        )
+        return corpus, origins

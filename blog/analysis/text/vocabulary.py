@@ -1,0 +1,132 @@
+"""The numbering of a blog's words and phrases. It only grows, so old rows of counts stay valid."""
+
+from array import array
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from blog.analysis.text.languages import term_of
+from blog.analysis.text.words import split_words
+
+NO_FORM = -1
+_generations = count()
+
+
+@dataclass(frozen=True)
+class Page:
+    """What a vocabulary gained between two moments."""
+
+    terms: list[str]
+    forms: list[str]
+    form_terms: NDArray[np.int32]
+    phrase_keys: NDArray[np.int64]
+
+
+class Vocabulary:
+    """Terms (stems), their forms as written, and phrases, each numbered in order of arrival.
+
+    One thread may add to it while others read the part that they already knew of.
+    """
+
+    def __init__(self, language: str = "en", ignored: Iterable[str] = ()) -> None:
+        self.language = language
+        self.ignored = tuple(ignored)
+        self.generation = next(_generations)
+        self.terms: list[str] = []
+        self.term_numbers: dict[str, int] = {}
+        self.forms: list[str] = []
+        self._form_terms = array("i")
+        self._capitals = bytearray()
+        self._form_numbers: dict[str, int] = {}
+        # A word that is shared by two languages can be a form of two terms.
+        self._homographs: dict[tuple[str, int], int] = {}
+        self._ignored_terms: dict[str, set[str | None]] = {}
+        self._phrases = np.empty(0, np.int64), np.empty(0, np.int32)  # sorted keys, their numbers
+
+    @property
+    def size(self) -> tuple[int, int, int]:
+        """The number of terms, of forms and of phrases."""
+        return len(self.terms), len(self.forms), len(self._phrases[0])
+
+    def form_terms(self) -> NDArray[np.int32]:
+        """(forms,) the term that each form counts towards."""
+        return np.frombuffer(self._form_terms.tobytes(), np.int32)
+
+    def capitals(self) -> NDArray[np.uint8]:
+        """(forms,) 0 for a form without any, 1 if only its first letter is one, and else 2."""
+        return np.frombuffer(bytes(self._capitals), np.uint8)
+
+    def number_form(self, word: str, language: str) -> int:
+        """The word's number, given now if it is new, or NO_FORM if the word is not counted."""
+        term = term_of(word, language)
+        if term is None or (self.ignored and term in self._ignored_in(language)):
+            return NO_FORM
+        number = self.term_numbers.setdefault(term, len(self.terms))
+        if number == len(self.terms):
+            self.terms.append(term)
+        return self._number_form(word, number)
+
+    def number_phrases(self, keys: NDArray[np.int64]) -> NDArray[np.int32]:
+        """The phrases' numbers, given now to those that are new."""
+        distinct, places = np.unique(keys, return_inverse=True)
+        numbers = self.find_phrases(distinct)
+        new = numbers < 0
+        numbers[new] = self._add_phrases(distinct[new])
+        return numbers[places]
+
+    def find_phrases(self, keys: NDArray[np.int64]) -> NDArray[np.int32]:
+        """The phrases' numbers, or -1."""
+        known, numbers = self._phrases
+        if not len(known):
+            return np.full(len(keys), -1, np.int32)
+        places = np.searchsorted(known, keys).clip(max=len(known) - 1)
+        return np.where(known[places] == keys, numbers[places], np.int32(-1))
+
+    def page(self, since: tuple[int, int, int] = (0, 0, 0)) -> Page:
+        """Everything added after the vocabulary had the size `since`."""
+        terms, forms, phrases = since
+        keys, numbers = self._phrases
+        new = numbers >= phrases
+        ordered = np.empty(len(keys) - phrases, np.int64)
+        ordered[numbers[new] - phrases] = keys[new]
+        return Page(self.terms[terms:], self.forms[forms:], self.form_terms()[forms:], ordered)
+
+    def restore(self, pages: list[Page]) -> None:
+        """Fill an empty vocabulary from the pages of another."""
+        for page in pages:
+            self.term_numbers.update(zip(page.terms, count(len(self.terms))))
+            self.terms += page.terms
+            for word, term in zip(page.forms, page.form_terms.tolist(), strict=True):
+                self._number_form(word, term)
+        keys = np.concatenate([self._phrases[0], *(page.phrase_keys for page in pages)])
+        order = np.argsort(keys, kind="stable")
+        self._phrases = keys[order], order.astype(np.int32)
+
+    def _number_form(self, word: str, term: int) -> int:
+        if word == self.terms[term]:
+            word = self.terms[term]  # one string in memory for both
+        new = len(self.forms)
+        form = self._form_numbers.setdefault(word, new)
+        if form != new and self._form_terms[form] != term:
+            form = self._homographs.setdefault((word, term), new)
+        if form == new:
+            self.forms.append(word)
+            self._form_terms.append(term)
+            self._capitals.append(0 if word.islower() else 1 + (word[1:] != word[1:].lower()))
+        return form
+
+    def _add_phrases(self, keys: NDArray[np.int64]) -> NDArray[np.int32]:
+        known, numbers = self._phrases
+        added = np.arange(len(known), len(known) + len(keys), dtype=np.int32)
+        places = np.searchsorted(known, keys)
+        self._phrases = np.insert(known, places, keys), np.insert(numbers, places, added)
+        return added
+
+    def _ignored_in(self, language: str) -> set[str | None]:
+        if language not in self._ignored_terms:
+            words = split_words(" ".join(self.ignored).upper() + " " + " ".join(self.ignored))
+            self._ignored_terms[language] = {term_of(word, language) for word in words}
+        return self._ignored_terms[language]
