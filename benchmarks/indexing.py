@@ -23,8 +23,9 @@ from blog.analysis.related.model import Model
 from blog.analysis.related.neighbours import Neighbours
 from blog.analysis.text.corpus import Corpus
 from blog.analysis.text.vocabulary import Vocabulary
-from blog.content import jobs, posts, related
-from blog.content.manuscript import Manuscript
+from blog.content import jobs
+from blog.content.posts import related, writing
+from blog.content.posts.manuscript import Manuscript
 from blog.indexer import client, sources
 from blog.indexer.command import run_job
 from blog.store import tables
@@ -57,7 +58,7 @@ def timed(*command: object) -> str:
 def publish(db: Database, title: str, text: str) -> float:
     """Seconds from the start of a save until the post has related posts and a category."""
     started = time.perf_counter()
-    post = posts.create(db, Manuscript(title, text, "text", status="published"))
+    post = writing.create(db, Manuscript(title, text, "text", status="published"))
     category = select(tables.posts.c.category_id).filter_by(id=post.id)
     while (elapsed := time.perf_counter() - started) < PATIENCE_SECONDS:
         with db.read() as conn:

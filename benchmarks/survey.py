@@ -19,9 +19,11 @@ from starlette.testclient import TestClient
 
 from benchmarks.crawler import crawl
 from benchmarks.harness import run, scratch_blog
-from blog.content import accounts, categories, listing, posts, selection, tokens
-from blog.content.listing import Post
-from blog.content.manuscript import Manuscript
+from blog.content.accounts import accounts, tokens
+from blog.content.categories import records as categories
+from blog.content.posts import reading, selection, writing
+from blog.content.posts.manuscript import Manuscript
+from blog.content.posts.reading import Post
 from blog.indexer.command import catch_up, run_job
 from blog.store.database import Database
 from blog.web.admin.access import SESSION_COOKIE
@@ -47,10 +49,10 @@ class Counting(Database):
 def add_large_post(db: Database) -> Post:
     with db.read() as conn:
         recent = selection.newest(conn, selection.Selection(), 100)
-        text = "\n\n".join(body.source for body in listing.bodies(conn, recent).values())
+        text = "\n\n".join(body.source for body in reading.bodies(conn, recent).values())
     body = (text * (10**6 // len(text) + 1))[: 10**6]
-    post = posts.create(db, Manuscript("One megabyte", body, status="published"))
-    return posts.edit(db, post.id, {"body": f"A first line.\n\n{body}"})
+    post = writing.create(db, Manuscript("One megabyte", body, status="published"))
+    return writing.edit(db, post.id, {"body": f"A first line.\n\n{body}"})
 
 
 def addresses(client: TestClient, large: Post, category: str) -> list[str]:

@@ -7,8 +7,9 @@ from hypothesis import HealthCheck, settings
 from starlette.testclient import TestClient
 
 from blog.cli.main import main
-from blog.content import accounts, posts
-from blog.content.manuscript import Manuscript
+from blog.content.accounts import accounts
+from blog.content.posts import writing
+from blog.content.posts.manuscript import Manuscript
 from blog.store.database import Database
 from blog.web.admin.access import SESSION_COOKIE
 from blog.web.app import create_app
@@ -36,7 +37,7 @@ def publish(db):
     """Save a post, published unless a status says otherwise."""
 
     def save(title="A post", body="Some words.", **fields):
-        return posts.create(db, Manuscript(title, body, **{"status": "published"} | fields))
+        return writing.create(db, Manuscript(title, body, **{"status": "published"} | fields))
 
     return save
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from blog.analysis.clustering.fitting import CategorySpace
 from blog.analysis.text.counts import Document, count_terms
-from blog.content import categories, manuscript, posts
-from blog.content.manuscript import Manuscript
+from blog.content.categories import records as categories
+from blog.content.posts import manuscript, writing
+from blog.content.posts.manuscript import Manuscript
 from blog.indexer import command
 from blog.store import tables
 
@@ -60,10 +61,10 @@ class Blog:
             first = conn.exec_driver_sql("SELECT coalesce(max(id), 0) FROM posts").scalar()
             made = (Manuscript(*post, **{"status": "published"} | fields) for post in written)
             arrivals = [
-                posts.Arrival(manuscript.prepare(post), f"p{first + n}")
+                writing.Arrival(manuscript.prepare(post), f"p{first + n}")
                 for n, post in enumerate(made, 1)
             ]
-            return posts.add(conn, arrivals)
+            return writing.add(conn, arrivals)
 
     def index(self):
         command.catch_up(self.db)

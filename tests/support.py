@@ -1,7 +1,7 @@
 """A logged-in owner, a real server, and waiting for the indexer."""
 
 from benchmarks.harness import BLOG, Server, eventually
-from blog.content import accounts
+from blog.content.accounts import accounts
 
 __all__ = ["BLOG", "OWNER", "PASSWORD", "Server", "eventually", "log_in"]
 

@@ -19,7 +19,7 @@ def user() -> None:
 @data_option
 def create_user(name: str) -> None:
     """Create the owner. The password is asked for, or read from standard input."""
-    from blog.content import accounts
+    from blog.content.accounts import accounts
 
     db = open_blog()
     with db.read() as conn:
@@ -34,7 +34,7 @@ def create_user(name: str) -> None:
 @data_option
 def reset_user(name: str | None) -> None:
     """Set a new password, and a new name if one is given. Ends every login."""
-    from blog.content import accounts
+    from blog.content.accounts import accounts
 
     db = open_blog()
     with db.read() as conn:
@@ -47,7 +47,7 @@ def reset_user(name: str | None) -> None:
 @data_option
 def show_user() -> None:
     """Print the name that the owner logs in with."""
-    from blog.content import accounts
+    from blog.content.accounts import accounts
 
     with open_blog().read() as conn:
         show(_owner(accounts.owner_name(conn)))
@@ -64,7 +64,7 @@ def token() -> None:
 @data_option
 def create_token(name: str, read_only: bool) -> None:
     """Print a new token. It cannot be shown again."""
-    from blog.content import tokens
+    from blog.content.accounts import tokens
 
     with open_blog().write(public=False) as conn:
         secret = tokens.create(conn, name, can_write=not read_only)
@@ -75,7 +75,7 @@ def create_token(name: str, read_only: bool) -> None:
 @data_option
 def list_tokens() -> None:
     """List the tokens by name."""
-    from blog.content import tokens
+    from blog.content.accounts import tokens
 
     with open_blog().read() as conn:
         found = tokens.everything(conn)
@@ -87,7 +87,7 @@ def list_tokens() -> None:
 @data_option
 def revoke_token(name: str) -> None:
     """Make a token stop working."""
-    from blog.content import tokens
+    from blog.content.accounts import tokens
 
     with open_blog().write(public=False) as conn:
         tokens.revoke(conn, name)

@@ -13,7 +13,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="One JSON obj
 @data_option
 def posts(as_json: bool) -> None:
     """List every post and page, newest first."""
-    from blog.content import related, selection, settings
+    from blog.content import settings
+    from blog.content.posts import related, selection
 
     with open_blog().read() as conn:
         everything = selection.newest(conn, selection.Selection(owner=True, kind=None), -1)
@@ -54,7 +55,8 @@ def posts(as_json: bool) -> None:
 @data_option
 def categories(as_json: bool) -> None:
     """List the categories, with their sizes and key words."""
-    from blog.content import categories, settings
+    from blog.content import settings
+    from blog.content.categories import records as categories
 
     with open_blog().read() as conn:
         found, sizes = categories.everything(conn, owner=True), categories.sizes(conn)
@@ -82,10 +84,10 @@ def categories(as_json: bool) -> None:
 @data_option
 def related(slug: str) -> None:
     """List a post's related posts, with the cosine and the words they share."""
-    from blog.content import listing, related
+    from blog.content.posts import reading, related
 
     with open_blog().read() as conn:
-        found = related.of_post(conn, listing.by_slug(conn, slug, owner=True))
+        found = related.of_post(conn, reading.by_slug(conn, slug, owner=True))
     show_table(
         [
             (

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from blog.analysis.clustering import kmeans
 from blog.analysis.clustering import table as tables
-from blog.analysis.maps import colours as regions
+from blog.analysis.maps import colours
 from blog.analysis.maps import hierarchy, layout
 from blog.analysis.maps.tree import Tree
 from blog.analysis.naming import summary
@@ -53,8 +53,8 @@ class Hierarchy:
 
     def svg(self) -> str:
         centres = {node: (0.0, fmean(self.tree.under(node))) for node in self.clusters}
-        colours = regions.colours(centres, {})
-        colour_of = {leaf: colours[node] for node in colours for leaf in self.tree.under(node)}
+        tints = colours.assign(centres, {})
+        colour_of = {leaf: tints[node] for node in tints for leaf in self.tree.under(node)}
         leaves = [
             dendrogram.Leaf(printable(name), colour=colour_of.get(leaf, 0))
             for leaf, name in enumerate(self.tree.leaves)
@@ -96,13 +96,13 @@ class Groups:
     def svg(self) -> str:
         places = layout.lay_out(self.run.partition.rows, self.run.partition.labels)
         centres = {n: tuple(places[rows].mean(axis=0)) for n, (_, rows) in enumerate(self.clusters)}
-        colours = regions.colours(centres, {})
+        tints = colours.assign(centres, {})
         dots = [
             Dot(x, y, printable(name))
             for (x, y), name in zip(places.tolist(), self.names, strict=True)
         ]
         drawn = [
-            Region(printable(", ".join(words[:2])), None, colours[n], [dots[row] for row in rows])
+            Region(printable(", ".join(words[:2])), None, tints[n], [dots[row] for row in rows])
             for n, (words, rows) in enumerate(self.clusters)
         ]
         return files.of_regions(drawn, self.title)

@@ -32,7 +32,8 @@ def serve(
     host: str, port: int, demo: bool, proxies: Sequence[str], cache_mb: int, access_log: bool
 ) -> None:
     """Run the blog, and the indexer beside it."""
-    from blog.content import accounts, settings
+    from blog.content import settings
+    from blog.content.accounts import accounts
     from blog.indexer.supervisor import Supervisor
     from blog.web import server
     from blog.web.app import create_app

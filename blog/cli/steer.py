@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 @data_option
 def pin(category: str, slugs: Sequence[str]) -> None:
     """Pin posts as examples of a category, which may be new."""
-    from blog.content import categories, steering
+    from blog.content.categories import records as categories
+    from blog.content.categories import steering
     from blog.indexer.command import catch_up
 
     db = open_blog()
@@ -36,7 +37,7 @@ def pin(category: str, slugs: Sequence[str]) -> None:
 @data_option
 def unpin(slugs: Sequence[str]) -> None:
     """Let the engine file these posts again."""
-    from blog.content import steering
+    from blog.content.categories import steering
     from blog.indexer.command import catch_up
 
     db = open_blog()
@@ -48,6 +49,6 @@ def unpin(slugs: Sequence[str]) -> None:
 
 
 def _ids(conn: "Connection", slugs: Sequence[str]) -> list[int]:
-    from blog.content import listing
+    from blog.content.posts import reading
 
-    return [listing.by_slug(conn, slug, owner=True).id for slug in dict.fromkeys(slugs)]
+    return [reading.by_slug(conn, slug, owner=True).id for slug in dict.fromkeys(slugs)]

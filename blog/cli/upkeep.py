@@ -38,12 +38,12 @@ def restore(file: Path, force: bool) -> None:
 @data_option
 def check() -> None:
     """Verify the database, the media library and the index."""
-    from blog.content import media
+    from blog.content.media import library
     from blog.indexer import status
     from blog.store import integrity
 
     db = open_blog(existing=True)
-    found = integrity.problems(db.path) or [*media.problems(db), *status.problems(db)]
+    found = integrity.problems(db.path) or [*library.problems(db), *status.problems(db)]
     for problem in found:
         show(problem)
     if found:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from sqlalchemy import Connection, bindparam, exists, select
 from sqlalchemy.dialects.sqlite import insert
 
-from blog.content.paths import category_path, post_path
+from blog.content.urls import category_path, post_path
 from blog.content.visibility import LISTED, VISIBLE
 from blog.store.tables import categories, posts, redirects
 

@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import Connection, select
 from sqlalchemy.dialects.sqlite import insert
 
-from blog.content import categories, changes, text
+from blog.content import changes, text
+from blog.content.categories import records as categories
 from blog.errors import Invalid
 from blog.store.tables import settings
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from urllib.parse import SplitResult, unquote, unquote_to_bytes
 
-from blog.content import filetypes, media
+from blog.content.media import filetypes, library
 from blog.errors import Invalid, NotFound, TooLarge, Unavailable
 from blog.exchange.finder import Finder
 from blog.exchange.plan import Slot
@@ -38,7 +38,7 @@ class Attachments:
 
     def has(self, address: str) -> bool:
         with self._workspace.db.read() as conn:
-            return bool(media.by_urls(conn, [address]))
+            return bool(library.by_urls(conn, [address]))
 
     def bring(
         self, url: SplitResult, online: str, slot: Slot, is_embedded: bool, is_own: bool
@@ -95,9 +95,9 @@ class Attachments:
     ) -> str | None:
         if self._options.dry_run:
             self._report.count("media file")
-            return media.URL_PREFIX + "not-yet-stored"
+            return library.URL_PREFIX + "not-yet-stored"
         try:
-            item, is_new = media.add(self._workspace.db, load(), name, alt, shown_as=shown_as)
+            item, is_new = library.add(self._workspace.db, load(), name, alt, shown_as=shown_as)
         except (Invalid, NotFound) as error:
             self._report.note("media", "Could not be stored", f"{label}: {error}")
             return None
@@ -132,8 +132,8 @@ def is_file(address: str) -> bool:
 
 def _read(file: Path) -> bytes:
     try:
-        if file.stat().st_size > media.MAX_BYTES:
-            raise TooLarge(f"It is larger than {media.MAX_BYTES >> 20} MB.")
+        if file.stat().st_size > library.MAX_BYTES:
+            raise TooLarge(f"It is larger than {library.MAX_BYTES >> 20} MB.")
         return file.read_bytes()
     except OSError as error:
         raise NotFound(f"{error.strerror}.") from None

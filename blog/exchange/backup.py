@@ -9,7 +9,8 @@ import zlib
 from contextlib import closing, suppress
 from pathlib import Path
 
-from blog.content import jobs, posts, settings
+from blog.content import jobs, settings
+from blog.content.posts import writing
 from blog.errors import BlogError, Conflict, Invalid, Unavailable
 from blog.store import integrity, schema
 from blog.store.columns import now
@@ -41,7 +42,7 @@ def write(db: Database, target: Path) -> None:
 def queue_daily(db: Database) -> None:
     """Ask for today's copy of the database, unless there is one or nothing to copy."""
     with db.read() as conn:
-        wanted = settings.load(conn).daily_backups and posts.ever_written(conn)
+        wanted = settings.load(conn).daily_backups and writing.ever_written(conn)
     if wanted and not _todays(db).exists():
         with db.write(public=False) as conn:
             jobs.queue(conn, "backup")

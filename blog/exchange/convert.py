@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import tzinfo
 
-from blog.content import comments, manuscript, settings, text
-from blog.content.manuscript import Manuscript
+from blog.content import settings, text
+from blog.content.posts import comments, manuscript
+from blog.content.posts.manuscript import Manuscript
 from blog.errors import Invalid
 from blog.exchange.dates import in_zone
 from blog.exchange.record import Comment, Entry, Source

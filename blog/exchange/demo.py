@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection, exists, select
 
-from blog.content import manuscript, posts
-from blog.content.manuscript import Manuscript
+from blog.content.posts import manuscript, writing
+from blog.content.posts.manuscript import Manuscript
 from blog.store import tables
 from blog.store.columns import now
 from blog.store.database import Database
@@ -26,7 +26,7 @@ _UNTOUCHED = select(tables.posts.c.id).where(
 def add_samples(db: Database) -> None:
     """Only to a blog that has never had a post, so that removed samples stay removed."""
     with db.read() as conn:
-        if posts.ever_written(conn):
+        if writing.ever_written(conn):
             return
     paths = sorted(SAMPLES.glob("*.md"))
     random.Random(0).shuffle(paths)  # the subjects take turns, as on a real blog
@@ -41,10 +41,10 @@ def add_samples(db: Database) -> None:
             lang="en",
         )
         arrivals.append(
-            posts.Arrival(manuscript.prepare(sample), path.stem, source_id=_SOURCE + path.stem)
+            writing.Arrival(manuscript.prepare(sample), path.stem, source_id=_SOURCE + path.stem)
         )
     with db.write() as conn:
-        posts.add(conn, arrivals)
+        writing.add(conn, arrivals)
 
 
 def samples(conn: Connection) -> list[int]:
@@ -54,5 +54,5 @@ def samples(conn: Connection) -> list[int]:
 
 def remove_samples(conn: Connection) -> int:
     found = samples(conn)
-    posts.erase(conn, found)
+    writing.erase(conn, found)
     return len(found)

@@ -11,7 +11,10 @@ from urllib.parse import quote
 import yaml
 from sqlalchemy import Connection, Row, select
 
-from blog.content import categories, media, settings, slugs, tags
+from blog.content import settings, urls
+from blog.content.categories import records as categories
+from blog.content.media import library
+from blog.content.posts import tags
 from blog.content.visibility import status_of
 from blog.errors import Conflict, Invalid
 from blog.exchange.formats import MANIFEST
@@ -68,19 +71,19 @@ def _files(db: Database, report: Report, progress: Progress | None) -> Iterator[
             if progress:
                 progress("Exporting", start / len(ids))
             yield from _posts(conn, ids[start : start + BATCH], names, used, report)
-        library = media.newest(conn)[::-1]
-        for item in library:
+        items = library.newest(conn)[::-1]
+        for item in items:
             if (db.media / item.path).is_file():
                 report.count("media file")
                 yield f"media/{item.path}", db.media / item.path
             else:
                 report.note("media", "Missing from the library", item.path)
-        manifest = _manifest(conn, names, library, list(used.values()))
+        manifest = _manifest(conn, names, items, list(used.values()))
         yield MANIFEST, manifest.model_dump_json(indent=2).encode()
 
 
 def _manifest(
-    conn: Connection, names: dict[int, str], library: list[media.Item], order: list[str]
+    conn: Connection, names: dict[int, str], items: list[library.Item], order: list[str]
 ) -> Manifest:
     site = settings.load(conn)
     stored = conn.execute(select(redirects).order_by(redirects.c.path)).all()
@@ -93,7 +96,7 @@ def _manifest(
         category_redirects={
             _address(row): names[row.category_id] for row in stored if row.category_id
         },
-        media=[MediaFile(item.path, item.name, item.alt) for item in library],
+        media=[MediaFile(item.path, item.name, item.alt) for item in items],
         order=order,
     )
 
@@ -169,7 +172,7 @@ def _yaml(header: FrontMatter) -> str:
 def _free_name(post: Row[Any], used: dict[str, str]) -> str:
     """Slugs may differ only in letter case, which many disks ignore, and repeat in the trash."""
     folder = "trash" if post.trashed_at else f"{post.kind}s"
-    stem = f"{folder}/" + slugs.first_free(
+    stem = f"{folder}/" + urls.first_free(
         post.slug, lambda slug: f"{folder}/{slug}".casefold() in used
     )
     used[stem.casefold()] = f"{stem}.md"

@@ -11,7 +11,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from time import monotonic
 from urllib.parse import quote, urljoin, urlsplit
 
-from blog.content.media import MAX_BYTES
+from blog.content.media.library import MAX_BYTES
 from blog.errors import Invalid, TooLarge, Unavailable
 
 # For one file, redirects included: enough for the largest at 2 MB a second.

@@ -13,8 +13,11 @@ from typing import BinaryIO
 
 from sqlalchemy import select
 
-from blog.content import categories, listing, media, posts, settings, text
-from blog.content.manuscript import Manuscript, Prepared
+from blog.content import settings, text
+from blog.content.categories import records as categories
+from blog.content.media import library
+from blog.content.posts import reading, writing
+from blog.content.posts.manuscript import Manuscript, Prepared
 from blog.content.visibility import status_of
 from blog.errors import Invalid, Stale
 from blog.exchange import convert, files, formats, plan, rendering, site_settings, workspace
@@ -141,8 +144,8 @@ class _Import:
         for number, slot in enumerate(here):
             progress("Bringing media", number / len(here))
             with self.space.db.read() as conn:
-                found = listing.by_ids(conn, [slot.post_id or 0], owner=True)
-                bodies = listing.bodies(conn, found)
+                found = reading.by_ids(conn, [slot.post_id or 0], owner=True)
+                bodies = reading.bodies(conn, found)
             for post in found:
                 body = bodies[post.id]
                 entry = Entry(slot.label, post.title, body.source, body.format, cover=post.cover)
@@ -150,7 +153,7 @@ class _Import:
                 if (entry.body, entry.cover) != (body.source, post.cover):
                     with suppress(Stale):  # the owner has just saved it, and that wins
                         moved = {"body": entry.body, "cover": entry.cover}
-                        posts.edit(self.space.db, post.id, moved, post.version)
+                        writing.edit(self.space.db, post.id, moved, post.version)
 
     def _refuse(self, entry: Entry, error: Invalid) -> None:
         """In a folder it costs that file. In one file, it refuses the whole."""
@@ -161,7 +164,7 @@ class _Import:
     def _picture(self, url: str) -> Picture | None:
         """From a fresh snapshot each time, since the library grows as the import goes."""
         with self.space.db.read() as conn:
-            return media.pictures(conn)(url)
+            return library.pictures(conn)(url)
 
     def _count(self, entry: Entry, prepared: Prepared) -> None:
         given, report = prepared.manuscript, self.source.report

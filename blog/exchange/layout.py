@@ -9,9 +9,9 @@ from typing import Literal
 
 from pydantic import BaseModel, TypeAdapter
 
-from blog.content.listing import Kind
-from blog.content.placement import Placer
-from blog.content.related import Rule
+from blog.content.categories.placement import Placer
+from blog.content.posts.reading import Kind
+from blog.content.posts.related import Rule
 from blog.exchange.record import Category, Comment, Format, MediaFile, Status
 
 FOLDERS = ("posts", "pages", "trash")

@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
-from blog.content import slugs
-from blog.content.manuscript import Manuscript
-from blog.content.paths import post_path
+from blog.content import urls
+from blog.content.posts.manuscript import Manuscript
+from blog.content.urls import post_path
 from blog.exchange.record import Entry, Source
 from blog.store.tables import posts
 
@@ -45,7 +45,7 @@ class Slot:
 
 
 def slot_for(entry: Entry) -> Slot:
-    given = slugs.tidy(entry.slug or "")
+    given = urls.tidy(entry.slug or "")
     slug = Manuscript(entry.title, entry.body, kind=entry.kind, slug=given).wanted_slug
     mark = _digest(entry.title, str(entry.date))
     # A slug made from the title says too little: "Weekly notes" may come again next week.
@@ -132,12 +132,12 @@ def _assign_slugs(slots: Sequence[Slot], taken: set[str], source: Source) -> Non
     for slot in sorted(slots, key=lambda slot: (slot.is_draft, not slot.named)):
         if slot.trashed:
             continue
-        if slot.slug in taken or slugs.is_reserved(slot.slug, slot.kind):
+        if slot.slug in taken or urls.is_reserved(slot.slug, slot.kind):
             clashing.setdefault((slot.slug, slot.kind), []).append(slot)
         else:
             taken.add(slot.slug)
     for (wanted, _), rivals in clashing.items():
-        free = (slug for slug in slugs.numbered(wanted) if slug != wanted and slug not in taken)
+        free = (slug for slug in urls.numbered(wanted) if slug != wanted and slug not in taken)
         for slot, slug in zip(rivals, free, strict=False):
             taken.add(slug)
             slot.slug = slug

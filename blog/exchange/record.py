@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from blog.content.categories import Namer
-from blog.content.comments import State
-from blog.content.listing import Kind
-from blog.content.placement import Placer
-from blog.content.related import Rule
+from blog.content.categories.placement import Placer
+from blog.content.categories.records import Namer
+from blog.content.posts.comments import State
+from blog.content.posts.reading import Kind
+from blog.content.posts.related import Rule
 from blog.content.visibility import Status
 from blog.exchange.report import Report
 from blog.markup.render import Format

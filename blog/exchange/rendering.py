@@ -10,8 +10,9 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import ExitStack
 from typing import TypeVar
 
-from blog.content import manuscript, media
-from blog.content.manuscript import Manuscript, Prepared
+from blog.content.media import library
+from blog.content.posts import manuscript
+from blog.content.posts.manuscript import Manuscript, Prepared
 from blog.errors import Invalid
 from blog.markup.elements import PictureLookup
 
@@ -46,7 +47,7 @@ def prepare_all(
             keys, manuscripts = zip(*chunk, strict=True)
             has_room = sum(not future.done() for _, future in held) < QUEUED * workers
             # Only this process can ask the library for an image's size.
-            if has_room and not any(media.URL_PREFIX in each.body for each in manuscripts):
+            if has_room and not any(library.URL_PREFIX in each.body for each in manuscripts):
                 held.append((keys, pool.submit(_prepare, manuscripts, None)))
             else:
                 held.append((keys, Future()))

@@ -7,7 +7,8 @@ from contextlib import contextmanager, suppress
 from filelock import FileLock, Timeout
 from sqlalchemy import select
 
-from blog.content import media, posts
+from blog.content.media import library
+from blog.content.posts import writing
 from blog.errors import Conflict, NotFound
 from blog.store import tables
 from blog.store.database import Database
@@ -39,10 +40,10 @@ class Workspace:
         """Call with the lock held: whatever is hidden then belongs to no running import."""
         while hidden := self._hidden():
             with self.db.write(public=False) as conn:
-                posts.erase(conn, hidden)
+                writing.erase(conn, hidden)
         for item_id in self._new_media.read_text().split() if self._new_media.exists() else ():
             with suppress(Conflict, NotFound):  # the owner has used or deleted it meanwhile
-                media.delete(self.db, int(item_id))
+                library.delete(self.db, int(item_id))
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _hidden(self) -> list[int]:

@@ -10,10 +10,12 @@ from datetime import datetime
 from sqlalchemy import Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from blog.content import categories, changes, posts, redirects, related, text
-from blog.content.manuscript import Prepared
-from blog.content.paths import tag_path
-from blog.content.placement import Placer
+from blog.content import changes, redirects, text
+from blog.content.categories import records as categories
+from blog.content.categories.placement import Placer
+from blog.content.posts import related, writing
+from blog.content.posts.manuscript import Prepared
+from blog.content.urls import tag_path
 from blog.errors import Conflict
 from blog.exchange.addresses import Addresses
 from blog.exchange.plan import Slot
@@ -62,7 +64,7 @@ class Writer:
             return
         arrivals = [_arrival(ready, number) for number, ready in enumerate(batch)]
         with _slugs_still_free(), self._db.write(public=False) as conn:
-            stored = dict(zip(posts.add(conn, arrivals, STAGED_BY), batch, strict=True))
+            stored = dict(zip(writing.add(conn, arrivals, STAGED_BY), batch, strict=True))
             _add_comments(conn, {key: ready.entry.comments for key, ready in stored.items()})
             for post_id, ready in stored.items():
                 ready.slot.post_id = post_id
@@ -72,7 +74,7 @@ class Writer:
 
     def reveal(self, conn: Connection, addresses: Addresses) -> None:
         _add_redirects(conn, addresses, self._file(conn))
-        posts.reveal(conn, STAGED_BY)
+        writing.reveal(conn, STAGED_BY)
         self._add_rules(conn, addresses)
 
     def _file(self, conn: Connection) -> dict[str, int]:
@@ -116,9 +118,9 @@ def _slugs_still_free() -> Iterator[None]:
         ) from None
 
 
-def _arrival(ready: Ready, number: int) -> posts.Arrival:
+def _arrival(ready: Ready, number: int) -> writing.Arrival:
     slot, given = ready.slot, ready.prepared.manuscript
-    return posts.Arrival(
+    return writing.Arrival(
         ready.prepared,
         # Posts in the trash may share a slug, so each goes in under one that none can have.
         slug=f"#{number}" if ready.entry.trashed else slot.slug,

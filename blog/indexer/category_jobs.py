@@ -12,7 +12,8 @@ from blog.analysis.clustering.kmeans import RUNS
 from blog.analysis.clustering.partition import NOWHERE, Partition
 from blog.analysis.naming.summary import TYPICAL_POSTS
 from blog.analysis.related.model import Snapshot
-from blog.content import categories, history
+from blog.content.categories import history
+from blog.content.categories import records as categories
 from blog.errors import Conflict, Invalid
 from blog.indexer import arranging, category_names, category_results, category_state
 from blog.indexer.category_state import State

@@ -13,7 +13,7 @@ from blog.analysis.clustering.choose_k import overlaps
 from blog.analysis.clustering.fitting import heir
 from blog.analysis.clustering.partition import NOWHERE, Indices
 from blog.analysis.naming.summary import TYPICAL_POSTS, Summary
-from blog.content import categories
+from blog.content.categories import records as categories
 from blog.indexer.filing import Filing
 from blog.store.category_tables import category_summaries, fits
 from blog.store.columns import among

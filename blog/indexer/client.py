@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from blog.content.related import Entry
+from blog.content.posts.related import Entry
 from blog.errors import Unavailable
 from blog.store.database import Database
 

@@ -15,8 +15,10 @@ from blog.analysis.clustering.pins import Pins
 from blog.analysis.naming.names import word_shares
 from blog.analysis.naming.summary import Summary
 from blog.analysis.related.model import Snapshot
-from blog.content import categories, deletions, history, settings
-from blog.content.categories import Category
+from blog.content import settings
+from blog.content.categories import deletions, history
+from blog.content.categories import records as categories
+from blog.content.categories.records import Category
 from blog.content.settings import Settings
 from blog.store.columns import among
 from blog.store.tables import posts

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import datetime
 
-from blog.content import bodies, changes, jobs, visibility
+from blog.content import changes, jobs, visibility
 from blog.content.jobs import Job
+from blog.content.posts import bodies
 from blog.errors import BlogError
 from blog.indexer import memory, questions, runner, state
 from blog.indexer.index import Index

@@ -8,11 +8,11 @@ from scipy.sparse import csr_array
 from sqlalchemy import Connection, delete, select
 
 from blog.analysis.clustering.partition import NOWHERE, Floats, Indices, Partition
-from blog.analysis.maps import colours as regions
+from blog.analysis.maps import colours
 from blog.analysis.maps import hierarchy, layout
 from blog.analysis.maps.tree import Tree
 from blog.analysis.related.model import Snapshot
-from blog.content import atlas
+from blog.content.categories import maps
 from blog.indexer.filing import Filing, rows_of
 from blog.indexer.state import Progress
 from blog.store.category_tables import fits
@@ -57,18 +57,18 @@ def draw(db: Database, snapshot: Snapshot, params: dict[str, Any], progress: Pro
     with db.read() as conn:
         filing = Filing.load(conn, snapshot)
         stored = {row.post_id: Place(*row) for row in conn.execute(select(map_points))}
-        given, typical = atlas.colours(conn), _typical(conn, filing)
+        given, typical = maps.colours(conn), _typical(conn, filing)
         grown = dict(conn.execute(select(trees.c.category_id, trees.c.leaves)).all())
     progress("Drawing the map", 0.1)
     places = _places(filing, stored)
-    colours = regions.colours(_centres(places), given)
+    tints = colours.assign(_centres(places), given)
     progress("Drawing the trees", 0.7)
     regrown = _trees(filing, typical, grown)
     changed = [place for place in places if stored.pop(place.post_id, None) != place]
     with db.write() as conn:
         driver(conn).executemany(_WRITE_POINT, changed)
         conn.execute(delete(map_points).where(among(map_points.c.post_id, stored)))
-        driver(conn).executemany(_WRITE_REGION, colours.items())
+        driver(conn).executemany(_WRITE_REGION, tints.items())
         for category_id, tree in regrown.items():
             merges = [[left, right, round(apart, DIGITS)] for left, right, apart in tree.merges]
             conn.execute(delete(trees).where(trees.c.category_id == category_id))

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from blog.content import bodies, proposals
+from blog.content.categories import proposals
+from blog.content.posts import bodies
 from blog.exchange import backup, uploads, workspace
 from blog.indexer import category_jobs, pictures
 from blog.indexer.index import Index

@@ -8,7 +8,7 @@ from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from blog.content import media_files
+from blog.content.media import files
 from blog.web.visit import Visit
 
 FOR_GOOD = "public, max-age=31536000, immutable"
@@ -32,5 +32,5 @@ class Files(StaticFiles):
 
 
 def media(request: Request) -> Response:
-    path, headers = media_files.locate(Visit(request).db, request.path_params["path"])
+    path, headers = files.locate(Visit(request).db, request.path_params["path"])
     return FileResponse(path, headers=headers)

@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from blog.content import steering
+from blog.content.categories import steering
 from tests.subjects import WORDS, Blog
 
 

@@ -6,7 +6,8 @@ from PIL import Image
 from playwright.sync_api import expect
 from sqlalchemy import delete
 
-from blog.content import autosaves, listing, settings
+from blog.content import settings
+from blog.content.posts import autosaves, reading
 from blog.exchange import demo
 from blog.store.access_tables import sessions
 from tests.support import OWNER, PASSWORD, eventually
@@ -33,7 +34,7 @@ def paste(page, name, data):
 
 def stored(db):
     with db.read() as conn:
-        return listing.body(conn, listing.by_id(conn, 1)).source
+        return reading.body(conn, reading.by_id(conn, 1)).source
 
 
 def test_from_the_setup_link_to_a_post_with_an_image_and_code(page, server):
@@ -103,7 +104,7 @@ def test_enter_in_a_field_publishes_nothing(owner_page, db, publish):
     press(page, "Trash")
     expect(page.get_by_text("Moved 1 post to the trash.")).to_be_visible()
     with db.read() as conn:
-        assert listing.by_id(conn, draft.id).status == "draft"
+        assert reading.by_id(conn, draft.id).status == "draft"
 
 
 def test_a_half_typed_date_is_shown_when_it_stops_a_save(owner_page):

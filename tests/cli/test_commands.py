@@ -3,7 +3,7 @@ import socket
 import subprocess
 import sys
 
-from blog.content import accounts
+from blog.content.accounts import accounts
 from blog.exchange import demo
 from tests.support import BLOG, PASSWORD
 

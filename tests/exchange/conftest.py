@@ -1,6 +1,7 @@
 import pytest
 
-from blog.content import listing, redirects, selection
+from blog.content import redirects
+from blog.content.posts import reading, selection
 from blog.exchange.importer import import_path
 from blog.exchange.record import Options
 
@@ -54,7 +55,7 @@ class Blog:
 
     def body(self, slug):
         with self.db.read() as conn:
-            return listing.body(conn, self.posts[slug])
+            return reading.body(conn, self.posts[slug])
 
     def redirect(self, address):
         with self.db.read() as conn:

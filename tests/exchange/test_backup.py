@@ -4,8 +4,9 @@ import zipfile
 
 import pytest
 
-from blog.content import media, selection
-from blog.content.selection import Selection
+from blog.content.media import library
+from blog.content.posts import selection
+from blog.content.posts.selection import Selection
 from blog.errors import Conflict, Invalid
 from blog.exchange import backup
 from blog.store import integrity
@@ -28,7 +29,7 @@ def test_a_backup_during_writes_is_whole(db, publish, tmp_path):
 
     def write():
         for number in range(1000):
-            publish(body=media.add(db, pdf(number), "paper.pdf").item.markdown)
+            publish(body=library.add(db, pdf(number), "paper.pdf").item.markdown)
             started.set()
             if finished.is_set():
                 return
@@ -43,7 +44,7 @@ def test_a_backup_during_writes_is_whole(db, publish, tmp_path):
     backup.restore(tmp_path / "blog.zip", tmp_path / "new")
     assert titles(tmp_path / "new")
     with Database(tmp_path / "new") as restored:
-        assert integrity.problems(restored.path) == media.problems(restored) == []
+        assert integrity.problems(restored.path) == library.problems(restored) == []
         assert (restored.theme / "static" / "site.css").read_text() == "body {}"
 
 
@@ -79,7 +80,7 @@ def test_a_bad_backup_is_refused_before_anything_is_touched(db, publish, tmp_pat
 
 def test_daily_copies_rotate_and_restore_without_touching_the_media(db, publish, command):
     publish("Kept")
-    item = media.add(db, pdf(1), "paper.pdf").item
+    item = library.add(db, pdf(1), "paper.pdf").item
     command("config", "set", "daily_backups", "2")
     folder = db.folder / "backups"
     folder.mkdir()
@@ -99,7 +100,7 @@ def test_daily_copies_rotate_and_restore_without_touching_the_media(db, publish,
 
 def test_check_names_what_is_wrong(db, publish, command):
     publish()
-    item = media.add(db, pdf(1), "paper.pdf").item
+    item = library.add(db, pdf(1), "paper.pdf").item
     assert command("check").exit_code == 0
     (db.media / item.path).unlink()
     assert item.path in command("check").stdout

@@ -1,6 +1,6 @@
 import pytest
 
-from blog.content import comments
+from blog.content.posts import comments
 from blog.errors import Invalid
 from tests.exchange.exports import OLD
 

@@ -5,8 +5,10 @@ import sys
 import pytest
 from sqlalchemy import func, select
 
-from blog.content import media, posts, settings
-from blog.content.manuscript import Manuscript
+from blog.content import settings
+from blog.content.media import library
+from blog.content.posts import writing
+from blog.content.posts.manuscript import Manuscript
 from blog.errors import Conflict, Invalid
 from blog.exchange import rendering, workspace, writer
 from blog.exchange.importer import import_path
@@ -31,7 +33,9 @@ def rows(db):
 def test_a_second_run_adds_only_what_is_new_and_keeps_edits(db, load, blog):
     first = {"title": "Rye", "slug": "rye"}
     load(jsonl(first))
-    posts.edit(db, blog.posts["rye"].id, {"title": "Better rye", "slug": "better", "body": "New."})
+    writing.edit(
+        db, blog.posts["rye"].id, {"title": "Better rye", "slug": "better", "body": "New."}
+    )
     report = load(jsonl(first, {"title": "Spelt"}))
     assert blog.each("title") == {"better": "Better rye", "spelt": "Spelt"}
     assert blog.body("better").source == "New."
@@ -41,7 +45,7 @@ def test_a_second_run_adds_only_what_is_new_and_keeps_edits(db, load, blog):
 def test_a_post_put_in_the_trash_does_not_come_back(db, load, blog):
     load(jsonl({"title": "Rye"}))
     with db.write() as conn:
-        posts.trash(conn, [blog.posts["rye"].id])
+        writing.trash(conn, [blog.posts["rye"].id])
     assert load(jsonl({"title": "Rye"})).already_here == 1
     assert blog.posts == {}
 
@@ -152,7 +156,8 @@ def test_workers_give_the_same_posts_in_the_same_order(db, monkeypatch):
     given = [(n, Manuscript("x" * 2000 if n == 1 else "T", f"*{n}* " * 20)) for n in range(20)]
     with db.read() as conn:
         alone, shared = (
-            list(rendering.prepare_all(given, workers, media.pictures(conn))) for workers in (0, 1)
+            list(rendering.prepare_all(given, workers, library.pictures(conn)))
+            for workers in (0, 1)
         )
     assert repr(shared) == repr(alone)
     assert shared[1][1].field == "title"

@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from blog.content import media, posts
+from blog.content.media import library as media
+from blog.content.posts import writing
 from blog.errors import Invalid, TooLarge
 from blog.exchange import files
 from blog.exchange.importer import import_path
@@ -58,7 +59,7 @@ def test_images_can_be_brought_on_a_later_run_and_edits_are_kept(db, load, write
     export = wxr(item(1, "a", f'<img src="{OLD}/uploads/a.png">'))
     load(export)
     edited = blog.body("a").source + '<a href="/categories">Added since</a>'
-    posts.edit(db, blog.posts["a"].id, {"body": edited})
+    writing.edit(db, blog.posts["a"].id, {"body": edited})
     for _ in range(2):
         report = load(export, media_folder=write({"a.png": picture()}, "uploads"))
         assert blog.body("a").source == edited.replace(f"{OLD}/uploads/a.png", library(db)["a.png"])

@@ -8,8 +8,12 @@ from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
-from blog.content import categories, comments, media, placement, posts, redirects, related, settings
-from blog.content.manuscript import Manuscript
+from blog.content import redirects, settings
+from blog.content.categories import placement
+from blog.content.categories import records as categories
+from blog.content.media import library
+from blog.content.posts import comments, related, writing
+from blog.content.posts.manuscript import Manuscript
 from blog.errors import Conflict
 from blog.exchange.export import to_folder
 from blog.exchange.importer import import_path
@@ -94,11 +98,11 @@ def content(db):
 def live(db, story, first):
     written = story["manuscript"]
     if story["has_image"]:
-        image = media.add(db, picture(), "My oven.png", "An oven").item
+        image = library.add(db, picture(), "My oven.png", "An oven").item
         written = replace(written, body=written.body + image.markdown, cover=image.url)
-    post = posts.create(db, written)
+    post = writing.create(db, written)
     if story["fate"] == "moved":
-        posts.edit(db, post.id, {"slug": f"moved-{post.id}"})
+        writing.edit(db, post.id, {"slug": f"moved-{post.id}"})
     with db.write() as conn:
         if story["placed_by"] and post.kind == "post":
             known = categories.by_name(conn, story["category"])
@@ -114,7 +118,7 @@ def live(db, story, first):
         if story["fate"] == "related":
             related.set_rule(conn, post.id, first.id, "never")
         if story["fate"] == "trashed":
-            posts.trash(conn, [post.id])
+            writing.trash(conn, [post.id])
 
 
 @examples(max_examples=25)
@@ -125,7 +129,7 @@ def test_importing_an_export_into_an_empty_blog_gives_the_same_blog(told, descri
         Database(Path(folder, "old")) as old,
         Database(Path(folder, "new")) as new,
     ):
-        first = posts.create(old, Manuscript("First", "Words."))
+        first = writing.create(old, Manuscript("First", "Words."))
         for story in told:
             with suppress(Conflict):  # the slug was taken
                 live(old, story, first)

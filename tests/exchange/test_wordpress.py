@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from blog.content import comments
+from blog.content.posts import comments
 from blog.errors import Invalid
 from blog.exchange.readers.paragraphs import add_paragraphs
 from tests.exchange.exports import OLD, comment, item, meta, told, wxr, zipped

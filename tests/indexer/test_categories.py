@@ -2,7 +2,9 @@
 
 import pytest
 
-from blog.content import history, posts, settings, steering
+from blog.content import settings
+from blog.content.categories import history, steering
+from blog.content.posts import writing
 from blog.indexer import arranging
 from blog.store.category_tables import fits
 from tests.subjects import WORDS, Blog, write
@@ -55,7 +57,7 @@ def test_a_new_post_is_filed_and_moves_no_other(blog):
 
 def test_a_rewritten_post_follows_its_new_subject(blog):
     post_id = blog.on["bread"][0]
-    posts.edit(blog.db, post_id, dict(zip(("title", "body"), write("bicycle", 99), strict=True)))
+    writing.edit(blog.db, post_id, dict(zip(("title", "body"), write("bicycle", 99), strict=True)))
     blog.index()
     assert blog.places[post_id] == "Bicycle"
 
@@ -236,7 +238,7 @@ def test_words_of_withdrawn_posts_and_of_drafts_are_never_shown(db):
 
     assert any("Zanzibar" in name for name in blog.categories)
     assert "quokka" not in shown()
-    blog.do(posts.set_published, secret, False)
+    blog.do(writing.set_published, secret, False)
     assert "zanzibar" not in shown()
 
 

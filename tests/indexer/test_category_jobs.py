@@ -7,7 +7,7 @@ import pytest
 from blog.analysis.related.model import Snapshot
 from blog.analysis.text.corpus import Corpus
 from blog.analysis.text.vocabulary import Vocabulary
-from blog.content import steering
+from blog.content.categories import steering
 from blog.errors import BlogError
 from blog.indexer import organiser
 from blog.indexer.sources import visible_posts

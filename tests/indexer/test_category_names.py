@@ -2,7 +2,8 @@
 
 import pytest
 
-from blog.content import settings, steering
+from blog.content import settings
+from blog.content.categories import steering
 from blog.exchange import demo
 from tests.subjects import Blog, write
 

@@ -7,7 +7,8 @@ import pytest
 from sqlalchemy import delete, select, update
 
 from blog.analysis.text import counts
-from blog.content import bodies, jobs, posts, settings
+from blog.content import jobs, settings
+from blog.content.posts import bodies, writing
 from blog.errors import BlogError, Unavailable
 from blog.indexer import index as index_module
 from blog.indexer import organiser, runner, storage
@@ -69,7 +70,7 @@ def test_a_new_post_gets_a_list_and_joins_older_ones_without_a_rebuild(blog, pub
 def test_an_edited_post_moves_to_the_lists_of_its_new_subject(blog):
     moved = blog.on["bread"][0]
     title, body = write("bicycle", 0)
-    posts.edit(blog.db, moved, {"title": title, "body": body})
+    writing.edit(blog.db, moved, {"title": title, "body": body})
     catch_up(blog.db)
     holders = {post for post, others in listed(blog.db).items() if moved in others}
     assert holders
@@ -77,7 +78,7 @@ def test_an_edited_post_moves_to_the_lists_of_its_new_subject(blog):
 
 
 @pytest.mark.parametrize(
-    "withdraw", [posts.trash, posts.erase, lambda c, ids: posts.set_published(c, ids, False)]
+    "withdraw", [writing.trash, writing.erase, lambda c, ids: writing.set_published(c, ids, False)]
 )
 def test_a_withdrawn_post_leaves_every_list(blog, withdraw):
     gone = listed(blog.db)[blog.on["bread"][0]][0]
@@ -226,7 +227,7 @@ def test_a_post_that_breaks_the_analysis_is_set_aside(blog, publish, command, mo
     assert f"Post {bad} could not be analysed" in command("index").stderr
     assert status(blog.db).set_aside == [(bad, "RecursionError: too deep")]
     assert (listed(blog.db)[bad], bool(listed(blog.db)[good])) == ([], True)
-    posts.edit(blog.db, bad, {"body": "dough"})
+    writing.edit(blog.db, bad, {"body": "dough"})
     catch_up(blog.db)
     assert status(blog.db).set_aside == []
 
@@ -252,7 +253,7 @@ def test_changes_taken_in_during_a_rebuild_survive_it(blog, publish):
         if step == "Comparing posts":
             new.append(publish(*write("bread", 99)).id)
             with blog.db.write() as conn:
-                posts.erase(conn, [gone])
+                writing.erase(conn, [gone])
             index.step()
             assert listed(blog.db)[new[0]]
 
@@ -271,7 +272,7 @@ def test_changes_are_taken_in_while_a_rebuild_is_being_saved(blog, publish, monk
     def meanwhile(step, fraction):
         if step == "Saving related posts" and fraction and not new:
             new.append(publish(*write("telescope", 1)).id)
-            posts.edit(blog.db, gone, {"status": "draft"})
+            writing.edit(blog.db, gone, {"status": "draft"})
             index.step()
             assert listed(blog.db)[new[0]]
             assert status(blog.db).indexed == 0  # a crash now must not leave it looking sound

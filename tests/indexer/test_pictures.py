@@ -2,7 +2,8 @@
 
 import pytest
 
-from blog.content import atlas, hierarchy, posts, steering
+from blog.content.categories import maps, steering
+from blog.content.posts import writing
 from blog.indexer import pictures
 from tests.subjects import Blog
 
@@ -20,7 +21,7 @@ def read(blog, reader, *arguments):
 
 
 def dots(blog):
-    return {point.post_id: (point.x, point.y) for point in read(blog, atlas.read).points}
+    return {point.post_id: (point.x, point.y) for point in read(blog, maps.read).points}
 
 
 def test_indexing_from_a_command_draws_nothing(db):
@@ -31,14 +32,14 @@ def test_an_empty_blog_has_empty_pictures(db):
     blog = Blog(db)
     blog.job("draw")
     assert dots(blog) == {}
-    assert read(blog, hierarchy.of_categories).leaves == []
+    assert read(blog, maps.of_categories).leaves == []
 
 
 def test_every_post_and_category_is_drawn_once(blog):
     assert dots(blog).keys() == blog.places.keys()
-    assert len({region.colour for region in read(blog, atlas.read).regions} - {None}) == 3
-    assert {c.name for c in read(blog, hierarchy.of_categories).leaves} == blog.categories.keys()
-    tree = read(blog, hierarchy.of_posts, blog.categories["Bread"].id)
+    assert len({region.colour for region in read(blog, maps.read).regions} - {None}) == 3
+    assert {c.name for c in read(blog, maps.of_categories).leaves} == blog.categories.keys()
+    tree = read(blog, maps.of_posts, blog.categories["Bread"].id)
     assert sorted(post.id for post in tree.members(tree.root)) == blog.on["bread"]
     assert blog.job("draw") == {"points": 0, "trees": 0}
 
@@ -52,11 +53,11 @@ def test_a_new_post_or_a_moved_one_shifts_no_other(blog):
 
 
 def test_a_merge_joins_two_branches_and_keeps_the_colours(blog):
-    found, colours = blog.categories, read(blog, atlas.colours)
+    found, colours = blog.categories, read(blog, maps.colours)
     blog.do(steering.merge, found["Bicycle"].id, found["Bread"].id)
     blog.job("draw")
-    assert read(blog, atlas.colours).items() < colours.items()
-    tree = read(blog, hierarchy.of_posts, found["Bread"].id)
+    assert read(blog, maps.colours).items() < colours.items()
+    tree = read(blog, maps.of_posts, found["Bread"].id)
     halves = [sorted(post.id for post in tree.members(node)) for node in tree.cut(2)]
     assert sorted(halves) == [blog.on["bread"], blog.on["bicycle"]]
 
@@ -64,10 +65,10 @@ def test_a_merge_joins_two_branches_and_keeps_the_colours(blog):
 def test_withdrawn_posts_leave_at_once_without_the_indexer(blog):
     bread = blog.categories["Bread"].id
     with blog.db.write() as conn:
-        posts.set_published(conn, [*blog.on["bicycle"], blog.on["bread"][0]], published=False)
+        writing.set_published(conn, [*blog.on["bicycle"], blog.on["bread"][0]], published=False)
     assert list(dots(blog)) == blog.on["bread"][1:] + blog.on["telescope"]
-    assert {c.name for c in read(blog, hierarchy.of_categories).leaves} == {"Bread", "Telescope"}
-    assert [p.id for p in read(blog, hierarchy.of_posts, bread).leaves] == blog.on["bread"][1:]
+    assert {c.name for c in read(blog, maps.of_categories).leaves} == {"Bread", "Telescope"}
+    assert [p.id for p in read(blog, maps.of_posts, bread).leaves] == blog.on["bread"][1:]
 
 
 def test_a_large_blog_maps_a_sample_with_every_category_and_seed(db, monkeypatch):
@@ -77,6 +78,6 @@ def test_a_large_blog_maps_a_sample_with_every_category_and_seed(db, monkeypatch
     blog.do(steering.move, "Chess", blog.on["chess"])
     blog.do(steering.pin, "Bread", blog.on["bread"][:4])
     blog.job("draw")
-    assert (len(dots(blog)), read(blog, atlas.read).posts) == (20, 123)
+    assert (len(dots(blog)), read(blog, maps.read).posts) == (20, 123)
     assert dots(blog).keys() > {*blog.on["chess"], *blog.on["bread"][:4]}
-    assert len(read(blog, hierarchy.of_posts, blog.categories["Bread"].id).leaves) == 10
+    assert len(read(blog, maps.of_posts, blog.categories["Bread"].id).leaves) == 10

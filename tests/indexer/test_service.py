@@ -14,7 +14,8 @@ import pytest
 from sqlalchemy import update
 
 from benchmarks.harness import eventually
-from blog.content import jobs, listing, related
+from blog.content import jobs
+from blog.content.posts import reading, related
 from blog.errors import BlogError, Unavailable
 from blog.indexer import client, loop, questions, runner, state, tasks
 from blog.indexer.command import catch_up, run_job
@@ -59,7 +60,7 @@ def answers(db):
 
 def has_related(db, post):
     with db.read() as conn:
-        return related.of_post(conn, listing.by_id(conn, post.id))
+        return related.of_post(conn, reading.by_id(conn, post.id))
 
 
 def queue(db, kind):
@@ -177,7 +178,7 @@ def test_a_text_gets_a_category_related_posts_and_key_words(blog):
     with serving(blog.db):
         found = client.analyze(blog.db, "Marzipan bread", "Dough, flour and yeast in the oven.")
     with blog.db.read() as conn:
-        bread = listing.by_id(conn, blog.on["bread"][0])
+        bread = reading.by_id(conn, blog.on["bread"][0])
     assert found.category["name"] == bread.category.name
     assert found.related
     assert {entry[0] for entry in found.related} <= set(blog.on["bread"])

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from blog.content import listing
+from blog.content.posts import reading
 from blog.errors import BlogError, Unavailable
 from blog.store.database import DATABASE_FILE, Database, Watch
 
@@ -65,7 +65,7 @@ def test_only_public_writes_start_an_edition(db, publish):
 def test_a_time_keeps_its_instant(db, publish):
     post = publish(published_at=datetime(1960, 6, 1, 9, tzinfo=ZoneInfo("Asia/Tokyo")))
     with db.read() as conn:
-        assert listing.by_id(conn, post.id).published_at == datetime(1960, 6, 1, tzinfo=UTC)
+        assert reading.by_id(conn, post.id).published_at == datetime(1960, 6, 1, tzinfo=UTC)
 
 
 def test_a_full_disk_is_named_and_harms_nothing(db, publish):

@@ -8,7 +8,9 @@ import pytest
 from sqlalchemy import create_engine
 from starlette.testclient import TestClient
 
-from blog.content import accounts, listing, revisions, settings
+from blog.content import settings
+from blog.content.accounts import accounts
+from blog.content.posts import reading, revisions
 from blog.errors import BlogError
 from blog.indexer.command import catch_up
 from blog.resources import MIGRATIONS
@@ -72,9 +74,9 @@ def test_a_blog_of_the_first_schema_opens_whole(db, old_blog):
         assert "Rye starter" in client.get("/search?q=daily").text
         assert client.get("/posts/unfinished").status_code == 404
         with old.read() as conn:
-            post = listing.by_slug(conn, "rye-starter")
+            post = reading.by_slug(conn, "rye-starter")
             assert (post.placed_by, len(revisions.of_post(conn, post.id))) == ("seed", 1)
-            assert listing.by_slug(conn, "unfinished", owner=True).status == "draft"
+            assert reading.by_slug(conn, "unfinished", owner=True).status == "draft"
             assert settings.load(conn).timezone == "Europe/Paris"
 
 

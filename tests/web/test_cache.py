@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from starlette.testclient import TestClient
 
-from blog.content import posts
+from blog.content.posts import writing
 from blog.store.columns import now
 from blog.store.database import Database
 from blog.web.app import create_app
@@ -17,7 +17,7 @@ def test_a_write_by_another_connection_shows_on_the_next_request(db, client, pub
     post = publish("Before")
     assert "Before" in client.get("/").text
     with Database(db.folder) as other:
-        posts.edit(other, post.id, {"title": "After"})
+        writing.edit(other, post.id, {"title": "After"})
     assert "After" in client.get("/").text
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from blog.content import accounts
+from blog.content.accounts import accounts
 from blog.web.admin import routes
 from tests.support import OWNER, PASSWORD
 

@@ -13,9 +13,11 @@ from starlette.testclient import TestClient
 
 from benchmarks.crawler import crawl
 from blog.cli.main import main
-from blog.content import comments, media, posts, tokens
 from blog.content import settings as site
-from blog.content.manuscript import Manuscript
+from blog.content.accounts import tokens
+from blog.content.media import library
+from blog.content.posts import comments, writing
+from blog.content.posts.manuscript import Manuscript
 from blog.indexer.command import catch_up, run_job
 from blog.store.database import Database
 from blog.web.admin.access import SESSION_COOKIE
@@ -33,9 +35,9 @@ hostile = st.lists(pieces, min_size=1, max_size=6).map("".join).map(lambda text:
 
 
 def fill_every_field(db, text):
-    media.add(db, b"%PDF-1.4", f"{text}.pdf", alt=text)
+    library.add(db, b"%PDF-1.4", f"{text}.pdf", alt=text)
     for number in range(4):
-        post = posts.create(
+        post = writing.create(
             db,
             Manuscript(
                 title=text,
@@ -51,7 +53,7 @@ def fill_every_field(db, text):
                 cover=f"/elsewhere/{text}",
             ),
         )
-    posts.edit(db, post.id, {"title": f"{text}2", "body": f"{text} chain wheel again"})
+    writing.edit(db, post.id, {"title": f"{text}2", "body": f"{text} chain wheel again"})
     with db.write() as conn:
         message = comments.Message(text, text)
         comments.reply(conn, comments.submit(conn, post, message).id, text)

@@ -7,7 +7,8 @@ from PIL import Image
 from starlette.testclient import TestClient
 
 from benchmarks.crawler import crawl
-from blog.content import comments, media, posts
+from blog.content.media import library
+from blog.content.posts import comments, writing
 from blog.exchange import demo
 from blog.indexer.command import catch_up, run_job
 from blog.web.app import create_app
@@ -20,10 +21,10 @@ UNPREFIXED = re.compile(r'(action|data-[\w-]+)="/(?!blog/)')
 def test_every_link_stays_under_the_prefix_and_works(db, publish, command):
     demo.add_samples(db)
     Image.new("RGB", (1600, 900)).save(file := io.BytesIO(), "JPEG")
-    photo = media.add(db, file.getvalue(), "photo.jpg").item
+    photo = library.add(db, file.getvalue(), "photo.jpg").item
     page = publish("About", "[Archive](/archive)", kind="page")
     post = publish("Old", f"{photo.markdown} [Me](/about)", tags=["x"], byline="B", cover=photo.url)
-    posts.edit(db, post.id, {"slug": "new", "title": "New"})
+    writing.edit(db, post.id, {"slug": "new", "title": "New"})
     with db.write() as conn:
         comments.add(conn, post.id, comments.Message("A reader", "Hello"), "approved")
     for key, value in {

@@ -6,7 +6,7 @@ import pytest
 from starlette.routing import Route
 
 from benchmarks.crawler import crawl
-from blog.content import comments, posts, related
+from blog.content.posts import comments, related, writing
 from blog.exchange import demo
 from blog.indexer.command import catch_up, run_job
 from blog.store.columns import now
@@ -23,7 +23,7 @@ def plant(db, publish, number, **fields):
         slug=f"hidden-{number}",
         **dict.fromkeys(["byline", "excerpt"], WORD) | {"tags": [WORD]} | fields,
     )
-    post = posts.edit(db, post.id, {"slug": f"{WORD}-{number}"})
+    post = writing.edit(db, post.id, {"slug": f"{WORD}-{number}"})
     with db.write() as conn:
         comments.add(conn, post.id, comments.Message(WORD, WORD), "approved")
         related.set_rule(conn, 1, post.id, "always")
@@ -76,7 +76,7 @@ def test_a_post_that_was_never_public_leaves_no_trace(db, client, publish):
         plant(db, publish, 4),
     ]
     with db.write() as conn:
-        posts.trash(conn, [planted[-1].id])
+        writing.trash(conn, [planted[-1].id])
         comments.add(conn, 1, comments.Message(WORD, WORD), "held")
         comments.add(
             conn, 1, comments.Message("A reader", "Hello", f"{WORD}@x.example"), "approved"
@@ -91,7 +91,7 @@ def test_a_withdrawn_post_leaves_no_trace(db, client, publish):
     assert any(path.endswith("/categories") for path in sightings(client, planted))
 
     with db.write() as conn:
-        posts.set_published(conn, [post.id for post in planted], False)
+        writing.set_published(conn, [post.id for post in planted], False)
     assert not [path for path in sightings(client, planted) if "/posts/" + WORD in path]
     organise(db)
     assert sightings(client, planted) == []

@@ -16,7 +16,7 @@ def spacing(posts: int) -> float:
     return 0.85 / sqrt(posts + 20)
 
 
-def colours(centres: Mapping[int, tuple[float, float]], given: Mapping[int, int]) -> dict[int, int]:
+def assign(centres: Mapping[int, tuple[float, float]], given: Mapping[int, int]) -> dict[int, int]:
     """A colour for each region, as unlike its neighbours' as can be. Those `given` are kept."""
     chosen = {region: given[region] for region in centres if region in given}
     for region in (region for region in centres if region not in given):

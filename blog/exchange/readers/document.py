@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from blog.content.slugs import slugify
 from blog.content.text import name_key
+from blog.content.urls import slugify
 from blog.errors import Invalid
 from blog.exchange.dates import AmbiguousDate, date_or_none, parse_date
 from blog.exchange.decoding import read_text

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import yaml
 
-from blog.content.slugs import slugify
+from blog.content.urls import slugify
 from blog.errors import Invalid
 from blog.exchange.decoding import read_text
 from blog.exchange.readers.fields import Fields, json_in

@@ -11,7 +11,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
-from blog.content import accounts, comments
+from blog.content.accounts import accounts
+from blog.content.posts import comments
 from blog.errors import BlogError, Conflict, Invalid, Throttled
 from blog.indexer.status import status
 from blog.web.failures import status_of, wants_json

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import accounts, tokens
+from blog.content.accounts import accounts, tokens
 from blog.errors import Invalid
 from blog.web.admin import entrance
 from blog.web.admin.access import AdminVisit, action, page

@@ -7,9 +7,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from blog.content import accounts, comments, listing
-from blog.content.comments import Comment, State
-from blog.content.listing import Post
+from blog.content.accounts import accounts
+from blog.content.posts import comments, reading
+from blog.content.posts.comments import Comment, State
+from blog.content.posts.reading import Post
 from blog.errors import Invalid, NotFound
 from blog.markup.plain import render_comment
 from blog.web.admin.access import AdminVisit, action, page
@@ -82,7 +83,7 @@ def waiting_feed(request: Request) -> Response:
 
 def _posts_of(conn: Connection, found: list[Comment]) -> dict[int, Post]:
     post_ids = list({comment.post_id for comment in found})
-    return {post.id: post for post in listing.by_ids(conn, post_ids, owner=True)}
+    return {post.id: post for post in reading.by_ids(conn, post_ids, owner=True)}
 
 
 def _entry(comment: Comment, post: Post) -> atom.Entry:

@@ -5,8 +5,10 @@ from contextlib import suppress
 from sqlalchemy import Connection
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from blog.content import media, related, settings
-from blog.content.selection import Selection
+from blog.content import settings
+from blog.content.media import library
+from blog.content.posts import related
+from blog.content.posts.selection import Selection
 from blog.errors import Invalid, Unavailable
 from blog.indexer.client import Analysis, analyze
 from blog.markup.render import Rendered, render
@@ -47,7 +49,7 @@ def find_posts(visit: AdminVisit, conn: Connection) -> Response:
 
 def _rendered(visit: AdminVisit, desk: Desk) -> Rendered:
     with visit.db.read() as conn:
-        return render(desk.form.values["body"], desk.form.choice("format"), media.pictures(conn))
+        return render(desk.form.values["body"], desk.form.choice("format"), library.pictures(conn))
 
 
 def _analysis(visit: AdminVisit, desk: Desk, text: Rendered) -> Analysis | None:

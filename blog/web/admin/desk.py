@@ -7,9 +7,10 @@ from typing import Any, Self
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import autosaves, categories, listing, manuscript, previews, related, revisions
-from blog.content.listing import Post
-from blog.content.manuscript import Manuscript
+from blog.content.categories import records as categories
+from blog.content.posts import autosaves, manuscript, previews, reading, related, revisions
+from blog.content.posts.manuscript import Manuscript
+from blog.content.posts.reading import Post
 from blog.errors import NotFound
 from blog.web.admin.access import AdminVisit
 from blog.web.admin.media import LIMITS
@@ -30,8 +31,8 @@ class Desk:
             is_page = visit.query.get("kind") == "page"
             blank = Manuscript(kind="page", comments_open=False) if is_page else Manuscript()
             return cls(None, blank, PostForm.of(blank, None, {}, zone))
-        post = listing.by_id(conn, post_id)
-        saved = manuscript.of(post, listing.body(conn, post))
+        post = reading.by_id(conn, post_id)
+        saved = manuscript.of(post, reading.body(conn, post))
         rules = {other.id: rule for other, rule in related.rules(conn, post.id)}
         return cls(post, saved, PostForm.of(saved, post.version, rules, zone))
 
@@ -82,7 +83,7 @@ class Desk:
             preview_page=visit.fill("admin/editor/preview.html", styles=stylesheet.address(visit)),
             unsaved=others,
             categories=categories.everything(conn, owner=True),
-            neighbours=listing.by_ids(conn, list(dict.fromkeys([*shown, *form.rules])), owner=True),
+            neighbours=reading.by_ids(conn, list(dict.fromkeys([*shown, *form.rules])), owner=True),
             preview_path=post and previews.path_of(conn, post.id),
             revisions=len(revisions.of_post(conn, post.id)) if post else 0,
             **context,

@@ -6,9 +6,10 @@ from typing import Any
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import autosaves, categories, listing, posts, previews, related, revisions
-from blog.content.listing import Post
-from blog.content.manuscript import Manuscript
+from blog.content.categories import records as categories
+from blog.content.posts import autosaves, previews, reading, related, revisions, writing
+from blog.content.posts.manuscript import Manuscript
+from blog.content.posts.reading import Post
 from blog.errors import BlogError, Conflict, Invalid, Stale, Unavailable
 from blog.store.columns import now
 from blog.web.admin.access import AdminVisit, action, page
@@ -57,7 +58,7 @@ def save(visit: AdminVisit) -> Response:
         return _hand_back(visit, desk, error)
     rules = desk.form.changed_rules
     with visit.db.write(public=bool(rules)) as conn:
-        for other in listing.by_ids(conn, list(rules.keys() - {post.id}), owner=True):
+        for other in reading.by_ids(conn, list(rules.keys() - {post.id}), owner=True):
             related.set_rule(conn, post.id, other.id, rules[other.id])
         desk.forget_autosave(conn)
     return visit.done(f"/admin/posts/{post.id}", _outcome(visit, desk.post, post))
@@ -81,14 +82,14 @@ def _check_category(visit: AdminVisit, changed: dict[str, str]) -> None:
 
 def _store(visit: AdminVisit, desk: Desk, fields: dict[str, Any]) -> Post:
     if desk.post is None:
-        return posts.create(visit.db, replace(desk.saved, **fields))
+        return writing.create(visit.db, replace(desk.saved, **fields))
     if not fields:
         return desk.post
     if slug_follows_title(desk.saved) and "slug" not in fields:
         fields["slug"] = ""
     if desk.post.status == "scheduled":  # it keeps its time unless another is given
         fields.setdefault("published_at", desk.post.published_at)
-    return posts.edit(visit.db, desk.post.id, fields, desk.form.version)
+    return writing.edit(visit.db, desk.post.id, fields, desk.form.version)
 
 
 def _clash(visit: AdminVisit, desk: Desk) -> Response:
@@ -107,9 +108,9 @@ def _clash(visit: AdminVisit, desk: Desk) -> Response:
 def _aside(visit: AdminVisit, desk: Desk, post: Post, button: str) -> Response:
     with visit.db.write(public=button in ("trash", "restore")) as conn:
         if button == "trash":
-            posts.trash(conn, [post.id])
+            writing.trash(conn, [post.id])
         elif button == "restore":
-            posts.restore(conn, [post.id])
+            writing.restore(conn, [post.id])
         else:
             (previews.share if button == "share" else previews.revoke)(conn, post.id)
         current = Desk.load(visit, conn, post.id)

@@ -11,7 +11,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from blog.content import accounts, settings
+from blog.content import settings
+from blog.content.accounts import accounts
 from blog.errors import Invalid, Throttled
 from blog.web.admin.access import SESSION_COOKIE, AdminVisit
 from blog.web.failures import status_of

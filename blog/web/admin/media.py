@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 from starlette.datastructures import UploadFile
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from blog.content import media
+from blog.content.media import library as media
 from blog.errors import Invalid
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.failures import wants_json

@@ -15,10 +15,10 @@ from typing import Any, Self, get_args
 from urllib.parse import parse_qsl, urlencode
 from zoneinfo import ZoneInfo
 
-from blog.content import slugs
-from blog.content.listing import Kind
-from blog.content.manuscript import YEARS, Manuscript
-from blog.content.related import Rule
+from blog.content import urls
+from blog.content.posts.manuscript import YEARS, Manuscript
+from blog.content.posts.reading import Kind
+from blog.content.posts.related import Rule
 from blog.errors import Invalid
 from blog.markup.render import Format
 from blog.store.columns import now
@@ -140,7 +140,7 @@ def slug_follows_title(saved: Manuscript) -> bool:
     if saved.status != "draft" or (saved.published_at and saved.published_at <= now()):
         return False
     made = replace(saved, slug="").wanted_slug
-    return saved.slug in islice(slugs.numbered(made), MAX_SLUG_NUMBER)
+    return saved.slug in islice(urls.numbered(made), MAX_SLUG_NUMBER)
 
 
 def split_tags(typed: str) -> list[str]:

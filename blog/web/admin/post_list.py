@@ -7,9 +7,12 @@ from functools import partial
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import autosaves, categories, listing, posts, queries, search, selection, steering
-from blog.content.listing import Post
-from blog.content.selection import Selection
+from blog.content.categories import records as categories
+from blog.content.categories import steering
+from blog.content.posts import autosaves, reading, selection, writing
+from blog.content.posts.reading import Post
+from blog.content.posts.selection import Selection
+from blog.content.search import queries, ranking
 from blog.errors import Invalid
 from blog.exchange import demo
 from blog.web.admin.access import AdminVisit, action, page
@@ -27,11 +30,11 @@ VIEWS = {
     "trash": Selection(owner=True, kind=None, trashed=True),
 }
 _CHANGES: dict[str, tuple[Callable[[Connection, Sequence[int]], None], str]] = {
-    "publish": (partial(posts.set_published, published=True), "Published {}."),
-    "unpublish": (partial(posts.set_published, published=False), "Moved {} back to drafts."),
-    "trash": (posts.trash, "Moved {} to the trash."),
-    "restore": (posts.restore, "Restored {}."),
-    "purge": (posts.purge, "Deleted {} for good."),
+    "publish": (partial(writing.set_published, published=True), "Published {}."),
+    "unpublish": (partial(writing.set_published, published=False), "Moved {} back to drafts."),
+    "trash": (writing.trash, "Moved {} to the trash."),
+    "restore": (writing.restore, "Restored {}."),
+    "purge": (writing.purge, "Deleted {} for good."),
 }
 
 
@@ -61,7 +64,7 @@ def matching(
     """The best matches for the words in `q`, or without any, the newest."""
     if words := visit.query.get("q", "").strip():
         query = queries.parse(words, visit.settings.language, prefix=True)
-        return search.find(conn, query, chosen, limit, offset=offset).posts
+        return ranking.find(conn, query, chosen, limit, offset=offset).posts
     return selection.newest(conn, chosen, limit, offset=offset)
 
 
@@ -85,7 +88,7 @@ def change_posts(visit: AdminVisit) -> Response:
 
 def empty_trash(visit: AdminVisit) -> Response:
     with visit.db.write() as conn:
-        posts.purge(conn, selection.ids(conn, VIEWS["trash"]))
+        writing.purge(conn, selection.ids(conn, VIEWS["trash"]))
     return visit.done("/admin/posts", "The trash is empty.")
 
 
@@ -97,7 +100,7 @@ def remove_samples(visit: AdminVisit) -> Response:
 
 def _partly_published(conn: Connection, post_ids: list[int]) -> str | None:
     """A notice, if some of the posts are dated ahead and so are not live."""
-    later = sum(post.status == "scheduled" for post in listing.by_ids(conn, post_ids, owner=True))
+    later = sum(post.status == "scheduled" for post in reading.by_ids(conn, post_ids, owner=True))
     if not later:
         return None
     return f"Published {len(post_ids) - later} of {{}}. The rest are scheduled."

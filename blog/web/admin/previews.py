@@ -5,7 +5,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from blog.content import listing, previews
+from blog.content.posts import previews, reading
 from blog.web.admin.access import AdminVisit, page
 from blog.web.reader import article
 from blog.web.visit import Visit
@@ -14,7 +14,7 @@ _UNLISTED = {"cache-control": "no-store", "x-robots-tag": "noindex"}
 
 
 def own_preview(visit: AdminVisit, conn: Connection) -> Response:
-    post = listing.by_id(conn, visit.params["id"])
+    post = reading.by_id(conn, visit.params["id"])
     return article.render(Visit(visit.request), conn, post, preview=True)
 
 

@@ -3,13 +3,13 @@
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import differences, listing, posts, revisions
+from blog.content.posts import diff, reading, revisions, writing
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.visit import number
 
 
 def compare(visit: AdminVisit, conn: Connection) -> Response:
-    post = listing.by_id(conn, visit.params["id"])
+    post = reading.by_id(conn, visit.params["id"])
     kept = revisions.of_post(conn, post.id)
     context = {"post": post, "revisions": kept}
     if kept:
@@ -17,15 +17,15 @@ def compare(visit: AdminVisit, conn: Connection) -> Response:
         text = revisions.text_of(conn, post.id, shown)
         context |= {
             "shown": shown,
-            "title_changes": differences.between(post.title, text.title),
-            "body_changes": differences.between(listing.body(conn, post).source, text.body),
+            "title_changes": diff.between(post.title, text.title),
+            "body_changes": diff.between(reading.body(conn, post).source, text.body),
         }
     return visit.render("admin/revisions.html", 200, **context)
 
 
 def restore_revision(visit: AdminVisit) -> Response:
     post_id = visit.params["id"]
-    posts.revert(visit.db, post_id, number(visit.field("revision")))
+    writing.revert(visit.db, post_id, number(visit.field("revision")))
     return visit.done(
         f"/admin/posts/{post_id}", "Restored. The text it replaced is a revision now."
     )

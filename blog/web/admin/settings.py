@@ -8,8 +8,11 @@ from zoneinfo import available_timezones
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import accounts, history, selection, settings
-from blog.content.selection import Selection
+from blog.content import settings
+from blog.content.accounts import accounts
+from blog.content.categories import history
+from blog.content.posts import selection
+from blog.content.posts.selection import Selection
 from blog.errors import Invalid
 from blog.web.admin.access import SESSION_COOKIE, AdminVisit, action, page
 from blog.web.admin.media import LIMITS

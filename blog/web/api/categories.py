@@ -5,9 +5,11 @@ from typing import Annotated
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
-from blog.content import categories, explanations, listing, steering
-from blog.content.placement import Placer
-from blog.content.selection import Selection
+from blog.content.categories import explanations, steering
+from blog.content.categories import records as categories
+from blog.content.categories.placement import Placer
+from blog.content.posts import reading
+from blog.content.posts.selection import Selection
 from blog.errors import Invalid, NotFound
 from blog.web.api import category_shapes, find, paging, post_shapes
 from blog.web.api.call import Call
@@ -136,7 +138,7 @@ def pin_post(call: Call, conn: Connection, slug: str, post_slug: str) -> Post:
     category, post = find.category_or_heir(call, conn, slug), find.post(call, conn, post_slug)
     if not (post.placed_by == "seed" and _is_in(post, category)):
         steering.pin(conn, category.id, [post.id])
-    return post_shapes.full(call, conn, listing.by_id(conn, post.id))
+    return post_shapes.full(call, conn, reading.by_id(conn, post.id))
 
 
 def unpin_post(call: Call, conn: Connection, slug: str, post_slug: str) -> None:
@@ -170,5 +172,5 @@ def _unchanged(call: Call, conn: Connection, slug: str) -> int:
     return category.id
 
 
-def _is_in(post: listing.Post, category: categories.Category) -> bool:
+def _is_in(post: reading.Post, category: categories.Category) -> bool:
     return post.category is not None and post.category.id == category.id

@@ -6,7 +6,8 @@ from typing import Annotated, NotRequired
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
-from blog.content import categories, listing
+from blog.content.categories import records as categories
+from blog.content.posts import reading
 from blog.web.api import post_shapes
 from blog.web.api.call import Call
 from blog.web.api.inputs import about
@@ -35,7 +36,7 @@ class Category(CategoryCard):
     doubtful: Annotated[list[PostLink], about("Those that fit it least. Empty without a token.")]
 
 
-def link(call: Call, category: categories.Category | listing.CategoryLink) -> CategoryLink:
+def link(call: Call, category: categories.Category | reading.CategoryLink) -> CategoryLink:
     return {"slug": category.slug, "name": category.name, "url": call.site + category.path}
 
 
@@ -63,7 +64,7 @@ def full(call: Call, conn: Connection, category_id: int) -> Category:
         """The engine's lists may be older than a move or a withdrawal."""
         return [
             post_shapes.link(call, post)
-            for post in listing.by_ids(conn, post_ids)
+            for post in reading.by_ids(conn, post_ids)
             if post.category and post.category.id == category.id
         ]
 

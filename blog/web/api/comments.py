@@ -8,7 +8,7 @@ from typing import Annotated
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
-from blog.content import comments, listing
+from blog.content.posts import comments, reading
 from blog.web.api import find, paging, post_shapes
 from blog.web.api.call import Call
 from blog.web.api.inputs import Input, about
@@ -112,7 +112,7 @@ def _public(comment: comments.Comment) -> PublicComment:
 
 
 def _full(call: Call, conn: Connection, found: Sequence[comments.Comment]) -> list[Comment]:
-    posts = listing.by_ids(conn, [comment.post_id for comment in found], owner=True)
+    posts = reading.by_ids(conn, [comment.post_id for comment in found], owner=True)
     links = {post.id: post_shapes.link(call, post) for post in posts}
     return [
         {**_public(c), "status": c.status, "email": c.email, "post": links[c.post_id]}

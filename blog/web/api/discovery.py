@@ -5,9 +5,10 @@ from typing import Annotated
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
-from blog.content import archive, listing, manuscript, queries, related, search, snippets
-from blog.content.manuscript import Manuscript
-from blog.content.selection import Selection
+from blog.content.posts import archive, manuscript, reading, related
+from blog.content.posts.manuscript import Manuscript
+from blog.content.posts.selection import Selection
+from blog.content.search import queries, ranking, snippets
 from blog.errors import Invalid
 from blog.indexer import client
 from blog.markup.render import Format
@@ -63,10 +64,10 @@ def search_posts(call: Call, conn: Connection, query: SearchQuery) -> List[Match
     """
     words, start = queries.parse(query.q, call.settings.language), query.number() or 0
     among = Selection(owner=call.owner, kind=None)
-    found = search.find(conn, words, among, query.probe, offset=start).posts
+    found = ranking.find(conn, words, among, query.probe, offset=start).posts
     passages = snippets.of_posts(conn, words, found[: query.limit])
 
-    def match(post: listing.Post) -> Match:
+    def match(post: reading.Post) -> Match:
         snippet = "".join(piece.text for piece in passages[post.id])
         return {**post_shapes.card(call, post), "snippet": snippet}
 

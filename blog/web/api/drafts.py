@@ -6,7 +6,7 @@ from typing import Annotated
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
-from blog.content import posts, previews, revisions
+from blog.content.posts import previews, revisions, writing
 from blog.errors import NotFound
 from blog.markup.render import Format
 from blog.web.api import find, paging
@@ -61,7 +61,7 @@ def restore_revision(call: Call, slug: str, id: int) -> Post:
     """
     with call.db.read() as conn:
         post = find.post(call, conn, slug)
-    return saved(call, posts.revert(call.db, post.id, id, version(call, post)))
+    return saved(call, writing.revert(call.db, post.id, id, version(call, post)))
 
 
 def read_preview(call: Call, conn: Connection, slug: str) -> Preview:

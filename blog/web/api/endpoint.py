@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from blog.content import tokens
+from blog.content.accounts import tokens
 from blog.web import guards, policy
 from blog.web.api import inputs
 from blog.web.api.call import Call, Moved

@@ -5,10 +5,12 @@ from urllib.parse import quote
 
 from sqlalchemy import Connection
 
-from blog.content import categories, listing, redirects
-from blog.content.categories import Category
-from blog.content.listing import Post
-from blog.content.paths import category_path, post_path
+from blog.content import redirects
+from blog.content.categories import records as categories
+from blog.content.categories.records import Category
+from blog.content.posts import reading
+from blog.content.posts.reading import Post
+from blog.content.urls import category_path, post_path
 from blog.errors import Invalid, NotFound
 from blog.web.api.call import Call, Moved
 from blog.web.api.operation import ROOT
@@ -17,19 +19,19 @@ from blog.web.api.operation import ROOT
 def post(call: Call, conn: Connection, slug: str) -> Post:
     """The one named first in the call's path."""
     try:
-        return listing.by_slug(conn, slug, owner=call.owner)
+        return reading.by_slug(conn, slug, owner=call.owner)
     except NotFound:
         for kind in ("post", "page"):
             old = redirects.find(conn, post_path(slug, kind))
             ids = [old.post_id] if old and old.post_id else []
-            for renamed in listing.by_ids(conn, ids, owner=call.owner):
+            for renamed in reading.by_ids(conn, ids, owner=call.owner):
                 raise _moved(call, "posts", slug, renamed.slug) from None
         raise
 
 
 def posts(conn: Connection, slugs: Sequence[str], field: str) -> list[int]:
     """The ids of the posts that a field of the owner's request names."""
-    ids = listing.ids_by_slug(conn, slugs)
+    ids = reading.ids_by_slug(conn, slugs)
     for slug in slugs:
         if slug not in ids:
             raise Invalid(f"There is no post with the slug “{slug}”.", field)

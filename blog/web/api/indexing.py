@@ -10,7 +10,10 @@ from sqlalchemy import Connection
 from starlette.concurrency import run_in_threadpool
 from typing_extensions import TypedDict
 
-from blog.content import categories, jobs, listing, proposals, steering
+from blog.content import jobs
+from blog.content.categories import proposals, steering
+from blog.content.categories import records as categories
+from blog.content.posts import reading
 from blog.indexer.status import status
 from blog.web.api import category_shapes, paging, post_shapes
 from blog.web.api.call import Call
@@ -163,7 +166,7 @@ def _job(job: jobs.Job) -> Job:
 
 def _proposal(call: Call, conn: Connection, proposal: proposals.Proposal) -> Proposal:
     typical = [post_id for part in proposal.categories for post_id in part.typical]
-    links = {post.id: post_shapes.link(call, post) for post in listing.by_ids(conn, typical)}
+    links = {post.id: post_shapes.link(call, post) for post in reading.by_ids(conn, typical)}
     today = categories.everything(conn, owner=True)
     return {
         "categories": [

@@ -8,19 +8,19 @@ from sqlalchemy import Connection
 from starlette.datastructures import UploadFile
 from typing_extensions import TypedDict
 
-from blog.content import media
+from blog.content.media import library
 from blog.web.api import paging, post_shapes
 from blog.web.api.call import Call
 from blog.web.api.inputs import Input, Multipart, about
 from blog.web.api.paging import List, Paged
 from blog.web.api.post_shapes import PostCard
 
-Alt = Annotated[str, about("Describes it to those who cannot see it.", max_length=media.MAX_ALT)]
+Alt = Annotated[str, about("Describes it to those who cannot see it.", max_length=library.MAX_ALT)]
 
 
 class MediaQuery(Paged):
-    q: Annotated[str, about("Words in its name or alt text.", max_length=media.MAX_NAME)] = ""
-    kind: media.Kind | None = None
+    q: Annotated[str, about("Words in its name or alt text.", max_length=library.MAX_NAME)] = ""
+    kind: library.Kind | None = None
 
 
 class Upload(Multipart):
@@ -28,8 +28,8 @@ class Upload(Multipart):
         UploadFile,
         WithJsonSchema({"type": "string", "format": "binary"}),
         about(
-            f"An image of up to {media.MAX_IMAGE_BYTES >> 20} MB, or a recording or a PDF of up to"
-            f" {media.MAX_BYTES >> 20} MB."
+            f"An image of up to {library.MAX_IMAGE_BYTES >> 20} MB, or a recording or PDF of up to"
+            f" {library.MAX_BYTES >> 20} MB."
         ),
     ]
     alt: Alt = ""
@@ -46,7 +46,7 @@ class Deletion(Input):
 class MediaFile(TypedDict):
     id: int
     name: Annotated[str, about("As it was uploaded.")]
-    kind: media.Kind
+    kind: library.Kind
     content_type: str
     size: Annotated[int, about("In bytes.")]
     width: int | None
@@ -63,7 +63,7 @@ def list_media(call: Call, conn: Connection, query: MediaQuery) -> List[MediaFil
 
     Newest first.
     """
-    rows = media.newest(conn, query.q, query.kind, limit=query.probe, before=query.number())
+    rows = library.newest(conn, query.q, query.kind, limit=query.probe, before=query.number())
     return paging.page(
         call, query, rows, lambda item: item.id, lambda items: [_file(call, i) for i in items]
     )
@@ -75,14 +75,14 @@ def upload_media(call: Call, body: Upload) -> MediaFile:
     Photos are turned upright and resized, and location data is removed. Sending the same bytes
     again gives the same file.
     """
-    item = media.add(call.db, body.file.file.read(), body.file.filename or "", body.alt).item
+    item = library.add(call.db, body.file.file.read(), body.file.filename or "", body.alt).item
     call.locate("media", item.id)
     return _stamped(call, item)
 
 
 def read_media(call: Call, conn: Connection, id: int) -> MediaFile:
     """Read a file's details."""
-    return _stamped(call, media.by_id(conn, id))
+    return _stamped(call, library.by_id(conn, id))
 
 
 def list_media_uses(call: Call, conn: Connection, id: int) -> List[PostCard]:
@@ -90,14 +90,14 @@ def list_media_uses(call: Call, conn: Connection, id: int) -> List[PostCard]:
 
     Drafts and the trash count too.
     """
-    users = media.used_by(conn, media.by_id(conn, id))
+    users = library.used_by(conn, library.by_id(conn, id))
     return paging.whole([post_shapes.card(call, post) for post in users])
 
 
 def update_media(call: Call, conn: Connection, id: int, body: MediaChanges) -> MediaFile:
     """Change a file's alt text."""
-    call.require(_edition(media.by_id(conn, id)))
-    return _stamped(call, media.set_alt(conn, id, body.alt))
+    call.require(_edition(library.by_id(conn, id)))
+    return _stamped(call, library.set_alt(conn, id, body.alt))
 
 
 def delete_media(call: Call, id: int, query: Deletion) -> None:
@@ -106,20 +106,20 @@ def delete_media(call: Call, id: int, query: Deletion) -> None:
     One that is in use is refused with 409, unless `force` is set.
     """
     with call.db.read() as conn:
-        call.require(_edition(media.by_id(conn, id)))
-    media.delete(call.db, id, even_if_used=query.force)
+        call.require(_edition(library.by_id(conn, id)))
+    library.delete(call.db, id, even_if_used=query.force)
 
 
-def _edition(item: media.Item) -> object:
+def _edition(item: library.Item) -> object:
     return item.id, item.alt
 
 
-def _stamped(call: Call, item: media.Item) -> MediaFile:
+def _stamped(call: Call, item: library.Item) -> MediaFile:
     call.stamp(_edition(item))
     return _file(call, item)
 
 
-def _file(call: Call, item: media.Item) -> MediaFile:
+def _file(call: Call, item: library.Item) -> MediaFile:
     return {
         "id": item.id,
         "name": item.name,

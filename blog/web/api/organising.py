@@ -5,7 +5,8 @@ from typing import Annotated
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
-from blog.content import history, proposals, settings, steering
+from blog.content import settings
+from blog.content.categories import history, proposals, steering
 from blog.web.api import find
 from blog.web.api.call import Call
 from blog.web.api.categories import list_categories

@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from typing_extensions import TypedDict
 
-from blog.content import selection
-from blog.content.listing import Post
+from blog.content.posts import selection
+from blog.content.posts.reading import Post
 from blog.errors import Invalid
 from blog.web.api.call import Call
 from blog.web.api.inputs import Input, about

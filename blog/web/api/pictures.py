@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
 from blog.analysis.maps import tree
-from blog.content import atlas, hierarchy
+from blog.content.categories import maps
 from blog.web.api import category_shapes, find, post_shapes
 from blog.web.api.call import Call
 from blog.web.api.category_shapes import CategoryCard, CategoryLink
@@ -42,7 +42,7 @@ class Tree(TypedDict, Generic[Leaf]):
 
 def read_map(call: Call, conn: Connection) -> Map:
     """Read the map, where similar posts lie close together."""
-    drawn = atlas.read(conn)
+    drawn = maps.read(conn)
     slugs: dict[int | None, str] = {r.category.id: r.category.slug for r in drawn.regions}
     return {
         "points": [
@@ -61,14 +61,14 @@ def read_map(call: Call, conn: Connection) -> Map:
 
 def read_hierarchy(call: Call, conn: Connection) -> Tree[CategoryLink]:
     """Read the hierarchy of the categories."""
-    drawn = hierarchy.of_categories(conn)
+    drawn = maps.of_categories(conn)
     leaves = [category_shapes.link(call, category) for category in drawn.leaves]
     return {"leaves": leaves, "merges": [*map(_merge, drawn.merges)]}
 
 
 def read_category_hierarchy(call: Call, conn: Connection, slug: str) -> Tree[PostLink]:
     """Read the hierarchy of a category's most typical posts."""
-    drawn = hierarchy.of_posts(conn, find.category(call, conn, slug).id)
+    drawn = maps.of_posts(conn, find.category(call, conn, slug).id)
     leaves = [post_shapes.link(call, post) for post in drawn.leaves]
     return {"leaves": leaves, "merges": [*map(_merge, drawn.merges)]}
 

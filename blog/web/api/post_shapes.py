@@ -7,11 +7,13 @@ from typing import Annotated, Any, Literal, NotRequired
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
-from blog.content import atlas, categories, listing, manuscript
-from blog.content.listing import Body, Kind
-from blog.content.placement import Placer
-from blog.content.related import Related
-from blog.content.tags import MAX_TAGS
+from blog.content.categories import maps
+from blog.content.categories import records as categories
+from blog.content.categories.placement import Placer
+from blog.content.posts import manuscript, reading
+from blog.content.posts.reading import Body, Kind
+from blog.content.posts.related import Related
+from blog.content.posts.tags import MAX_TAGS
 from blog.content.visibility import Status
 from blog.markup.limits import MAX_CHARACTERS
 from blog.markup.links import rebase
@@ -127,11 +129,11 @@ class RelatedRule(PostLink):
     rule: Literal["always", "never"]
 
 
-def link(call: Call, post: listing.Post | atlas.Point) -> PostLink:
+def link(call: Call, post: reading.Post | maps.Point) -> PostLink:
     return {"slug": post.slug, "title": post.title, "url": call.site + post.path}
 
 
-def card(call: Call, post: listing.Post) -> PostCard:
+def card(call: Call, post: reading.Post) -> PostCard:
     shown: PostCard = {
         "slug": post.slug,
         "title": post.title,
@@ -159,14 +161,14 @@ def card(call: Call, post: listing.Post) -> PostCard:
     return shown
 
 
-def listed(call: Call, conn: Connection, posts: Sequence[listing.Post]) -> list[ListedPost]:
-    bodies = listing.bodies(conn, posts)
+def listed(call: Call, conn: Connection, posts: Sequence[reading.Post]) -> list[ListedPost]:
+    bodies = reading.bodies(conn, posts)
     return [{**card(call, post), **_text(call, bodies[post.id])} for post in posts]
 
 
-def full(call: Call, conn: Connection, post: listing.Post) -> Post:
+def full(call: Call, conn: Connection, post: reading.Post) -> Post:
     call.stamp(edition(post))
-    body = listing.body(conn, post)
+    body = reading.body(conn, post)
     return {**card(call, post), **_text(call, body), "html": rebase(body.html, call.site)}
 
 
@@ -177,7 +179,7 @@ def related(call: Call, found: Sequence[Related]) -> list[RelatedPost]:
     ]
 
 
-def edition(post: listing.Post) -> object:
+def edition(post: reading.Post) -> object:
     return post.id, post.version
 
 

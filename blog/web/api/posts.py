@@ -6,10 +6,12 @@ from typing import Annotated, Literal
 
 from sqlalchemy import Connection
 
-from blog.content import categories, listing, posts, selection, steering, tags
-from blog.content.listing import Kind
-from blog.content.manuscript import Manuscript
-from blog.content.selection import Selection
+from blog.content.categories import records as categories
+from blog.content.categories import steering
+from blog.content.posts import reading, selection, tags, writing
+from blog.content.posts.manuscript import Manuscript
+from blog.content.posts.reading import Kind
+from blog.content.posts.selection import Selection
 from blog.content.visibility import Status
 from blog.errors import Invalid, NotFound
 from blog.web.api import find, paging, post_shapes
@@ -69,7 +71,7 @@ def create_post(call: Call, body: NewPost) -> Post:
 
     It is a draft unless `status` says otherwise. A `slug` that is taken is refused with 409.
     """
-    post = posts.create(call.db, Manuscript(**body.fields(call)))
+    post = writing.create(call.db, Manuscript(**body.fields(call)))
     call.locate("posts", post.slug)
     return saved(call, post)
 
@@ -87,7 +89,7 @@ def update_post(call: Call, slug: str, body: PostChanges) -> Post:
     """
     with call.db.read() as conn:
         post = find.post(call, conn, slug)
-    return saved(call, posts.edit(call.db, post.id, body.fields(call), version(call, post)))
+    return saved(call, writing.edit(call.db, post.id, body.fields(call), version(call, post)))
 
 
 def trash_post(call: Call, conn: Connection, slug: str) -> None:
@@ -96,7 +98,7 @@ def trash_post(call: Call, conn: Connection, slug: str) -> None:
     Readers lose it at once, and its slug is free again.
     """
     post = find.post(call, conn, slug)
-    posts.trash(conn, [post.id], version(call, post))
+    writing.trash(conn, [post.id], version(call, post))
 
 
 def change_many(conn: Connection, body: Batch) -> None:
@@ -109,9 +111,9 @@ def change_many(conn: Connection, body: Batch) -> None:
     ids = find.posts(conn, body.posts, "posts")
     match body.action:
         case "publish" | "unpublish":
-            posts.set_published(conn, ids, body.action == "publish")
+            writing.set_published(conn, ids, body.action == "publish")
         case "trash":
-            posts.trash(conn, ids)
+            writing.trash(conn, ids)
         case "move":
             steering.move(conn, body.category, ids)
         case "pin":
@@ -133,8 +135,8 @@ def restore_post(call: Call, conn: Connection, id: int) -> Post:
 
     If its slug has been taken meanwhile, it gets a numbered one.
     """
-    posts.restore(conn, [_trashed(conn, id)])
-    return post_shapes.full(call, conn, listing.by_id(conn, id))
+    writing.restore(conn, [_trashed(conn, id)])
+    return post_shapes.full(call, conn, reading.by_id(conn, id))
 
 
 def delete_post(conn: Connection, id: int) -> None:
@@ -142,12 +144,12 @@ def delete_post(conn: Connection, id: int) -> None:
 
     Its revisions and comments go with it.
     """
-    posts.purge(conn, [_trashed(conn, id)])
+    writing.purge(conn, [_trashed(conn, id)])
 
 
 def empty_trash(conn: Connection) -> None:
     """Delete for good every post in the trash."""
-    posts.purge(conn, selection.ids(conn, _TRASH))
+    writing.purge(conn, selection.ids(conn, _TRASH))
 
 
 def page_of(call: Call, conn: Connection, query: Paged, chosen: Selection) -> List[ListedPost]:
@@ -155,15 +157,15 @@ def page_of(call: Call, conn: Connection, query: Paged, chosen: Selection) -> Li
     return paging.page(call, query, rows, paging.cursor_of, partial(post_shapes.listed, call, conn))
 
 
-def version(call: Call, post: listing.Post) -> int | None:
+def version(call: Call, post: reading.Post) -> int | None:
     """The version that a write must still find when it takes the lock, if the caller named one."""
     return post.version if call.require(post_shapes.edition(post)) else None
 
 
-def saved(call: Call, post: listing.Post) -> Post:
+def saved(call: Call, post: reading.Post) -> Post:
     """Read afresh, so that the text and the ETag are of one version even if another edit lands."""
     with call.db.read() as conn:
-        return post_shapes.full(call, conn, listing.by_id(conn, post.id))
+        return post_shapes.full(call, conn, reading.by_id(conn, post.id))
 
 
 def _category_id(call: Call, conn: Connection, slug_or_name: str) -> int:
@@ -176,6 +178,6 @@ def _category_id(call: Call, conn: Connection, slug_or_name: str) -> int:
 
 
 def _trashed(conn: Connection, post_id: int) -> int:
-    if listing.by_id(conn, post_id).trashed_at is None:
+    if reading.by_id(conn, post_id).trashed_at is None:
         raise NotFound("That post is not in the trash.")
     return post_id

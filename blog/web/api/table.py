@@ -1,6 +1,6 @@
 """Every operation of the API. One that names no access needs a read-write token."""
 
-from blog.content.media import MAX_BYTES
+from blog.content.media.library import MAX_BYTES
 from blog.web.api import (
     categories,
     comments,

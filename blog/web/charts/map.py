@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from blog.analysis.maps.colours import spacing
-from blog.content.atlas import Atlas
+from blog.content.categories.maps import Atlas
 from blog.web.charts import labels
 from blog.web.charts.labels import Frame, Label
 

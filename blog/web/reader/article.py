@@ -6,8 +6,9 @@ from typing import Any
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import archive, comments, listing, media, related
-from blog.content.listing import Post
+from blog.content.media import library
+from blog.content.posts import archive, comments, reading, related
+from blog.content.posts.reading import Post
 from blog.errors import NotFound
 from blog.markup.plain import render_comment
 from blog.web.reader.frame import show
@@ -23,12 +24,12 @@ Heading = tuple[int, str, str]  # level, id, text
 
 
 def post(visit: Visit, conn: Connection) -> Response:
-    found = listing.by_slug(conn, visit.params["slug"])
+    found = reading.by_slug(conn, visit.params["slug"])
     return render(visit, conn, found) if found.kind == "post" else visit.redirect(found.path, 301)
 
 
 def page(visit: Visit, conn: Connection) -> Response:
-    found = listing.by_slug(conn, visit.params["slug"])
+    found = reading.by_slug(conn, visit.params["slug"])
     if found.kind != "page":
         raise NotFound("There is no such page.")
     return render(visit, conn, found)
@@ -36,9 +37,9 @@ def page(visit: Visit, conn: Connection) -> Response:
 
 def render(visit: Visit, conn: Connection, post: Post, *, preview: bool = False) -> Response:
     """The caller has checked that this visitor may see the post. A preview takes no comments."""
-    body = listing.rendered(conn, [post])[post.id]
+    body = reading.rendered(conn, [post])[post.id]
     older, newer = archive.adjacent(conn, post)
-    beside = {other.id: other for other in listing.by_ids(conn, [i for i in (older, newer) if i])}
+    beside = {other.id: other for other in reading.by_ids(conn, [i for i in (older, newer) if i])}
     approved = [] if preview else comments.approved(conn, post)
     return show(
         visit,
@@ -48,7 +49,7 @@ def render(visit: Visit, conn: Connection, post: Post, *, preview: bool = False)
         preview=preview,
         html=visit.prose(body.html),
         contents=_contents(post, body.headings),
-        cover=media.by_urls(conn, [post.cover]).get(post.cover),
+        cover=library.by_urls(conn, [post.cover]).get(post.cover),
         related=related.of_post(conn, post),
         older=older and beside[older],
         newer=newer and beside[newer],

@@ -5,9 +5,9 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
-from blog.content import comments, listing
-from blog.content.comments import Message
-from blog.content.listing import Post
+from blog.content.posts import comments, reading
+from blog.content.posts.comments import Message
+from blog.content.posts.reading import Post
 from blog.errors import BlogError, Invalid, NotFound
 from blog.markup.plain import render_comment
 from blog.web.failures import status_of
@@ -23,7 +23,7 @@ HONEYPOT = "topic"  # a field that people cannot see, and that browsers do not f
 
 def form(visit: Visit, conn: Connection) -> Response:
     """The form on a page of its own, under the comment that it answers."""
-    post = listing.by_slug(conn, visit.params["slug"])
+    post = reading.by_slug(conn, visit.params["slug"])
     if not comments.are_open(visit.settings, post):
         raise NotFound("Comments are closed on this post.")
     reply = visit.query.get("reply")
@@ -39,7 +39,7 @@ async def receive(request: Request) -> Response:
 
 def _submit(visit: Visit) -> Response:
     with visit.db.read() as conn:
-        post = listing.by_slug(conn, visit.params["slug"])
+        post = reading.by_slug(conn, visit.params["slug"])
     name, body, email, parent_id = map(visit.field, ("name", "body", "email", "parent_id"))
     typed = Message(name, body.replace("\r\n", "\n"), email, parent_id=_id(parent_id))
     try:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import Connection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
-from blog.content import archive
-from blog.content.selection import Selection
+from blog.content.posts import archive
+from blog.content.posts.selection import Selection
 from blog.errors import NotFound
 from blog.web.reader import paging, subjects
 from blog.web.visit import Visit, number

@@ -3,10 +3,12 @@
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import categories, listing, redirects, tags
-from blog.content.listing import Post
-from blog.content.paths import category_path
-from blog.content.selection import Selection
+from blog.content import redirects
+from blog.content.categories import records as categories
+from blog.content.posts import reading, tags
+from blog.content.posts.reading import Post
+from blog.content.posts.selection import Selection
+from blog.content.urls import category_path
 from blog.errors import NotFound
 from blog.web.reader import atom, paging
 from blog.web.visit import Visit
@@ -38,8 +40,8 @@ def tag(visit: Visit, conn: Connection) -> Response:
 def _feed(
     visit: Visit, conn: Connection, chosen: Selection, page: str, name: str, subtitle: str = ""
 ) -> Response:
-    posts = listing.by_ids(conn, paging.ids(visit, conn, chosen, stop=ENTRIES))
-    bodies = listing.rendered(conn, posts)
+    posts = reading.by_ids(conn, paging.ids(visit, conn, chosen, stop=ENTRIES))
+    bodies = reading.rendered(conn, posts)
     return atom.respond(
         visit,
         title=f"{visit.settings.title}: {name}" if name else visit.settings.title,

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import atlas
+from blog.content.categories import maps
 from blog.web.reader import stylesheet
 from blog.web.visit import Visit
 
@@ -32,7 +32,7 @@ def show(
 def _tints(visit: Visit, conn: Connection) -> dict[int, str]:
     """The CSS classes that give each category its colour, by its id. Grey until it has one."""
     macros: Any = visit.theme.templates.get_template("charts/colour.html").module
-    colours = {key: macros.tint(colour) for key, colour in atlas.colours(conn).items()}
+    colours = {key: macros.tint(colour) for key, colour in maps.colours(conn).items()}
     return defaultdict(lambda: macros.tint(None), colours)
 
 

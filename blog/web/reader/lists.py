@@ -5,10 +5,10 @@ from itertools import groupby
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import archive, listing, tags
-from blog.content.manuscript import YEARS
-from blog.content.paths import byline_path
-from blog.content.selection import Selection
+from blog.content.posts import archive, reading, tags
+from blog.content.posts.manuscript import YEARS
+from blog.content.posts.selection import Selection
+from blog.content.urls import byline_path
 from blog.errors import NotFound
 from blog.web.reader import paging, subjects
 from blog.web.reader.frame import show
@@ -63,7 +63,7 @@ def dated(visit: Visit, conn: Connection) -> Response:
     if year and not leaf.posts:
         raise NotFound("Nothing was published then.")
 
-    def month_of(post: listing.Post) -> str:
+    def month_of(post: reading.Post) -> str:
         return f"{visit.local(post.published_at or post.updated_at):%B %Y}"
 
     months = visit.edition.memo("months", lambda: archive.months(conn, zone))
@@ -78,7 +78,7 @@ def dated(visit: Visit, conn: Connection) -> Response:
         period=since and since.strftime("%B %Y" if month else "%Y"),
         calendar={year: {each.start.month: each for each in group} for year, group in years},
         busiest=max((each.posts for each in months), default=1),
-        pages=[] if year or leaf.number > 1 else listing.by_ids(conn, page_ids),
+        pages=[] if year or leaf.number > 1 else reading.by_ids(conn, page_ids),
     )
 
 

@@ -4,8 +4,9 @@ import re
 
 from starlette.responses import Response
 
-from blog.content import listing, queries, search
-from blog.content.selection import Selection
+from blog.content.posts import reading
+from blog.content.posts.selection import Selection
+from blog.content.search import queries, ranking
 from blog.web.reader import paging
 from blog.web.reader.frame import show
 from blog.web.visit import Visit
@@ -20,8 +21,8 @@ def not_found(visit: Visit) -> Response:
     named = _POST_LIKE.fullmatch(visit.path)
     query = queries.parse_loosely(named[1] if named else "", visit.settings.language)
     with visit.db.read() as conn:
-        likely = search.find(conn, query, Selection(kind=None), SUGGESTIONS).posts
-        shown = likely or listing.by_ids(
+        likely = ranking.find(conn, query, Selection(kind=None), SUGGESTIONS).posts
+        shown = likely or reading.by_ids(
             conn, paging.ids(visit, conn, Selection(), stop=SUGGESTIONS)
         )
         return show(visit, conn, "missing.html", 404, posts=shown, likely=bool(likely))

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
-from blog.content import listing, media, selection
-from blog.content.listing import Post
-from blog.content.selection import Selection
+from blog.content.media import library
+from blog.content.posts import reading, selection
+from blog.content.posts.reading import Post
+from blog.content.posts.selection import Selection
 from blog.errors import NotFound
 from blog.web.visit import Visit
 
@@ -43,7 +44,7 @@ class Leaf:
 def leaf(visit: Visit, conn: Connection, chosen: Selection, path: str, size: int = 0) -> Leaf:
     """The page that the request asks for."""
     number, size = visit.page_number(), size or visit.settings.posts_per_page
-    shown = listing.by_ids(conn, ids(visit, conn, chosen, (number - 1) * size, number * size))
+    shown = reading.by_ids(conn, ids(visit, conn, chosen, (number - 1) * size, number * size))
     return Leaf(shown, number, size, total(visit, conn, chosen), path)
 
 
@@ -64,5 +65,5 @@ def total(visit: Visit, conn: Connection, chosen: Selection) -> int:
 
 def thumbnails(conn: Connection, posts: Sequence[Post]) -> dict[str, str]:
     """The smallest copy of each cover that the media library holds, by the cover's address."""
-    items = media.by_urls(conn, [post.cover for post in posts])
+    items = library.by_urls(conn, [post.cover for post in posts])
     return {cover: item.thumbnail for cover, item in items.items()}

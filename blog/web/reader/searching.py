@@ -3,8 +3,8 @@
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import queries, search, snippets
-from blog.content.selection import Selection
+from blog.content.posts.selection import Selection
+from blog.content.search import queries, ranking, snippets
 from blog.markup.characters import printable
 from blog.web.reader import paging, subjects
 from blog.web.reader.frame import show
@@ -33,9 +33,9 @@ def results(visit: Visit, conn: Connection) -> Response:
     offset = (number - 1) * RESULTS_A_PAGE
 
     query = queries.parse(typed, language)
-    found = search.find(conn, query, within, RESULTS_A_PAGE, offset=offset)
+    found = ranking.find(conn, query, within, RESULTS_A_PAGE, offset=offset)
     if not found.total and len((loose := queries.parse_loosely(typed, language)).terms) > 1:
-        query, found = loose, search.find(conn, loose, within, RESULTS_A_PAGE, offset=offset)
+        query, found = loose, ranking.find(conn, loose, within, RESULTS_A_PAGE, offset=offset)
 
     asked = {"q": typed, "category": category.slug if category else ""}
     return show(

@@ -5,9 +5,11 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import atlas, categories, listing
-from blog.content.categories import Category
-from blog.content.selection import Selection
+from blog.content.categories import maps
+from blog.content.categories import records as categories
+from blog.content.categories.records import Category
+from blog.content.posts import reading
+from blog.content.posts.selection import Selection
 from blog.errors import NotFound
 from blog.web.charts import map as map_chart
 from blog.web.reader import paging
@@ -69,16 +71,16 @@ def category(visit: Visit, conn: Connection) -> Response:
 
 
 def blog_map(visit: Visit, conn: Connection) -> Response:
-    drawn = atlas.read(conn)
+    drawn = maps.read(conn)
     chart = map_chart.chart(drawn) if drawn.points else None
     return show(visit, conn, "map.html", atlas=drawn, chart=chart, subjects=by_size(visit, conn))
 
 
-def _starters(conn: Connection, shown: list[Category]) -> dict[int, list[listing.Post]]:
+def _starters(conn: Connection, shown: list[Category]) -> dict[int, list[reading.Post]]:
     """Each category's most typical posts, by its id, but for any withdrawn or moved since."""
-    found: dict[int, list[listing.Post]] = {each.id: [] for each in shown}
+    found: dict[int, list[reading.Post]] = {each.id: [] for each in shown}
     home_of = {post_id: each.id for each in shown for post_id in each.typical[: 2 * STARTERS]}
-    for post in listing.by_ids(conn, list(home_of)):
+    for post in reading.by_ids(conn, list(home_of)):
         if post.suggestible and post.category and post.category.id == home_of[post.id]:
             found[post.category.id].append(post)
     return {category_id: posts[:STARTERS] for category_id, posts in found.items()}

@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist, pdist
 
 from blog.analysis.clustering.partition import NOWHERE, unit
-from blog.analysis.maps import colours as regions
+from blog.analysis.maps import colours
 from blog.analysis.maps import layout
 from tests.subjects import vectors_of
 
@@ -19,7 +19,7 @@ def test_subjects_form_regions_and_no_dot_covers_another(filed, beside_their_own
     vectors, subjects = vectors_of([40, 25, 25, 10])
     places = layout.lay_out(vectors, subjects if filed else np.full(100, NOWHERE))
     assert (subjects[nearest(places)] == subjects).mean() > beside_their_own
-    assert pdist(places).min() > 0.5 * regions.spacing(100)
+    assert pdist(places).min() > 0.5 * colours.spacing(100)
 
 
 def test_neighbours_within_one_category_stay_near_each_other():
@@ -42,7 +42,7 @@ def test_an_added_post_lands_in_its_region_and_moves_no_other():
     after = layout.extend(vectors, subjects, before)
     assert (after[:-1] == before[:-1]).all()
     assert subjects[nearest(after)[-1]] == subjects[-1]
-    assert cdist(after[-1:], after[:-1]).min() > 0.5 * regions.spacing(60)
+    assert cdist(after[-1:], after[:-1]).min() > 0.5 * colours.spacing(60)
 
 
 @pytest.mark.parametrize("posts", [1, 2, 3, 4, 13])
@@ -55,7 +55,7 @@ def test_posts_with_no_words_or_the_same_words_get_places_of_their_own(posts, te
 
 def test_thirty_regions_get_thirty_colours_and_keep_them():
     centres = {n: (n % 6 / 6, n // 6 / 5) for n in range(30)}
-    colours = regions.colours(centres, {})
-    assert len(set(colours.values())) == 30
-    assert all((colours[n] - colours[n + 6]) % regions.HUES for n in range(24))
-    assert regions.colours({30: (0.5, 0.5)} | centres, colours).items() > colours.items()
+    tints = colours.assign(centres, {})
+    assert len(set(tints.values())) == 30
+    assert all((tints[n] - tints[n + 6]) % colours.HUES for n in range(24))
+    assert colours.assign({30: (0.5, 0.5)} | centres, tints).items() > tints.items()

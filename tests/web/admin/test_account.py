@@ -1,7 +1,7 @@
 import pytest
 from starlette.testclient import TestClient
 
-from blog.content import accounts, tokens
+from blog.content.accounts import accounts, tokens
 from blog.web.admin.access import SESSION_COOKIE
 from tests.support import OWNER, PASSWORD, log_in
 from tests.web.admin.forms import Form

@@ -1,7 +1,7 @@
 import feedparser
 import pytest
 
-from blog.content import comments
+from blog.content.posts import comments
 from tests.web.admin.forms import Form
 
 

@@ -1,4 +1,4 @@
-from blog.content import autosaves, listing, posts
+from blog.content.posts import autosaves, reading, writing
 from blog.store.database import Watch
 from tests.web.admin.forms import Form
 
@@ -16,7 +16,7 @@ def test_autosave_changes_nothing_that_readers_see(admin, client, publish, db):
     watch.close()
     assert "Half written" not in client.get(post.path).text
     with db.read() as conn:
-        assert listing.by_id(conn, 1) == post
+        assert reading.by_id(conn, 1) == post
 
 
 def test_unsaved_work_is_offered_back_until_it_is_saved(admin, client, publish):
@@ -33,7 +33,7 @@ def test_a_post_that_was_never_saved_is_offered_in_the_list(admin, db):
     (address,) = offered(admin, "/admin/posts")
     Form.at(admin, address).send()
     with db.read() as conn:
-        assert listing.by_slug(conn, "an-idea", owner=True).kind == "page"
+        assert reading.by_slug(conn, "an-idea", owner=True).kind == "page"
     assert offered(admin, "/admin/posts") == []
 
 
@@ -51,7 +51,7 @@ def test_taking_up_work_spares_what_its_first_tab_adds(admin, publish):
 def test_old_unsaved_work_does_not_silently_replace_a_newer_text(admin, publish, db):
     publish()
     Form.at(admin, "/admin/posts/1").send(to="/autosave", body="Old work")
-    posts.edit(db, 1, {"body": "Newer"})
+    writing.edit(db, 1, {"body": "Newer"})
     told = Form.at(admin, offered(admin, "/admin/posts/1")[0]).again()
     assert "changed somewhere else" in told.text("#notices")
 
@@ -82,7 +82,7 @@ def test_the_preview_is_what_readers_will_get(admin, publish, db):
     shown = Form.at(admin, "/admin/posts/new").send(to="/preview", body=body).json()["html"]
     post = publish(body=body)
     with db.read() as conn:
-        assert shown == listing.body(conn, post).html
+        assert shown == reading.body(conn, post).html
 
 
 def test_suggestions_are_quiet_while_the_indexer_is_down(admin):

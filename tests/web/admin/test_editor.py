@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from blog.content import listing, placement, posts, related, revisions, settings, steering, tags
-from blog.content.manuscript import Manuscript
+from blog.content import settings
+from blog.content.categories import placement, steering
+from blog.content.posts import reading, related, revisions, tags, writing
+from blog.content.posts.manuscript import Manuscript
 from blog.web.admin.post_form import PostForm, split_tags
 from tests.web.admin.forms import Form
 
@@ -19,8 +21,8 @@ def editor(admin):
 def stored(db):
     def read(post_id=1):
         with db.read() as conn:
-            post = listing.by_id(conn, post_id)
-            return post, listing.body(conn, post).source
+            post = reading.by_id(conn, post_id)
+            return post, reading.body(conn, post).source
 
     return read
 
@@ -151,7 +153,7 @@ def test_the_second_of_two_tabs_is_told_and_both_texts_are_kept(editor, publish,
 def test_text_outlives_a_post_that_was_deleted_meanwhile(editor, publish, stored, db):
     form = editor(publish("Gone", tags=["old"]))
     with db.write() as conn:
-        posts.erase(conn, [1])
+        writing.erase(conn, [1])
     told = form.again(body="Still mine")
     assert "has been deleted" in told.text("#notices")
     told.send()

@@ -2,7 +2,7 @@ import io
 
 from PIL import Image
 
-from blog.content import media
+from blog.content.media import library
 from tests.web.admin.forms import Form
 
 JSON = {"accept": "application/json"}
@@ -20,7 +20,7 @@ def test_an_upload_answers_with_what_to_put_in_the_post(admin, client):
 
 
 def test_an_oversized_image_is_refused_with_the_limit(admin):
-    huge = picture() + bytes(media.MAX_IMAGE_BYTES)
+    huge = picture() + bytes(library.MAX_IMAGE_BYTES)
     refused = admin.post("/admin/media", files={"file": ("a.png", huge)}, headers=JSON)
     assert refused.status_code == 413
     assert "25 MB" in refused.json()["detail"]
@@ -34,15 +34,15 @@ def test_a_false_image_is_named_and_the_others_get_in(admin, db):
 
 
 def test_files_are_found_by_their_alt_text(admin, db):
-    media.add(db, picture("red"), "one.png")
-    media.add(db, picture("blue"), "two.png")
+    library.add(db, picture("red"), "one.png")
+    library.add(db, picture("blue"), "two.png")
     Form.at(admin, "/admin/media/1", "main form").send(alt="A ripe tomato")
     assert Form.at(admin, "/admin/media?q=tomato", "#uploader").text(".caption") == "one.png"
     assert "![A ripe tomato]" in admin.get("/admin/media/choices?q=one").text
 
 
 def test_a_file_in_use_says_where_and_is_deleted_only_on_purpose(admin, client, db, publish):
-    item = media.add(db, picture(), "one.png").item
+    item = library.add(db, picture(), "one.png").item
     publish("Shows it", item.markdown, status="draft")
     form = Form.at(admin, "/admin/media/1", "main form")
     assert form.text(".rows a") == "Shows it"

@@ -2,7 +2,9 @@ from datetime import UTC, datetime
 
 from selectolax.lexbor import LexborHTMLParser
 
-from blog.content import categories, listing, posts, settings
+from blog.content import settings
+from blog.content.categories import records as categories
+from blog.content.posts import reading, writing
 from blog.exchange import demo
 from blog.web.admin.post_list import PAGE_SIZE
 
@@ -77,13 +79,13 @@ def test_posts_are_moved_to_a_category_and_released(admin, publish, db):
     for category, placer in ((category_id, "author"), ("", "engine")):
         admin.post("/admin/posts", data={"do": "move", "post": 1, "category": category})
         with db.read() as conn:
-            post = listing.by_id(conn, 1)
+            post = reading.by_id(conn, 1)
         assert (post.category.id, post.placed_by) == (category_id, placer)
 
 
 def test_one_click_removes_the_samples_that_were_not_edited(admin, db):
     demo.add_samples(db)
-    posts.edit(db, 1, {"title": "Mine now"})
+    writing.edit(db, 1, {"title": "Mine now"})
     admin.post("/admin/posts/2/autosave", data={"body": "Not saved yet"})
     admin.post("/admin/posts/remove-samples")
     assert (listed(admin)[0], len(listed(admin))) == ("Mine now", 2)

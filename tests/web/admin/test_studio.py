@@ -1,7 +1,9 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from blog.content import history, listing, settings, steering
+from blog.content import settings
+from blog.content.categories import history, steering
+from blog.content.posts import reading
 from tests.subjects import Blog
 
 HOME = "/admin/categories"
@@ -74,7 +76,7 @@ def test_a_rows_own_button_ignores_the_ticked_posts(admin, blog):
     one, ticked = blog.on["bread"][:2]
     address = f"{HOME}/place/pin?post={one}&to={blog.categories['Bread'].id}"
     send(admin, blog, address, post=ticked, to=blog.categories["Bicycle"].id)
-    assert [blog.do(listing.by_id, i).placed_by for i in (one, ticked)] == ["seed", "engine"]
+    assert [blog.do(reading.by_id, i).placed_by for i in (one, ticked)] == ["seed", "engine"]
 
 
 def test_undo_leaves_the_page_of_a_category_that_it_removes(admin, blog):

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from starlette.testclient import TestClient
 
-from blog.content import tokens
+from blog.content.accounts import tokens
 from blog.store.database import Database
 from tests.web.api import furniture
 

@@ -4,8 +4,10 @@ import io
 
 from PIL import Image
 
-from blog.content import comments, listing, media, posts, previews, proposals, steering
-from blog.content.manuscript import Manuscript
+from blog.content.categories import proposals, steering
+from blog.content.media import library
+from blog.content.posts import comments, previews, reading, writing
+from blog.content.posts.manuscript import Manuscript
 from blog.exchange.demo import add_samples
 from blog.indexer.command import catch_up, run_job
 
@@ -22,20 +24,20 @@ def picture(colour="red"):
 def furnish(db):
     """Returns the id that goes in each collection's path."""
     add_samples(db)
-    trashed = posts.create(db, Manuscript("Thrown away", "Gone."))
+    trashed = writing.create(db, Manuscript("Thrown away", "Gone."))
     with db.write() as conn:
-        post = listing.by_slug(conn, POST)
-        posts.trash(conn, [trashed.id])
+        post = reading.by_slug(conn, POST)
+        writing.trash(conn, [trashed.id])
         previews.share(conn, post.id)
         comment = comments.add(conn, post.id, comments.Message("A reader", "Thanks!"), "approved")
         for name, slugs in SEEDS.items():
-            steering.pin(conn, name, [listing.by_slug(conn, slug).id for slug in slugs])
-    posts.edit(db, post.id, {"title": "SQLite and its write-ahead log"})
+            steering.pin(conn, name, [reading.by_slug(conn, slug).id for slug in slugs])
+    writing.edit(db, post.id, {"title": "SQLite and its write-ahead log"})
     catch_up(db)
     with db.write() as conn:
         proposal = proposals.queue(conn, 6)
     run_job(db, "draw")
-    file = media.add(db, picture(), "red.png").item.id
+    file = library.add(db, picture(), "red.png").item.id
     return {"posts": 1, "trash": trashed.id, "comments": comment, "media": file, "jobs": proposal}
 
 

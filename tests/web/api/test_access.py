@@ -3,7 +3,7 @@
 import pytest
 from pydantic import TypeAdapter
 
-from blog.content import tokens
+from blog.content.accounts import tokens
 from blog.store.database import Watch
 from blog.web.api.operation import Operation
 from blog.web.api.table import OPERATIONS

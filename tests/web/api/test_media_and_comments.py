@@ -1,4 +1,4 @@
-from blog.content import comments
+from blog.content.posts import comments
 from tests.web.api.furniture import picture
 
 

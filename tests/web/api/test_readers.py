@@ -4,7 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from blog.content import comments, settings
+from blog.content import settings
+from blog.content.posts import comments
 from blog.indexer.command import catch_up
 from blog.store.columns import now
 

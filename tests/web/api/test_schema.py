@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 from selectolax.lexbor import LexborHTMLParser
 
-from blog.content import tokens
+from blog.content.accounts import tokens
 from blog.web.api.table import OPERATIONS
 from tests.web.api.furniture import path_values
 

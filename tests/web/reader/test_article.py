@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from PIL import Image
 
-from blog.content import media
+from blog.content.media import library
 
 LONG = "word " * 300
 
@@ -53,7 +53,7 @@ def test_a_post_describes_itself_to_other_sites(db, publish, configure, read):
     configure(url="https://example.com/blog")
     picture = io.BytesIO()
     Image.new("RGB", (1400, 700)).save(picture, "JPEG")
-    cover = media.add(db, picture.getvalue(), "loaf.jpg", "A loaf").item
+    cover = library.add(db, picture.getvalue(), "loaf.jpg", "A loaf").item
     post = publish("</script> & rye", slug="rye", excerpt='Dark "bread"', cover=cover.url)
     page = read(post.path)
 

@@ -1,7 +1,7 @@
 import pytest
 
-from blog.content import comments, posts
-from blog.content.comments import Message
+from blog.content.posts import comments, writing
+from blog.content.posts.comments import Message
 
 FORM = {"name": "Ann", "body": "Lovely <b>bread</b>.", "email": "ann@example.com"}
 
@@ -99,7 +99,7 @@ def test_closed_comments_have_no_form_and_take_none(
     if where == "site":
         configure(comments="false")
     else:
-        posts.edit(db, post.id, {"comments_open": False})
+        writing.edit(db, post.id, {"comments_open": False})
     assert read(post.path).texts(".comment-form") == []
     assert "Comments are closed" in send("/comments/rye", FORM).source
     assert waiting() == []

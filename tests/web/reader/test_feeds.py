@@ -5,7 +5,8 @@ import feedparser
 import pytest
 from lxml import etree
 
-from blog.content import posts, steering
+from blog.content.categories import steering
+from blog.content.posts import writing
 from blog.web.reader import crawlers
 
 SITE = "https://example.com/blog"
@@ -56,7 +57,7 @@ def test_no_text_can_break_a_feed(publish, feed, format):
 def test_an_entry_keeps_its_id_when_its_address_changes(db, publish, feed):
     post = publish("Rye")
     (before,) = feed("/feed.xml").entries
-    posts.edit(db, post.id, {"slug": "dark-rye"})
+    writing.edit(db, post.id, {"slug": "dark-rye"})
     (after,) = feed("/feed.xml").entries
     assert (after.id, after.link) == (before.id, f"{SITE}/posts/dark-rye")
 

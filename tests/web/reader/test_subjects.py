@@ -1,6 +1,7 @@
 import pytest
 
-from blog.content import listing, posts, steering
+from blog.content.categories import steering
+from blog.content.posts import reading, writing
 from blog.exchange.demo import add_samples
 from blog.indexer.command import catch_up, run_job
 
@@ -38,9 +39,9 @@ def test_a_starter_that_is_moved_or_withdrawn_goes_before_the_indexer_runs(db, r
     path = read("/").values(".subjects a")[0]
     moved, withdrawn, kept = read(path).values(".starters a")
     with db.write() as conn:
-        ids = [listing.by_slug(conn, link.rpartition("/")[2]).id for link in (moved, withdrawn)]
+        ids = [reading.by_slug(conn, link.rpartition("/")[2]).id for link in (moved, withdrawn)]
         steering.move(conn, "Elsewhere", ids[:1])
-        posts.set_published(conn, ids[1:], False)
+        writing.set_published(conn, ids[1:], False)
     starters = read("/categories").values(f".shelf:has([href='{path}']) .titles a")
     assert starters[0] == kept
     assert not {moved, withdrawn} & set(starters)

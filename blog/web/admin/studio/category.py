@@ -6,21 +6,12 @@ from typing import Any
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import (
-    atlas,
-    categories,
-    explanations,
-    hierarchy,
-    listing,
-    proposals,
-    queries,
-    search,
-    selection,
-    steering,
-    survey,
-)
-from blog.content.listing import Post
-from blog.content.selection import Selection
+from blog.content.categories import explanations, maps, proposals, steering
+from blog.content.categories import records as categories
+from blog.content.posts import reading, selection
+from blog.content.posts.reading import Post
+from blog.content.posts.selection import Selection
+from blog.content.search import queries, ranking
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio import frame
 from blog.web.admin.studio.frame import CATEGORY, HOME, PAGE_SIZE
@@ -44,13 +35,13 @@ def category_glance(visit: AdminVisit, conn: Connection) -> Response:
         conn,
         "glance",
         words=words,
-        found=search.find(conn, query, Selection(), FOUND_SHOWN),
+        found=ranking.find(conn, query, Selection(), FOUND_SHOWN),
         pinned=pinned[:PINNED_SHOWN],
         more_pinned=len(pinned) > PINNED_SHOWN,
         typical=_still_in(conn, category.id, category.typical),
         doubtful=doubtful,
         reasons=explanations.of_posts(conn, doubtful),
-        chart=map_chart.chart(atlas.read(conn), category.id, CATEGORY),
+        chart=map_chart.chart(maps.read(conn), category.id, CATEGORY),
     )
 
 
@@ -66,8 +57,8 @@ def category_members(visit: AdminVisit, conn: Connection) -> Response:
 
 
 def post_tree(visit: AdminVisit, conn: Connection) -> Response:
-    tree = hierarchy.of_posts(conn, visit.params["id"])
-    colour = atlas.colours(conn).get(visit.params["id"])
+    tree = maps.of_posts(conn, visit.params["id"])
+    colour = maps.colours(conn).get(visit.params["id"])
     leaves = [dendrogram.Leaf(post.heading, post.path, colour) for post in tree.leaves]
     return _render(visit, conn, "post_tree", chart=dendrogram.chart(tree.replaced(leaves)))
 
@@ -104,7 +95,7 @@ def delete_category(visit: AdminVisit) -> Response:
 
 def _render(visit: AdminVisit, conn: Connection, name: str, **context: Any) -> Response:
     category = categories.by_id(conn, visit.params["id"])
-    entries = {entry.category.id: entry for entry in survey.entries(conn)}
+    entries = {entry.category.id: entry for entry in categories.entries(conn)}
     entry = entries.pop(category.id)
     others = sorted((e.category for e in entries.values()), key=lambda c: c.name.casefold())
     nearest = [entries[i].category for i in category.neighbours if i in entries]
@@ -115,7 +106,7 @@ def _render(visit: AdminVisit, conn: Connection, name: str, **context: Any) -> R
 def _still_in(conn: Connection, category_id: int, post_ids: Sequence[int]) -> list[Post]:
     """The engine's lists lag a moment behind the author's moves."""
     return [
-        p for p in listing.by_ids(conn, post_ids) if p.category and p.category.id == category_id
+        p for p in reading.by_ids(conn, post_ids) if p.category and p.category.id == category_id
     ]
 
 

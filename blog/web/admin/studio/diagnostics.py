@@ -5,7 +5,8 @@ from typing import Any
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import jobs, survey
+from blog.content import jobs
+from blog.content.categories import records as categories
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio.frame import HOME, render
 from blog.web.charts import plots
@@ -16,7 +17,9 @@ _STARTS = {"random": "Random starts", "kmeans++": "Spread-out starts (k-means++)
 def diagnostics(visit: AdminVisit, conn: Connection) -> Response:
     job = jobs.latest(conn, "diagnose")
     charts = _charts(job.result) if job and job.state == "done" else None
-    return render(visit, conn, "diagnostics", job=job, charts=charts, entries=survey.entries(conn))
+    return render(
+        visit, conn, "diagnostics", job=job, charts=charts, entries=categories.entries(conn)
+    )
 
 
 def diagnose(visit: AdminVisit) -> Response:

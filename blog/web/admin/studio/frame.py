@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 from starlette.responses import JSONResponse, Response
 
-from blog.content import atlas, categories, changes, history, jobs, listing
+from blog.content import changes, jobs
+from blog.content.categories import history, maps
+from blog.content.categories import records as categories
+from blog.content.posts import reading
 from blog.web.admin.access import AdminVisit, action, page
 
 HOME = "/admin/categories"
@@ -33,7 +36,7 @@ def render(visit: AdminVisit, conn: Connection, name: str, **context: Any) -> Re
         activity=_activity(conn),
         step=step,
         moved=len(_moved(visit, conn, step)),
-        colours=atlas.colours(conn),
+        colours=maps.colours(conn),
         **context,
     )
 
@@ -49,7 +52,7 @@ def activity(visit: AdminVisit, conn: Connection) -> Response:
 def recent_moves(visit: AdminVisit, conn: Connection) -> Response:
     former = _moved(visit, conn, history.last(conn))
     end = visit.page_number() * PAGE_SIZE
-    posts = listing.by_ids(conn, sorted(former)[end - PAGE_SIZE : end], owner=True)
+    posts = reading.by_ids(conn, sorted(former)[end - PAGE_SIZE : end], owner=True)
     return render(visit, conn, "moves", posts=posts, former=former, has_more=len(former) > end)
 
 

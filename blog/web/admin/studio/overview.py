@@ -3,7 +3,9 @@
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import atlas, categories, hierarchy, settings, steering, survey
+from blog.content import settings
+from blog.content.categories import maps, steering
+from blog.content.categories import records as categories
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio.frame import CATEGORY, HOME, back, render
 from blog.web.charts import dendrogram
@@ -12,8 +14,8 @@ from blog.web.theme import counted
 
 
 def overview(visit: AdminVisit, conn: Connection) -> Response:
-    chart = map_chart.chart(atlas.read(conn), category_path=CATEGORY)
-    return render(visit, conn, "overview", entries=survey.entries(conn), chart=chart)
+    chart = map_chart.chart(maps.read(conn), category_path=CATEGORY)
+    return render(visit, conn, "overview", entries=categories.entries(conn), chart=chart)
 
 
 def create_category(visit: AdminVisit) -> Response:
@@ -23,8 +25,8 @@ def create_category(visit: AdminVisit) -> Response:
 
 
 def category_tree(visit: AdminVisit, conn: Connection) -> Response:
-    tree = hierarchy.of_categories(conn)
-    sizes, colours = categories.sizes(conn), atlas.colours(conn)
+    tree = maps.of_categories(conn)
+    sizes, colours = categories.sizes(conn), maps.colours(conn)
     leaves = [
         dendrogram.Leaf(
             c.name, CATEGORY.format(c.id), colours.get(c.id), counted(sizes[c.id], "post")

@@ -3,7 +3,9 @@
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import categories, explanations, listing, related, steering
+from blog.content.categories import explanations, steering
+from blog.content.categories import records as categories
+from blog.content.posts import reading, related
 from blog.errors import Invalid, NotFound
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio.frame import back, render
@@ -13,7 +15,7 @@ _PLACINGS = {"pin": steering.pin, "move": steering.move}
 
 
 def why(visit: AdminVisit, conn: Connection) -> Response:
-    post = listing.by_id(conn, visit.params["id"])
+    post = reading.by_id(conn, visit.params["id"])
     if post.kind == "page":
         raise NotFound("That is a page, and pages have no category.")
     return render(

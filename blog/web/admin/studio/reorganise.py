@@ -6,10 +6,13 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content import listing, proposals, selection, settings, steering, survey
-from blog.content.listing import Post
-from blog.content.proposals import Proposal, Proposed
-from blog.content.selection import Selection
+from blog.content import settings
+from blog.content.categories import proposals, steering
+from blog.content.categories import records as categories
+from blog.content.categories.proposals import Proposal, Proposed
+from blog.content.posts import reading, selection
+from blog.content.posts.reading import Post
+from blog.content.posts.selection import Selection
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio.frame import HOME, render
 from blog.web.visit import number
@@ -24,7 +27,7 @@ POSTS_NAMED = 1000
 class Change(NamedTuple):
     """One category today and as proposed. A new one has no `today`, one that goes no `proposed`."""
 
-    today: survey.Entry | None
+    today: categories.Entry | None
     proposed: Proposed | None
     arriving: Sequence[Post] = ()
     heir: str | None = None
@@ -38,7 +41,7 @@ class Change(NamedTuple):
 
 
 def reorganise(visit: AdminVisit, conn: Connection) -> Response:
-    entries = survey.entries(conn)
+    entries = categories.entries(conn)
     today, own = len(entries), sum(entry.own for entry in entries)
     return render(
         visit,
@@ -96,10 +99,10 @@ def release_everything(visit: AdminVisit) -> Response:
 
 def _changes(conn: Connection, proposal: Proposal) -> list[Change]:
     """New categories first, then those that go, then the rest by how many posts they gain."""
-    today = {entry.category.id: entry for entry in survey.entries(conn)}
+    today = {entry.category.id: entry for entry in categories.entries(conn)}
     each = POSTS_NAMED // max(sum(bool(c.arriving) for c in proposal.categories), 1)
     named = [_typical_first(proposed)[:each] for proposed in proposal.categories]
-    posts = {post.id: post for post in listing.by_ids(conn, [i for ids in named for i in ids])}
+    posts = {post.id: post for post in reading.by_ids(conn, [i for ids in named for i in ids])}
     staying = [
         Change(today.get(proposed.id or 0), proposed, [posts[i] for i in ids if i in posts])
         for proposed, ids in zip(proposal.categories, named, strict=True)

@@ -1,0 +1,1 @@
+"""Who may change the blog: the owner, and programs with a token."""

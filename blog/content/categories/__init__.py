@@ -1,0 +1,1 @@
+"""Categories: what the author decides about them, and what the engine found."""

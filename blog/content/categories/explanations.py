@@ -1,0 +1,53 @@
+"""Why a post is in its category, and what came second."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from blog.content.categories import records as categories
+from blog.content.categories.records import Category
+from blog.content.posts.reading import Post
+from blog.content.visibility import LISTED, VISIBLE
+from blog.store.category_tables import fits
+from blog.store.columns import among
+from blog.store.tables import posts
+
+# A second choice that comes this close is worth telling the author about.
+CLOSE_CALL = 0.85
+
+
+class Explanation(NamedTuple):
+    fit: float  # the cosine to the rest of its category
+    words: Sequence[str]  # those that tie it there, the strongest first
+    runner_up: Category | None
+    runner_up_fit: float | None
+
+    @property
+    def is_close(self) -> bool:
+        return (self.runner_up_fit or 0) > CLOSE_CALL * self.fit
+
+
+def why(conn: Connection, post: Post) -> Explanation | None:
+    """None for a post that readers cannot see, or that the engine has not looked at yet."""
+    return of_posts(conn, [post]).get(post.id)
+
+
+def of_posts(conn: Connection, asked: Sequence[Post]) -> dict[int, Explanation]:
+    shown = {category.id: category for category in categories.everything(conn)}
+    filed = {post.id: post.category.id for post in asked if post.category}
+    stored = select(fits).join(posts).where(among(fits.c.post_id, filed), LISTED)
+    found = {}
+    for row in conn.execute(stored):
+        # Just after a move, the stored runner-up may be the very category that the post is in.
+        second = None if row.runner_up_id == filed[row.post_id] else shown.get(row.runner_up_id)
+        found[row.post_id] = Explanation(
+            row.fit, row.reasons, second, row.runner_up_fit if second else None
+        )
+    return found
+
+
+def usual_fit(conn: Connection, category_id: int) -> float:
+    """The mean fit of the category's posts, which one post's fit can be held against."""
+    members = select(func.avg(fits.c.fit)).join(posts).where(posts.c.category_id == category_id)
+    return conn.scalar(members.where(VISIBLE)) or 0.0

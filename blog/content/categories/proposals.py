@@ -1,0 +1,120 @@
+"""Other ways to arrange the categories: asking the engine for one, reading it, and applying it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from sqlalchemy import Connection, update
+
+from blog.content import jobs, settings
+from blog.content.categories import history
+from blog.content.categories import records as categories
+from blog.content.jobs import Job
+from blog.errors import Conflict, Invalid, NotFound, Stale
+from blog.store.columns import among
+from blog.store.tables import posts
+
+MAX_PARTS = 10
+
+
+class Proposed(NamedTuple):
+    id: int | None  # None for a category that would be new
+    name: str
+    key_words: Sequence[str]
+    size: int
+    typical: Sequence[int]
+    arriving: Sequence[int]  # the posts that would move into it
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    categories: Sequence[Proposed]
+    heirs: Mapping[int, int | None]  # for each category that would go, a place in `categories`
+    moved: int
+    k: int | None  # the setting for the number of categories that goes with it
+    splitting: int | None  # the category's id, if this is a split
+    basis: object  # the author's last step and settings when it was asked for
+
+    @classmethod
+    def of(cls, params: Mapping[str, Any], result: Mapping[str, Any]) -> Self:
+        """From the job that worked it out."""
+        return cls(
+            [Proposed(*(c[name] for name in Proposed._fields)) for c in result["categories"]],
+            {gone["id"]: gone["heir"] for gone in result["removed"]},
+            result["moved"],
+            result["k"],
+            params.get("category_id"),
+            params.get("basis"),
+        )
+
+
+def queue(conn: Connection, k: int | None) -> int:
+    """Ask for `k` categories, or for as many as the posts suggest. Returns the job's id."""
+    return jobs.queue(conn, "propose", {"k": k, "basis": _basis(conn)})
+
+
+def queue_split(
+    conn: Connection, category_id: int, parts: int = 2, *, at_once: bool = False
+) -> int:
+    """`at_once` has the indexer apply the split as soon as it is worked out."""
+    categories.by_id(conn, category_id)
+    if not 2 <= parts <= MAX_PARTS:
+        raise Invalid(f"A category can be split into 2 to {MAX_PARTS} parts.", "parts")
+    params = {"category_id": category_id, "parts": parts, "basis": _basis(conn)}
+    return jobs.queue(conn, "divide" if at_once else "split", params)
+
+
+def job(conn: Connection, job_id: int) -> Job:
+    if (found := jobs.get(conn, job_id)).kind not in ("propose", "split"):
+        raise NotFound("There is no such proposal.")
+    return found
+
+
+def is_current(conn: Connection, proposal: Proposal) -> bool:
+    """Whether the categories are still the ones that it was worked out from."""
+    known = {proposed.id for proposed in proposal.categories if proposed.id} | set(proposal.heirs)
+    today = {category.id for category in categories.everything(conn, owner=True)}
+    return proposal.basis == _basis(conn) and known == today
+
+
+def apply(conn: Connection, job_id: int) -> list[int]:
+    """Carry out what a finished job proposed."""
+    found = job(conn, job_id)
+    if found.state != "done":
+        raise Conflict(found.error or "The engine is still working on this proposal.")
+    return carry_out(conn, Proposal.of(found.params, found.result))
+
+
+def carry_out(conn: Connection, proposal: Proposal) -> list[int]:
+    """As one step that can be undone. Returns the ids of its categories, or of a split's parts.
+
+    A post that the author has placed since stays put. The parts of a split become the author's
+    own, or the engine might join them again.
+    """
+    if not is_current(conn, proposal):
+        raise Stale("The categories have changed since this was worked out. Ask for it again.")
+    today = {category.id: category for category in categories.everything(conn, owner=True)}
+    whole = today.get(proposal.splitting or 0)
+    sizes = f"from {len(today)} categories to {len(proposal.categories)}"
+    label = f"Split “{whole.name}”" if whole else f"Reorganise {sizes}"
+    with history.step(conn, label):
+        ids = categories.name_automatically(conn, [(c.id, c.name) for c in proposal.categories])
+        for category_id, proposed in zip(ids, proposal.categories, strict=True):
+            free = among(posts.c.id, proposed.arriving), posts.c.placed_by == "engine"
+            conn.execute(update(posts).where(*free).values(category_id=category_id))
+        for gone in proposal.heirs.keys() - categories.authors_own(conn):
+            heir = proposal.heirs[gone]
+            categories.remove(conn, gone, None if heir is None else ids[heir])
+        if whole:
+            ids = [i for i in ids if i == whole.id or i not in today]
+            for part in ids:
+                categories.rename(conn, part, categories.by_id(conn, part).name)
+        count = proposal.k and max(proposal.k, len(categories.authors_own(conn)))
+        settings.change(conn, {"category_count": str(count or "auto")})
+    return ids
+
+
+def _basis(conn: Connection) -> object:
+    """Settings count too, since the command line changes them without making a step."""
+    step = history.last(conn)
+    return [step and step.id, history.engine_settings(conn)]

@@ -1,0 +1,1 @@
+"""Uploaded images, documents and recordings."""

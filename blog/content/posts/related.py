@@ -1,0 +1,96 @@
+"""Related posts: the indexer's lists, under the author's rules and the visibility rule."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import JSON, Connection, bindparam, delete, select
+from sqlalchemy.dialects.sqlite import insert
+
+from blog.content.posts import reading
+from blog.content.posts.reading import Post
+from blog.errors import Invalid
+from blog.store.columns import among
+from blog.store.direct import Direct
+from blog.store.index_tables import related
+from blog.store.tables import related_rules
+
+SHOWN = 5
+Rule = Literal["always", "never"]
+Entry = tuple[int, float | None, Sequence[str]]  # post id, cosine, shared words
+
+
+@dataclass(frozen=True, slots=True)
+class Related:
+    post: Post
+    score: float | None  # the cosine; None where only the author's rule put it here
+    shared_words: Sequence[str]
+
+
+_IDS = bindparam("ids", type_=JSON)
+_STORED = Direct(select(*related.c["post_id", "entries"]).where(among(related.c.post_id, _IDS)))
+_RULES = Direct(select(related_rules).where(among(related_rules.c.post_id, _IDS)))
+
+
+def of_post(conn: Connection, post: Post) -> list[Related]:
+    return of_posts(conn, [post])[post.id]
+
+
+def of_posts(conn: Connection, sources: Sequence[Post]) -> dict[int, list[Related]]:
+    """Each post's list, best first, in a fixed number of queries."""
+    ids = [post.id for post in sources]
+    stored = {row[0]: row[1] for row in _STORED.rows(conn, ids=ids)}
+    ruled = _rules(conn, ids)
+    ranked = {i: _under_rules(stored.get(i, ()), ruled.get(i, {})) for i in ids}
+    others = _visible(conn, (entry for entries in ranked.values() for entry in entries))
+    return {i: _shown(ranked[i], others, ruled.get(i, {})) for i in ids}
+
+
+def from_entries(conn: Connection, entries: Sequence[Entry]) -> list[Related]:
+    """The list for a text that is not stored, such as a draft being typed."""
+    return _shown(entries, _visible(conn, entries), {})
+
+
+def rules(conn: Connection, post_id: int) -> list[tuple[Post, Rule]]:
+    ruled = _rules(conn, [post_id]).get(post_id, {})
+    return [(post, ruled[post.id]) for post in reading.by_ids(conn, list(ruled), owner=True)]
+
+
+def set_rule(conn: Connection, post_id: int, other_id: int, rule: Rule | None) -> None:
+    """Always or never show `other_id` beside `post_id`. None leaves it to the engine."""
+    if reading.by_id(conn, post_id).id == reading.by_id(conn, other_id).id:
+        raise Invalid("A post cannot be related to itself.")
+    pair = {"post_id": post_id, "other_id": other_id}
+    conn.execute(delete(related_rules).filter_by(**pair))
+    if rule:
+        conn.execute(insert(related_rules).values(**pair, rule=rule))
+
+
+def _rules(conn: Connection, post_ids: list[int]) -> dict[int, dict[int, Rule]]:
+    found: dict[int, dict[int, Rule]] = {}
+    for post_id, other_id, rule in _RULES.rows(conn, ids=post_ids):
+        found.setdefault(post_id, {})[other_id] = rule
+    return found
+
+
+def _under_rules(entries: Sequence[Entry], ruled: dict[int, Rule]) -> Sequence[Entry]:
+    if not ruled:
+        return entries
+    known = {entry[0]: entry for entry in entries}
+    always = [known.get(i, (i, None, ())) for i, rule in ruled.items() if rule == "always"]
+    return always + [entry for entry in entries if entry[0] not in ruled]
+
+
+def _visible(conn: Connection, entries: Iterable[Entry]) -> dict[int, Post]:
+    return {post.id: post for post in reading.by_ids(conn, list({entry[0] for entry in entries}))}
+
+
+def _shown(
+    entries: Sequence[Entry], others: dict[int, Post], ruled: dict[int, Rule]
+) -> list[Related]:
+    allowed = [
+        Related(others[i], score, words)
+        for i, score, words in entries
+        if i in others and (others[i].suggestible or i in ruled)
+    ]
+    return allowed[: max(SHOWN, sum(item.post.id in ruled for item in allowed))]

@@ -1,0 +1,127 @@
+"""Choosing posts by category, tag, status and date, newest first."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, tuple_
+
+from blog.content.categories.placement import Placer
+from blog.content.posts import reading
+from blog.content.posts.reading import Kind, Post
+from blog.content.visibility import KEPT, TRASHED, VISIBLE, WITH_STATUS, Status
+from blog.store.columns import Instant
+from blog.store.direct import Direct
+from blog.store.tables import LISTED_AT, post_tags, posts
+
+# A post's place in a list: its date, then its id. A list resumed from one never repeats or skips.
+Position = tuple[datetime, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Without `owner` it holds only visible posts, whatever else it asks for."""
+
+    owner: bool = False
+    trashed: bool = False
+    status: Status | None = None
+    kind: Kind | None = "post"
+    category_id: int | None = None
+    placed_by: Placer | None = None
+    tag_id: int | None = None
+    byline_slug: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None  # exclusive
+
+
+_FILTERS = tuple(field.name for field in fields(Selection))[3:]
+
+
+def position(post: Post) -> Position:
+    return post.published_at or post.updated_at, post.id
+
+
+def newest(
+    conn: Connection,
+    selection: Selection,
+    limit: int,
+    *,
+    offset: int = 0,
+    after: Position | None = None,
+) -> list[Post]:
+    chosen = ids(conn, selection, limit, offset=offset, after=after)
+    return reading.by_ids(conn, chosen, owner=selection.owner, trashed=selection.trashed)
+
+
+def ids(
+    conn: Connection,
+    selection: Selection,
+    limit: int = -1,
+    *,
+    offset: int = 0,
+    after: Position | None = None,
+) -> list[int]:
+    values = _values(selection)
+    if after:
+        values["after"], values["after_id"] = after
+    query = _ordered(selection.owner, selection.trashed, selection.status, frozenset(values))
+    return [row[0] for row in query.rows(conn, **values, limit=limit, offset=offset)]
+
+
+def count(conn: Connection, selection: Selection) -> int:
+    return conn.scalar(select(func.count()).select_from(posts).where(*conditions(selection))) or 0
+
+
+def conditions(selection: Selection) -> list[ColumnElement[bool]]:
+    """The selection as conditions on `posts`, for a query that orders them some other way."""
+    return _conditions(selection.owner, selection.trashed, selection.status, _values(selection))
+
+
+def _values(selection: Selection) -> dict[str, Any]:
+    values = {name: getattr(selection, name) for name in _FILTERS}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _date(owner: bool) -> ColumnElement[datetime]:
+    return LISTED_AT if owner else posts.c.public_from
+
+
+@cache  # building a statement costs more than running it
+def _ordered(owner: bool, trashed: bool, status: Status | None, filters: frozenset[str]) -> Direct:
+    return Direct(
+        select(posts.c.id)
+        .where(*_conditions(owner, trashed, status, dict.fromkeys(filters)))
+        .order_by(_date(owner).desc(), posts.c.id.desc())
+        .limit(bindparam("limit"))
+        .offset(bindparam("offset"))
+    )
+
+
+def _conditions(
+    owner: bool, trashed: bool, status: Status | None, filters: Mapping[str, Any]
+) -> list[ColumnElement[bool]]:
+    # SQLite bounds its index scan by the first limit on the date, so the tightest comes first.
+    names = [name for name in ("after", *_FILTERS) if name in filters]
+    found = [_condition(name, filters[name], _date(owner)) for name in names]
+    found.append((TRASHED if trashed else KEPT) if owner else VISIBLE)
+    return [*found, WITH_STATUS[status]] if status else found
+
+
+def _condition(name: str, value: Any, date: ColumnElement[datetime]) -> ColumnElement[bool]:
+    match name:
+        case "after":
+            resume = tuple_(bindparam("after", type_=Instant), bindparam("after_id"))
+            return tuple_(date, posts.c.id) < resume
+        case "since":
+            return date >= bindparam(name, value, type_=Instant)
+        case "until":
+            return date < bindparam(name, value, type_=Instant)
+        case "tag_id":
+            tagged = select(post_tags.c.post_id).where(post_tags.c.tag_id == bindparam(name, value))
+            return posts.c.id.in_(tagged)
+        case "kind":  # likely, for the same reason as in LISTED
+            return func.likely(posts.c.kind == bindparam(name, value))
+        case _:
+            return posts.c[name] == bindparam(name, value)

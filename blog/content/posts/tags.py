@@ -1,0 +1,109 @@
+"""Tags: free labels, any number to a post, that only the author sets."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import JSON, Connection, bindparam, delete, exists, insert, select
+
+from blog.content import text
+from blog.content.urls import first_free, slugify, tag_path
+from blog.content.visibility import LISTED
+from blog.errors import NotFound, TooLarge
+from blog.store.columns import among
+from blog.store.direct import Direct
+from blog.store.tables import post_tags, posts, tags
+
+MAX_TAGS = 200
+MAX_TAG_LENGTH = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    id: int
+    name: str
+    slug: str
+
+    @property
+    def path(self) -> str:
+        return tag_path(self.slug)
+
+
+_TAGS = select(tags.c.id, tags.c.name, tags.c.slug)
+_OF_POSTS = Direct(
+    _TAGS.add_columns(post_tags.c.post_id)
+    .join(post_tags)
+    .where(among(post_tags.c.post_id, bindparam("ids", type_=JSON)))
+    .order_by(post_tags.c.position)
+)
+_IN_USE = exists().where(post_tags.c.tag_id == tags.c.id, post_tags.c.post_id == posts.c.id, LISTED)
+_VISIBLE_BY_SLUG = _TAGS.where(tags.c.slug == bindparam("slug"), _IN_USE)
+
+
+def tidy(names: Iterable[str]) -> tuple[str, ...]:
+    """The names in order, without blanks or repeats."""
+    distinct: dict[str, str] = {}
+    for name in filter(None, (text.line(name, "tags", MAX_TAG_LENGTH) for name in names)):
+        distinct.setdefault(text.name_key(name), name)
+    if len(distinct) > MAX_TAGS:
+        raise TooLarge(f"A post can have at most {MAX_TAGS} tags.", "tags")
+    return tuple(distinct.values())
+
+
+def get_visible(conn: Connection, slug: str) -> Tag:
+    if row := conn.execute(_VISIBLE_BY_SLUG, {"slug": slug}).first():
+        return Tag(*row)
+    raise NotFound("There is no such tag.")
+
+
+def by_slug_or_name(conn: Connection, given: str) -> Tag:
+    """Whether or not readers can see a post that has it."""
+    for condition in (tags.c.slug == given, tags.c.name_key == text.name_key(given)):
+        if row := conn.execute(_TAGS.where(condition)).first():
+            return Tag(*row)
+    raise NotFound("There is no such tag.")
+
+
+def of_posts(conn: Connection, post_ids: Sequence[int]) -> dict[int, list[Tag]]:
+    found = defaultdict(list)
+    for tag_id, name, slug, post_id in _OF_POSTS.rows(conn, ids=post_ids):
+        found[post_id].append(Tag(tag_id, name, slug))
+    return found
+
+
+def assign(conn: Connection, names_by_post: Mapping[int, Sequence[str]]) -> None:
+    """Replace these posts' tags with the given tidy names."""
+    detach = delete(post_tags).where(among(post_tags.c.post_id, names_by_post))
+    former = conn.scalars(detach.returning(post_tags.c.tag_id)).all()
+    # Dropping unused tags first lets the author change the letter case of a tag used once.
+    drop_unused(conn, former)
+    ids = _ids(conn, [name for names in names_by_post.values() for name in names])
+    rows = [
+        {"post_id": post_id, "tag_id": ids[text.name_key(name)], "position": position}
+        for post_id, names in names_by_post.items()
+        for position, name in enumerate(names)
+    ]
+    if rows:
+        conn.execute(insert(post_tags), rows)
+
+
+def drop_unused(conn: Connection, tag_ids: Sequence[int]) -> None:
+    if tag_ids:
+        used = exists().where(post_tags.c.tag_id == tags.c.id)
+        conn.execute(delete(tags).where(among(tags.c.id, tag_ids), ~used))
+
+
+def _ids(conn: Connection, names: Sequence[str]) -> dict[str, int]:
+    """Each name's key with its tag's id, making the tags that are new."""
+    wanted = {text.name_key(name): name for name in reversed(names)}
+    known = select(tags.c.name_key, tags.c.id).where(among(tags.c.name_key, wanted))
+    ids: dict[str, int] = dict(conn.execute(known).all())
+    if new := [key for key in wanted if key not in ids]:
+        slugs = set(conn.scalars(select(tags.c.slug)))
+        rows = []
+        for key in reversed(new):
+            slugs.add(slug := first_free(slugify(wanted[key], "tag"), slugs.__contains__))
+            rows.append({"name": wanted[key], "name_key": key, "slug": slug})
+        added = conn.execute(insert(tags).returning(tags.c.name_key, tags.c.id), rows)
+        ids |= dict(added.all())
+    return ids

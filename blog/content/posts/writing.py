@@ -1,0 +1,253 @@
+"""Writing posts and pages: create, edit, trash, restore and delete."""
+
+import base64
+import re
+import uuid
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    select,
+    update,
+)
+
+from blog.content import changes, redirects, urls
+from blog.content.categories import placement
+from blog.content.categories import records as categories
+from blog.content.categories.placement import Placer
+from blog.content.media import library
+from blog.content.posts import bodies, manuscript, reading, revisions, tags
+from blog.content.posts.manuscript import Manuscript, Prepared
+from blog.content.posts.reading import Post
+from blog.content.urls import post_path
+from blog.content.visibility import KEPT, TRASHED
+from blog.errors import Conflict, Invalid, NotFound, Stale
+from blog.store.columns import Instant, among, now
+from blog.store.database import Database
+from blog.store.tables import post_tags, posts
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """A new post, ready to store under a slug that is known to be free."""
+
+    prepared: Prepared
+    slug: str
+    category_id: int | None = None
+    placed_by: Placer = "engine"
+    source_id: str | None = None
+    feed_id: str | None = None
+    updated_at: datetime | None = None
+
+
+def create(db: Database, given: Manuscript) -> Post:
+    """A slug that was asked for must be free; one made from the title is numbered until it is."""
+    prepared = _prepare(db, given)
+    with db.write() as conn:
+        (post_id,) = add(conn, [Arrival(prepared, _slug_for(conn, prepared.manuscript))])
+        if prepared.manuscript.category:
+            _file(conn, post_id, prepared.manuscript)
+        return reading.by_id(conn, post_id)
+
+
+def add(conn: Connection, arrivals: Sequence[Arrival], staged_by: str | None = None) -> list[int]:
+    """Store a batch. With `staged_by` it stays hidden from everyone until it is revealed."""
+    if not arrivals:
+        return []
+    moment = now()
+    rows = [
+        new.prepared.columns()
+        | {
+            "slug": new.slug,
+            "category_id": new.category_id,
+            "placed_by": new.placed_by,
+            "source_id": new.source_id,
+            "feed_id": new.feed_id or uuid.uuid4().urn,
+            "updated_at": new.updated_at or moment,
+            "staged_by": staged_by,
+            "version": 1,
+        }
+        for new in arrivals
+    ]
+    stored = conn.execute(insert(posts).returning(posts.c.slug, posts.c.id), rows)
+    id_of: dict[str, int] = dict(stored.all())
+    prepared = {id_of[new.slug]: new.prepared for new in arrivals}
+    _store_parts(conn, prepared)
+    if staged_by is None:
+        changes.record(conn, "post", prepared)
+    return list(prepared)
+
+
+def reveal(conn: Connection, staged_by: str) -> None:
+    shown = update(posts).where(posts.c.staged_by == staged_by).values(staged_by=None)
+    changes.record(conn, "post", conn.scalars(shown.returning(posts.c.id)).all())
+
+
+def edit(db: Database, post_id: int, fields: Mapping[str, Any], version: int | None = None) -> Post:
+    """Change the given fields of its manuscript, and no others.
+
+    Raises Stale if `version` is given and the post has been edited since.
+    """
+    while True:
+        with db.read() as conn:
+            post = _current(conn, post_id, version)
+            old = manuscript.of(post, reading.body(conn, post))
+        prepared = _prepare(db, _merged(post, old, fields))
+        with db.write() as conn:
+            # Rendering ran outside the lock. If another edit landed meanwhile, start from that.
+            if _current(conn, post_id, version).version == post.version:
+                _replace(conn, post, old, prepared)
+                if fields.keys() & {"category", "seed"}:
+                    _file(conn, post_id, prepared.manuscript)
+                return reading.by_id(conn, post_id)
+
+
+def revert(db: Database, post_id: int, revision_id: int, version: int | None = None) -> Post:
+    """Go back to an earlier text. The present one becomes a revision in its turn."""
+    with db.read() as conn:
+        old = revisions.text_of(conn, post_id, revision_id)
+    return edit(db, post_id, {"title": old.title, "body": old.body, "format": old.format}, version)
+
+
+def set_published(conn: Connection, post_ids: Sequence[int], published: bool) -> None:
+    """Publish posts, or make them drafts. A post that has a date keeps it."""
+    status = "published" if published else "draft"
+    dated = {"published_at": func.coalesce(posts.c.published_at, literal(now(), Instant))}
+    values = {"status": status, "updated_at": now()} | (dated if published else {})
+    _change_all(conn, among(posts.c.id, post_ids) & KEPT & (posts.c.status != status), values)
+
+
+def trash(conn: Connection, post_ids: Sequence[int], version: int | None = None) -> None:
+    """Hide posts and free their slugs. Nothing is lost until they are purged."""
+    if version is not None:
+        for post_id in post_ids:
+            _current(conn, post_id, version)
+    _change_all(conn, among(posts.c.id, post_ids) & KEPT, {"trashed_at": now()})
+
+
+def restore(conn: Connection, post_ids: Sequence[int]) -> None:
+    """Bring posts back as they were, under a numbered slug if theirs has been taken."""
+    for post in reading.by_ids(conn, post_ids, owner=True, trashed=True):
+        slug = urls.first_free(post.slug, partial(_taken, conn, post.kind, post.id))
+        _change_all(conn, posts.c.id == post.id, {"trashed_at": None, "slug": slug})
+
+
+def purge(conn: Connection, post_ids: Sequence[int]) -> None:
+    """Delete for good those of the posts that are in the trash."""
+    erase(conn, conn.scalars(select(posts.c.id).where(among(posts.c.id, post_ids), TRASHED)).all())
+
+
+def erase(conn: Connection, post_ids: Sequence[int]) -> None:
+    """Delete for good, with their revisions, comments and redirects."""
+    tagged = select(post_tags.c.tag_id).distinct().where(among(post_tags.c.post_id, post_ids))
+    tag_ids = conn.scalars(tagged).all()
+    conn.execute(delete(posts).where(among(posts.c.id, post_ids)))
+    bodies.forget(conn, post_ids)
+    tags.drop_unused(conn, tag_ids)
+    changes.record(conn, "post", post_ids)
+
+
+def ever_written(conn: Connection) -> bool:
+    """Whether the blog has, or has had, any post: SQLite keeps the highest id it has given."""
+    return bool(conn.exec_driver_sql("SELECT 1 FROM sqlite_sequence WHERE name = 'posts'").first())
+
+
+def _prepare(db: Database, given: Manuscript) -> Prepared:
+    with db.read() as conn:
+        prepared = manuscript.prepare(given, library.pictures(conn))
+    body = moved_to_library(db, given.body, prepared.rendered.html)
+    return prepared if body == given.body else _prepare(db, replace(given, body=body))
+
+
+def _current(conn: Connection, post_id: int, version: int | None) -> Post:
+    post = reading.by_id(conn, post_id)
+    if post.trashed_at:
+        raise NotFound("That post is in the trash. Restore it first.")
+    if version not in (None, post.version):
+        raise Stale("The post has been changed since you loaded it.")
+    return post
+
+
+def _merged(post: Post, old: Manuscript, fields: Mapping[str, Any]) -> Manuscript:
+    implied: dict[str, Any] = {}
+    if post.status == "scheduled" and fields.get("status") == "published":
+        implied["published_at"] = None  # that is, now
+    if fields.get("kind") == "page":
+        implied |= {"category": None, "seed": False}
+    if "category" in fields and fields["category"] != old.category:
+        implied["seed"] = False
+    if fields.get("seed") and post.category:
+        implied["category"] = post.category.name
+    return replace(old, **(implied | dict(fields)))
+
+
+def _replace(conn: Connection, post: Post, old: Manuscript, prepared: Prepared) -> None:
+    new = prepared.manuscript
+    if (new.title, new.body, new.format) != (old.title, old.body, old.format):
+        revisions.keep(conn, post.id, old, post.updated_at, "replaced")
+    slug = _slug_for(conn, new, post.id)
+    values = prepared.columns() | {"slug": slug, "updated_at": now()}
+    if new.kind == "page":
+        values |= {"category_id": None, "placed_by": "engine"}
+    _change_all(conn, posts.c.id == post.id, values)
+    _store_parts(conn, {post.id: prepared})
+    had_readers = post.published_at is not None and post.published_at <= now()
+    if had_readers and post_path(slug, new.kind) != post.path:
+        redirects.add(conn, [redirects.Redirect(post.path, post_id=post.id)])
+
+
+def _change_all(conn: Connection, which: ColumnElement[bool], values: Mapping[str, Any]) -> None:
+    changed = update(posts).where(which).values(version=posts.c.version + 1, **values)
+    changes.record(conn, "post", conn.scalars(changed.returning(posts.c.id)).all())
+
+
+def _store_parts(conn: Connection, prepared: Mapping[int, Prepared]) -> None:
+    bodies.store(conn, prepared)
+    tags.assign(conn, {post_id: item.manuscript.tags for post_id, item in prepared.items()})
+
+
+def _file(conn: Connection, post_id: int, given: Manuscript) -> None:
+    if given.category is None:
+        placement.release(conn, [post_id])
+    else:
+        category_id = categories.find_or_create(conn, given.category)
+        placement.place(conn, [post_id], category_id, "seed" if given.seed else "author")
+
+
+def _slug_for(conn: Connection, given: Manuscript, own_id: int | None = None) -> str:
+    taken = partial(_taken, conn, given.kind, own_id)
+    if given.slug and taken(given.slug):
+        raise Conflict(f"The slug “{given.slug}” is taken. Choose another.")
+    return urls.first_free(given.wanted_slug, taken)
+
+
+def _taken(conn: Connection, kind: str, own_id: int | None, slug: str) -> bool:
+    holder = exists().where(
+        posts.c.slug == slug, posts.c.trashed_at.is_(None), posts.c.id.is_distinct_from(own_id)
+    )
+    return urls.is_reserved(slug, kind) or bool(conn.scalar(select(holder)))
+
+
+# In rendered HTML, so that an address quoted in a code block is not taken for a picture.
+_SHOWN = re.compile(r'<img [^>]*?src="(data:image/(\w+);base64,([^"]+))"', re.IGNORECASE)
+
+
+def moved_to_library(db: Database, source: str, html: str) -> str:
+    """The source, with each picture that its `html` embeds stored as if it had been uploaded."""
+    for address, extension, encoded in dict.fromkeys(_SHOWN.findall(html)):
+        if address in source:
+            with suppress(Invalid, ValueError):  # a damaged one stays as it was written
+                added = library.add(db, base64.b64decode(encoded + "=="), f"image.{extension}")
+                source = source.replace(address, added.item.url)
+    return source

@@ -1,0 +1,138 @@
+"""The passage of a post that shows why a search found it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from sqlalchemy import JSON, Connection, bindparam, select
+
+from blog.analysis.text.words import search_text
+from blog.content.posts.reading import Post
+from blog.content.search.queries import Query, Term
+from blog.store.columns import among
+from blog.store.direct import Direct
+from blog.store.tables import post_texts
+
+LENGTH = 220  # characters: two or three lines of a list
+LEAD_IN = 60  # of which this many come before the first match
+OPENING = 500  # characters in which a single term is nearly always met, so the rest is not read
+MATCHES_COMPARED = 30  # in looking for the passage with the most of the terms
+
+# Accented Latin and Greek letters, and full-width forms: the index holds them plain.
+_DECORATED = re.compile("[\u00c0-\u024f\u0370-\u03ff\u1e00-\u1fff\uff10-\uff5a]")
+_SPACED_LETTER = "[0-9a-z\u00df-\u0dff]"  # in the scripts that put spaces between words
+_IS_SPACED = re.compile(_SPACED_LETTER).match
+_TEXTS = Direct(
+    select(*post_texts.c["post_id", "text", "code"]).where(
+        among(post_texts.c.post_id, bindparam("ids", type_=JSON))
+    )
+)
+
+
+class Piece(NamedTuple):
+    text: str  # plain text, not HTML
+    marked: bool
+
+
+Snippet = list[Piece]
+
+
+def of_posts(conn: Connection, query: Query, found: Sequence[Post]) -> dict[int, Snippet]:
+    """A passage from each post, by its id. Where only the title matched, it is the summary."""
+    pattern = _pattern(query)
+    rows = _TEXTS.rows(conn, ids=[post.id for post in found])
+    texts = {post_id: (text, code) for post_id, text, code in rows}
+    snippets = {}
+    for post in found:
+        text, code = texts[post.id]
+        opening = text[: text.find("\n", OPENING) + 1] if len(query.terms) == 1 else ""
+        passages = (_passage(pattern, part) for part in (opening, text, code) if part)
+        snippets[post.id] = _pieces(pattern, next(filter(None, passages), post.summary))
+    return snippets
+
+
+def mark(query: Query, text: str) -> Snippet:
+    """The whole of a short text, such as a title, with its matches marked."""
+    return _pieces(_pattern(query), text)
+
+
+@lru_cache(maxsize=16)
+def _pattern(query: Query) -> re.Pattern[str]:
+    """One group for each term. It matches text that has been through `_plain`."""
+    return re.compile("|".join(f"({_term_pattern(term)})" for term in query.terms) or "(?!)")
+
+
+def _term_pattern(term: Term) -> str:
+    patterns = []
+    for form in term.forms:
+        pattern = previous = ""
+        for word in form.split():
+            # Pairs of Chinese characters overlap by one.
+            overlaps = not _IS_SPACED(word) and previous.endswith(word[0])
+            gap = r"\W{0,3}" if pattern else ""
+            pattern += re.escape(word[1:]) if overlaps else gap + re.escape(word)
+            previous = word
+        if _IS_SPACED(form[-1]):
+            pattern += f"{_SPACED_LETTER}*" if term.open_ended else f"(?!{_SPACED_LETTER})"
+        patterns.append(pattern)
+    return "|".join(patterns)
+
+
+def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """Checking where a word starts here, and not in the pattern, makes the scan far quicker."""
+    plain = _plain(text)
+    for match in pattern.finditer(plain):
+        start = match.start()
+        if not (start and _IS_SPACED(plain, start - 1) and _IS_SPACED(plain, start)):
+            yield match
+
+
+def _passage(pattern: re.Pattern[str], text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
+    wanted = 1 if pattern.groups == 1 else MATCHES_COMPARED
+    matches = [
+        (match.start(), match.lastindex) for match in islice(_matches(pattern, text), wanted)
+    ]
+    if not matches:
+        return ""
+
+    def terms_from(first: int) -> int:
+        return len({term for start, term in matches if 0 <= start - first < LENGTH - LEAD_IN})
+
+    first = max((start for start, _ in matches), key=terms_from)
+    start = max(text.rfind("\n", 0, first) + 1, first - LEAD_IN)
+    mid_line = start > 0 and text[start - 1] != "\n"
+    if mid_line:
+        start = text.find(" ", start, first) + 1 or start
+    passage = text[start : start + LENGTH]
+    if start + LENGTH < len(text):
+        space = passage.rfind(" ", LENGTH - LEAD_IN)
+        passage = (passage[:space] if space > 0 else passage) + "…"
+    return "…" * mid_line + " ".join(passage.split())
+
+
+def _pieces(pattern: re.Pattern[str], text: str) -> Snippet:
+    text = unicodedata.normalize("NFC", text)
+    pieces: Snippet = []
+    position = 0
+    for match in _matches(pattern, text):
+        start, end = match.span()
+        pieces += Piece(text[position:start], False), Piece(text[start:end], True)
+        position = end
+    return [piece for piece in (*pieces, Piece(text[position:], False)) if piece.text]
+
+
+def _plain(text: str) -> str:
+    """Lower case and without accents, with every character still in its place."""
+    if not text.isascii():
+        text = _DECORATED.sub(lambda letter: _plain_letter(letter[0]), text)
+    return text.lower()
+
+
+@cache
+def _plain_letter(letter: str) -> str:
+    plain = search_text(letter)
+    return plain if len(plain) == 1 else letter

@@ -1,0 +1,185 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from blog.content.posts import writing
+from blog.content.posts.selection import Selection
+from blog.content.search import queries, ranking, snippets
+
+
+@pytest.fixture
+def find(db):
+    """The titles that a query finds, best first."""
+
+    def titles(typed, limit=10, offset=0, language="en", prefix=False, **chosen):
+        query = queries.parse(typed, language, prefix=prefix)
+        with db.read() as conn:
+            found = ranking.find(conn, query, Selection(**chosen), limit, offset=offset)
+        return [post.title for post in found.posts]
+
+    return titles
+
+
+@pytest.fixture
+def snippet(db, publish):
+    """The snippet of a new post, with brackets around what is marked."""
+
+    def passage(body, typed):
+        post = publish(body=body)
+        with db.read() as conn:
+            pieces = snippets.of_posts(conn, queries.parse(typed), [post])[post.id]
+        return "".join(f"[{text}]" if marked else text for text, marked in pieces)
+
+    return passage
+
+
+def test_a_match_in_the_title_outranks_several_in_the_body(publish, find):
+    publish("Leeks", "Notes on a winter vegetable.")
+    publish("Dinner", "Leeks, more leeks and potatoes.")
+    for number in range(4):
+        publish(f"Other {number}")
+    assert find("leeks") == ["Leeks", "Dinner"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "body"),
+    [
+        ("don't", "I don’t mind."),
+        ("e-mail", "Send an e-mail."),
+        ("AND", "Salt and pepper."),
+        ('"unclosed', "An unclosed quotation."),
+        ("C++", "Written in C++."),
+        ("cafe", "At the café."),
+        ("Café", "At the cafe\u0301."),
+        ("炒蛋", "番茄炒蛋很好吃"),
+        ("茄", "番茄炒蛋很好吃"),
+        ("汤", "一碗鸡汤。"),
+        ("किताब", "यह किताब अच्छी है"),
+        ("soup", "Three soups."),
+        ("berries", "One berry."),
+        ("tomato", "Ripe tomatoes."),
+        ("how to make the soup", "Soup."),
+        ("frobnicate", "```\nfrobnicate()\n```"),
+    ],
+)
+def test_words_are_found_as_people_type_them(publish, find, typed, body):
+    publish("Wanted", body)
+    publish("Other", "Something in C, with new mail.")
+    assert find(typed) == ["Wanted"]
+
+
+def test_a_word_that_only_looks_plural_does_not_find_its_lookalike(publish, find):
+    publish("New", "A new start.")
+    assert find("news") == []
+
+
+def test_other_languages_find_a_word_in_its_other_cases(publish, find):
+    publish("Wanted", "Суп в тарелках.")
+    assert find("тарелка", language="ru") == ["Wanted"]
+
+
+def test_a_number_or_a_letter_narrows_a_search(publish, find):
+    publish("Wanted", "Vitamin D in 3 foods.")
+    publish("Other", "Vitamin B in 5 foods.")
+    assert find("vitamin d") == find("3 foods") == ["Wanted"]
+
+
+def test_every_word_must_be_there_and_quoted_ones_together(publish, find):
+    publish("Together", "Red wine.")
+    publish("Apart", "Wine in a red glass.")
+    publish("Half", "Red paint.")
+    assert set(find("red wine")) == {"Together", "Apart"}
+    assert find('"red wine"') == find("“red wine”") == ["Together"]
+
+
+def test_type_ahead_matches_an_unfinished_last_word(publish, find):
+    publish("Sourdough starter")
+    assert find("sourd") == []
+    assert find("sourd", prefix=True) == find("sourdough st", prefix=True) == ["Sourdough starter"]
+
+
+def test_only_the_owner_finds_what_is_not_public(db, publish, find):
+    publish("Draft", "quince", status="draft")
+    publish("Private", "quince", status="private")
+    publish("Later", "quince", published_at=datetime(2999, 1, 1, tzinfo=UTC))
+    trashed = publish("Trashed", "quince")
+    with db.write() as conn:
+        writing.trash(conn, [trashed.id])
+    assert find("quince") == []
+    assert set(find("quince", owner=True)) == {"Draft", "Private", "Later"}
+    assert find("quince", owner=True, trashed=True) == ["Trashed"]
+
+
+def test_a_search_can_keep_to_one_category(publish, find):
+    jam = publish("Jam", "quince", category="Cooking")
+    tree = publish("Tree", "quince", category="Garden")
+    assert find("quince", category_id=jam.category.id) == ["Jam"]
+    assert find("quince", category_id=tree.category.id) == ["Tree"]
+
+
+def test_pages_of_results_neither_repeat_nor_skip(publish, find):
+    for number in range(5):
+        publish(f"Post {number}", "quince")
+    paged = [title for offset in (0, 2, 4) for title in find("quince", 2, offset)]
+    assert sorted(paged) == [f"Post {number}" for number in range(5)]
+
+
+def test_among_too_many_matches_an_old_title_still_comes_first(db, publish, monkeypatch):
+    monkeypatch.setattr(ranking, "MAX_RANKED", 3)
+    monkeypatch.setattr(ranking, "_statement", ranking._statement.__wrapped__)
+    oldest = publish("Quince")
+    for number in range(4):
+        publish(f"Post {number}", "quince")
+    with db.read() as conn:
+        found = ranking.find(conn, queries.parse("quince"), Selection(), 10)
+    assert (found.posts[0].id, found.total, found.complete) == (oldest.id, 3, False)
+
+
+def test_an_endless_query_is_cut_short():
+    endless = " ".join(f"w{number}" for number in range(100_000))
+    assert len(queries.parse(endless).terms) == queries.MAX_WORDS
+
+
+def test_common_words_are_searched_for_only_a_few_at_a_time():
+    assert queries.parse("of the and to in a").expression == '("of") AND ("the") AND ("and")'
+    assert queries.parse('"of the" "in the" soup').expression.count("the") == 1
+    assert queries.parse('"to be or not to be"').expression == '("to be or not to be")'
+    assert queries.parse("the-" * 12).expression.count("the") == queries.LONGEST_COMMON_PHRASE
+
+
+def test_any_query_is_answered_and_marking_loses_no_text(db, publish):
+    publish("Quince", "Quince and NEAR (or not) 汤")
+
+    @given(st.text('"*^:()-+.#\\\0 \ud800aNEARquince汤é́', max_size=30), st.booleans())
+    def check(typed, prefix):
+        query = queries.parse(typed, prefix=prefix)
+        with db.read() as conn:
+            assert ranking.find(conn, query, Selection(), 10).total in (0, 1)
+        assert "".join(text for text, _ in snippets.mark(query, "a quince 汤")) == "a quince 汤"
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("body", "typed", "expected"),
+    [
+        ("Soups at the Café.", "soup cafe", "[Soups] at the [Café]."),
+        ("Start the art party.", "art", "Start the [art] party."),
+        ("İstanbul has e-mail.", "e-mail", "İstanbul has [e-mail]."),
+        ("番茄炒蛋很好吃", "番茄炒蛋", "[番茄炒蛋]很好吃"),
+        ("Prose.\n\n```\nx = frob(1)\n```", "frob", "x = [frob](1)"),
+        ("Only the title matches.", "post", "Only the title matches."),
+    ],
+)
+def test_a_snippet_marks_the_words_as_written(snippet, body, typed, expected):
+    assert snippet(body, typed) == expected
+
+
+def test_a_snippet_is_the_passage_with_the_most_terms(snippet):
+    filler = "Nothing of note here. " * 60
+    passage = snippet(f"Quince alone. {filler} Quince with pears. {filler}", "quince pear")
+    assert "[Quince] with [pears]" in passage
+    assert passage[0] == passage[-1] == "…"
+    assert len(passage) < snippets.LENGTH + 10
