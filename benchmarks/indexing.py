@@ -26,8 +26,9 @@ from blog.analysis.text.vocabulary import Vocabulary
 from blog.content import jobs
 from blog.content.posts import related, writing
 from blog.content.posts.manuscript import Manuscript
-from blog.indexer import client, sources
 from blog.indexer.command import run_job
+from blog.indexer.related import sources
+from blog.indexer.socket import client
 from blog.store import tables
 from blog.store.database import Database
 

@@ -15,7 +15,8 @@ import psutil
 import pytest
 
 from blog.content import jobs
-from blog.exchange import demo, uploads
+from blog.exchange import demo
+from blog.exchange.importing import uploads
 from tests.support import BLOG, Server, eventually, log_in
 
 IMPORTED = 400

@@ -5,8 +5,7 @@ from statistics import fmean
 
 from blog.analysis.clustering import kmeans
 from blog.analysis.clustering import table as tables
-from blog.analysis.maps import colours
-from blog.analysis.maps import hierarchy, layout
+from blog.analysis.maps import colours, hierarchy, layout
 from blog.analysis.maps.tree import Tree
 from blog.analysis.naming import summary
 from blog.cli.terminal import show, show_json

@@ -21,7 +21,7 @@ def evaluate(seed: int, as_json: bool) -> None:
 
     They are hidden from it, and it fits afresh in memory. The blog is not changed.
     """
-    from blog.indexer.evaluation import against_author
+    from blog.indexer.categories.evaluation import against_author
 
     with progress_bar() as progress:
         found = against_author(open_blog(), seed, progress)

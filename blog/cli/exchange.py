@@ -47,7 +47,7 @@ def import_(
     PATH is a WordPress, Ghost, Blogger or Kindred export, an RSS or Atom feed, JSON Lines, or
     Markdown or HTML: one file, a folder or a zip. Running it again adds only what is new.
     """
-    from blog.exchange.importer import import_path
+    from blog.exchange.importing.importer import import_path
     from blog.exchange.record import Options
     from blog.exchange.report import NAMES_KEPT
     from blog.indexer.command import catch_up
@@ -76,7 +76,7 @@ def import_(
 @data_option
 def export(folder: Path) -> None:
     """Write the whole blog to a new folder, as Markdown."""
-    from blog.exchange.export import to_folder
+    from blog.exchange.export.writer import to_folder
 
     with progress_bar() as progress:
         report = to_folder(open_blog(), folder, progress)

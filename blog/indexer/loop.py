@@ -11,10 +11,12 @@ from blog.content import changes, jobs, visibility
 from blog.content.jobs import Job
 from blog.content.posts import bodies
 from blog.errors import BlogError
-from blog.indexer import memory, questions, runner, state
-from blog.indexer.index import Index
+from blog.indexer import jobs as runner
+from blog.indexer import memory, state
+from blog.indexer.jobs import CHORES, WHEN_IDLE
+from blog.indexer.related.index import Index
+from blog.indexer.socket import server
 from blog.indexer.state import Progress
-from blog.indexer.tasks import CHORES, WHEN_IDLE
 from blog.store.columns import now
 from blog.store.database import Database, Watch
 
@@ -78,7 +80,7 @@ class Service:
 
     def run(self, stop: threading.Event) -> None:
         """Work until `stop` is set. The caller holds the lock."""
-        with closing(Watch(self._db)) as watch, questions.answering(self._index):
+        with closing(Watch(self._db)) as watch, server.answering(self._index):
             busy, pause = True, RETRY_SECONDS
             while not stop.wait(0 if busy else POLL_SECONDS):
                 try:

@@ -5,7 +5,8 @@ from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
-from blog.indexer import client, state
+from blog.indexer import state
+from blog.indexer.socket import client
 from blog.store.columns import now
 from blog.store.database import Database
 from blog.store.index_tables import index_entries, related

@@ -12,7 +12,8 @@ from typing import Self
 from filelock import Timeout
 
 from blog.errors import BlogError
-from blog.indexer import client, state
+from blog.indexer import state
+from blog.indexer.socket import client
 from blog.store.database import Database
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from blog.store import (
     access_tables,
     category_tables,
     index_tables,
-    picture_tables,
+    map_tables,
     queue_tables,
     tables,
 )
@@ -21,7 +21,7 @@ from blog.store.columns import metadata, now
 from blog.store.copies import BACKUPS, copy_database
 
 # Importing a module of tables adds them to the metadata.
-TABLE_MODULES = (access_tables, category_tables, index_tables, picture_tables, queue_tables, tables)
+TABLE_MODULES = (access_tables, category_tables, index_tables, map_tables, queue_tables, tables)
 
 
 def known_versions(migrations: Path = MIGRATIONS) -> list[str]:

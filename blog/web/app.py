@@ -10,13 +10,13 @@ from starlette.routing import Mount, Route, Router
 
 from blog.store.database import Database
 from blog.web import failures
-from blog.web.admin import previews
 from blog.web.admin import routes as admin
+from blog.web.admin.editor import previews
 from blog.web.api import routes as api
-from blog.web.cache import GZIP_LEVEL
-from blog.web.edition import Editions
+from blog.web.caching.edition import Editions
+from blog.web.caching.middleware import Front
+from blog.web.caching.store import GZIP_LEVEL
 from blog.web.files import Files, media
-from blog.web.front import Front
 from blog.web.guards import MEGABYTE, Throttle
 from blog.web.health import health
 from blog.web.reader import routes as reader

@@ -10,8 +10,9 @@ from starlette.responses import JSONResponse, Response
 
 from blog import errors
 from blog.markup.characters import printable
-from blog.web import policy, public
-from blog.web.front import is_under
+from blog.web import policy
+from blog.web.caching import route
+from blog.web.caching.middleware import is_under
 from blog.web.reader.missing import not_found, refused
 from blog.web.visit import Visit
 
@@ -81,7 +82,7 @@ def _detail(error: Exception) -> str:
 
 
 def _elsewhere(visit: Visit) -> Response | None:
-    if redirect := public.moved_by_query(visit) or public.moved(visit):
+    if redirect := route.moved_by_query(visit) or route.moved(visit):
         return redirect
     if visit.path.endswith("/") and (path := visit.path.strip("/")):
         query = visit.request.scope["query_string"].decode("latin-1")

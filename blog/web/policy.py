@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from blog.content.settings import Settings
 from blog.markup.links import EMBED_HOSTS
-from blog.web.cache import Headers
+from blog.web.caching.store import Headers
 
 _POLICY = {
     "default-src": "'none'",

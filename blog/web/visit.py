@@ -14,7 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from blog.errors import NotFound
 from blog.markup.links import rebase
 from blog.store.database import Database
-from blog.web.edition import Edition
+from blog.web.caching.edition import Edition
 from blog.web.guards import Throttle
 from blog.web.theme import Theme
 

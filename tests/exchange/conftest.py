@@ -2,7 +2,7 @@ import pytest
 
 from blog.content import redirects
 from blog.content.posts import reading, selection
-from blog.exchange.importer import import_path
+from blog.exchange.importing.importer import import_path
 from blog.exchange.record import Options
 
 

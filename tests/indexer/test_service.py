@@ -17,9 +17,11 @@ from benchmarks.harness import eventually
 from blog.content import jobs
 from blog.content.posts import reading, related
 from blog.errors import BlogError, Unavailable
-from blog.indexer import client, loop, questions, runner, state, tasks
+from blog.indexer import jobs as runner
+from blog.indexer import loop, state
 from blog.indexer.command import catch_up, run_job
-from blog.indexer.index import Index
+from blog.indexer.related.index import Index
+from blog.indexer.socket import client, server
 from blog.indexer.status import status
 from blog.indexer.supervisor import Supervisor
 from blog.store.columns import now
@@ -87,7 +89,7 @@ def test_a_long_job_shows_its_progress_and_does_not_hold_up_a_new_post(blog, pub
         release.wait(60)
         return {"answer": 42}
 
-    monkeypatch.setitem(tasks.TASKS, "slow", slow)
+    monkeypatch.setitem(runner.TASKS, "slow", slow)
     with serving(blog.db):
         job_id = queue(blog.db, "slow")
         eventually(lambda: job(blog.db, job_id).step == "Halfway")
@@ -153,7 +155,7 @@ def test_a_failing_chore_is_shown_until_it_succeeds_and_holds_up_no_other(blog, 
 
 def test_indexing_can_go_on_where_no_socket_can_be_made(db, caplog):
     (db.folder / client.SOCKET_FILE).mkdir()
-    with questions.answering(Index(db)):
+    with server.answering(Index(db)):
         assert not answers(db)
     assert "no suggestions" in caplog.text
 

@@ -12,7 +12,7 @@ from blog.content.posts import reading
 from blog.content.posts.reading import Post
 from blog.content.urls import post_path
 from blog.content.visibility import LISTED
-from blog.store.picture_tables import map_points, map_regions, trees
+from blog.store.map_tables import map_points, map_regions, trees
 from blog.store.tables import posts
 
 

@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 from sqlalchemy import ColumnElement, Connection, func, insert, or_, select, update
 
 from blog.content import text
-from blog.content.media import files
-from blog.content.media import filetypes, gps
+from blog.content.media import files, filetypes, gps
 from blog.content.media.files import copy_path
 from blog.content.posts import reading
 from blog.errors import Conflict, NotFound, TooLarge

@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from blog.errors import Invalid
-from blog.exchange.dates import parse_date
 from blog.exchange.decoding import open_text
+from blog.exchange.readers.dates import parse_date
 from blog.exchange.readers.fields import STATUSES, plain
 from blog.exchange.readers.xmlstream import Element, elements, name_of, text_of, texts
 from blog.exchange.record import Comment, Entry, Source, Status

@@ -11,8 +11,8 @@ import feedparser
 from lxml import etree
 
 from blog.errors import Invalid
-from blog.exchange.dates import AmbiguousDate, parse_date
 from blog.exchange.readers import snippets
+from blog.exchange.readers.dates import AmbiguousDate, parse_date
 from blog.exchange.readers.fields import plain
 from blog.exchange.readers.xmlstream import elements
 from blog.exchange.record import Entry, Source

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from blog.errors import Invalid
-from blog.exchange.dates import parse_date
 from blog.exchange.decoding import mend, open_text
+from blog.exchange.readers.dates import parse_date
 from blog.exchange.readers.fields import FORMATS, STATUSES, Fields
 from blog.exchange.record import Entry, Source
 from blog.exchange.report import located

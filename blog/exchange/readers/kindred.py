@@ -9,12 +9,12 @@ from pydantic import ValidationError
 
 from blog.errors import Invalid
 from blog.exchange.decoding import open_text, read_text
+from blog.exchange.export.layout import COMMENTS, FOLDERS, FrontMatter, Manifest
 from blog.exchange.files import files_in
-from blog.exchange.formats import MANIFEST
-from blog.exchange.layout import COMMENTS, FOLDERS, FrontMatter, Manifest
-from blog.exchange.readers import document
-from blog.exchange.readers.front_matter import load_yaml
-from blog.exchange.readers.site_config import SiteConfig
+from blog.exchange.readers.formats import MANIFEST
+from blog.exchange.readers.static_site import document
+from blog.exchange.readers.static_site.front_matter import load_yaml
+from blog.exchange.readers.static_site.site_config import SiteConfig
 from blog.exchange.record import Entry, Source
 
 _HEADER = re.compile(r"---(\r?\n)(.*?\n)---\r?\n(?:\r?\n)?", re.DOTALL)

@@ -10,7 +10,7 @@ from starlette.responses import Response, StreamingResponse
 
 from blog.content import jobs, settings
 from blog.errors import Invalid, NotFound
-from blog.exchange import uploads
+from blog.exchange.importing import uploads
 from blog.exchange.report import Report
 from blog.store.columns import now
 from blog.web.admin.access import AdminVisit, action, page
@@ -54,7 +54,7 @@ def go_ahead(visit: AdminVisit) -> Response:
 
 
 def download(visit: AdminVisit) -> Response:
-    from blog.exchange.export import to_zip
+    from blog.exchange.export.writer import to_zip
 
     # Packed first, so that a failure is an error page and not a download that is cut short.
     archive = tempfile.TemporaryFile(dir=visit.db.folder)  # noqa: SIM115  (`_chunks` closes it)

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 from starlette.datastructures import UploadFile
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from blog.content.media import library as media
+from blog.content.media import library
 from blog.errors import Invalid
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.failures import wants_json
@@ -15,17 +15,17 @@ from blog.web.theme import counted
 
 PAGE_SIZE = 48
 MAX_FILES = 100
-MAX_UPLOAD_BYTES = media.MAX_BYTES + MEGABYTE  # the form around the file
+MAX_UPLOAD_BYTES = library.MAX_BYTES + MEGABYTE  # the form around the file
 # For the templates that take uploads.
 LIMITS = {
-    "accept": media.ACCEPT,
-    "bytes": media.MAX_BYTES,
-    "in_words": f"Images can be up to {media.MAX_IMAGE_BYTES >> 20} MB;"
-    f" PDF, audio and video up to {media.MAX_BYTES >> 20} MB.",
+    "accept": library.ACCEPT,
+    "bytes": library.MAX_BYTES,
+    "in_words": f"Images can be up to {library.MAX_IMAGE_BYTES >> 20} MB;"
+    f" PDF, audio and video up to {library.MAX_BYTES >> 20} MB.",
 }
 
 
-def library(visit: AdminVisit, conn: Connection) -> Response:
+def list_media(visit: AdminVisit, conn: Connection) -> Response:
     return visit.render("admin/media/library.html", **_shelf(visit, conn))
 
 
@@ -39,7 +39,7 @@ def upload(visit: AdminVisit) -> Response:
     for file in visit.form.getlist("file"):
         if isinstance(file, UploadFile) and file.filename:
             try:
-                added.append(media.add(visit.db, file.file.read(), file.filename).item)
+                added.append(library.add(visit.db, file.file.read(), file.filename).item)
             except Invalid as error:
                 refusals.append(error)
     if refusals:
@@ -52,25 +52,25 @@ def upload(visit: AdminVisit) -> Response:
 
 
 def media_item(visit: AdminVisit, conn: Connection) -> Response:
-    item = media.by_id(conn, visit.params["id"])
-    return visit.render("admin/media/item.html", item=item, users=media.used_by(conn, item))
+    item = library.by_id(conn, visit.params["id"])
+    return visit.render("admin/media/item.html", item=item, users=library.used_by(conn, item))
 
 
 def change_item(visit: AdminVisit) -> Response:
     item_id, button = visit.params["id"], visit.field("do")
     if button in ("delete", "delete-anyway"):
-        media.delete(visit.db, item_id, even_if_used=button == "delete-anyway")
+        library.delete(visit.db, item_id, even_if_used=button == "delete-anyway")
         return visit.done("/admin/media", "The file is deleted.")
     with visit.db.write(public=False) as conn:
-        media.set_alt(conn, item_id, visit.field("alt"))
+        library.set_alt(conn, item_id, visit.field("alt"))
     return visit.done(visit.path, "Saved.")
 
 
 def _shelf(visit: AdminVisit, conn: Connection) -> dict[str, Any]:
-    words = visit.query.get("q", "")[: media.MAX_NAME]
-    kind = next((kind for kind in get_args(media.Kind) if kind == visit.query.get("kind")), None)
+    words = visit.query.get("q", "")[: library.MAX_NAME]
+    kind = next((kind for kind in get_args(library.Kind) if kind == visit.query.get("kind")), None)
     offset = (visit.page_number() - 1) * PAGE_SIZE
-    items = media.newest(conn, words, kind, limit=PAGE_SIZE + 1, offset=offset)
+    items = library.newest(conn, words, kind, limit=PAGE_SIZE + 1, offset=offset)
     return {
         "limits": LIMITS,
         "words": words,
@@ -81,15 +81,15 @@ def _shelf(visit: AdminVisit, conn: Connection) -> dict[str, Any]:
     }
 
 
-def _described(visit: AdminVisit, item: media.Item) -> dict[str, str]:
+def _described(visit: AdminVisit, item: library.Item) -> dict[str, str]:
     """What a script needs to put the item in a post."""
     own = {name: getattr(item, name) for name in ("kind", "url", "name", "alt", "markdown")}
     return own | {"absolute": visit.absolute(item.url)}
 
 
 ROUTES = [
-    page("/media", library),
-    action("/media", upload, form=library, max_bytes=MAX_UPLOAD_BYTES, max_files=MAX_FILES),
+    page("/media", list_media),
+    action("/media", upload, form=list_media, max_bytes=MAX_UPLOAD_BYTES, max_files=MAX_FILES),
     page("/media/choices", choices),
     page("/media/{id:int}", media_item),
     action("/media/{id:int}", change_item, form=media_item),

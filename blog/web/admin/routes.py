@@ -6,17 +6,14 @@ from starlette.responses import Response
 from blog.web.admin import (
     account,
     comments,
-    companion,
-    editor,
     entrance,
     exchange,
     media,
     post_list,
-    previews,
     progress,
-    revisions,
     settings,
 )
+from blog.web.admin.editor import live, pages, previews, revisions
 from blog.web.admin.studio import routes as studio
 from blog.web.visit import Visit
 
@@ -26,8 +23,8 @@ ROUTES = [
     *progress.ROUTES,
     *studio.ROUTES,
     *post_list.ROUTES,
-    *editor.ROUTES,
-    *companion.ROUTES,
+    *pages.ROUTES,
+    *live.ROUTES,
     *revisions.ROUTES,
     *previews.ROUTES,
     *media.ROUTES,

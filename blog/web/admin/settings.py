@@ -16,7 +16,7 @@ from blog.content.posts.selection import Selection
 from blog.errors import Invalid
 from blog.web.admin.access import SESSION_COOKIE, AdminVisit, action, page
 from blog.web.admin.media import LIMITS
-from blog.web.edition import Edition
+from blog.web.caching.edition import Edition
 from blog.web.reader.frame import DEFAULT_MENU
 
 # The rest steer the categories, and are set beside them.

@@ -11,11 +11,12 @@ from blog.content.categories.placement import Placer
 from blog.content.posts import reading
 from blog.content.posts.selection import Selection
 from blog.errors import Invalid, NotFound
-from blog.web.api import category_shapes, find, paging, post_shapes
-from blog.web.api.call import Call
+from blog.web.api import category_shapes, post_shapes
 from blog.web.api.category_shapes import Category, CategoryCard, CategoryLink
-from blog.web.api.inputs import Changes, Input, about
-from blog.web.api.paging import List, Paged
+from blog.web.api.core import find, paging
+from blog.web.api.core.call import Call
+from blog.web.api.core.inputs import Changes, Input, about
+from blog.web.api.core.paging import List, Paged
 from blog.web.api.post_shapes import ListedPost, Post
 from blog.web.api.posts import page_of
 

@@ -9,8 +9,8 @@ from typing_extensions import TypedDict
 from blog.content.categories import records as categories
 from blog.content.posts import reading
 from blog.web.api import post_shapes
-from blog.web.api.call import Call
-from blog.web.api.inputs import about
+from blog.web.api.core.call import Call
+from blog.web.api.core.inputs import about
 from blog.web.api.post_shapes import PostLink
 
 

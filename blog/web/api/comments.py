@@ -9,10 +9,11 @@ from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
 from blog.content.posts import comments, reading
-from blog.web.api import find, paging, post_shapes
-from blog.web.api.call import Call
-from blog.web.api.inputs import Input, about
-from blog.web.api.paging import List, Paged
+from blog.web.api import post_shapes
+from blog.web.api.core import find, paging
+from blog.web.api.core.call import Call
+from blog.web.api.core.inputs import Input, about
+from blog.web.api.core.paging import List, Paged
 from blog.web.api.post_shapes import PostLink
 
 

@@ -10,12 +10,13 @@ from blog.content.posts.manuscript import Manuscript
 from blog.content.posts.selection import Selection
 from blog.content.search import queries, ranking, snippets
 from blog.errors import Invalid
-from blog.indexer import client
+from blog.indexer.socket import client
 from blog.markup.render import Format
-from blog.web.api import find, paging, post_shapes
-from blog.web.api.call import Call
-from blog.web.api.inputs import Input, about
-from blog.web.api.paging import List, Paged
+from blog.web.api import post_shapes
+from blog.web.api.core import find, paging
+from blog.web.api.core.call import Call
+from blog.web.api.core.inputs import Input, about
+from blog.web.api.core.paging import List, Paged
 from blog.web.api.post_shapes import PostCard, RelatedPost, RelatedRule, Title
 
 

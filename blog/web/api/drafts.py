@@ -9,10 +9,10 @@ from typing_extensions import TypedDict
 from blog.content.posts import previews, revisions, writing
 from blog.errors import NotFound
 from blog.markup.render import Format
-from blog.web.api import find, paging
-from blog.web.api.call import Call
-from blog.web.api.inputs import about
-from blog.web.api.paging import List
+from blog.web.api.core import find, paging
+from blog.web.api.core.call import Call
+from blog.web.api.core.inputs import about
+from blog.web.api.core.paging import List
 from blog.web.api.post_shapes import Post
 from blog.web.api.posts import saved, version
 

@@ -15,11 +15,12 @@ from blog.content.categories import proposals, steering
 from blog.content.categories import records as categories
 from blog.content.posts import reading
 from blog.indexer.status import status
-from blog.web.api import category_shapes, paging, post_shapes
-from blog.web.api.call import Call
+from blog.web.api import category_shapes, post_shapes
 from blog.web.api.category_shapes import CategoryLink
-from blog.web.api.inputs import Input, about
-from blog.web.api.paging import List
+from blog.web.api.core import paging
+from blog.web.api.core.call import Call
+from blog.web.api.core.inputs import Input, about
+from blog.web.api.core.paging import List
 from blog.web.api.post_shapes import PostLink
 
 T = TypeVar("T")

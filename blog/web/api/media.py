@@ -9,10 +9,11 @@ from starlette.datastructures import UploadFile
 from typing_extensions import TypedDict
 
 from blog.content.media import library
-from blog.web.api import paging, post_shapes
-from blog.web.api.call import Call
-from blog.web.api.inputs import Input, Multipart, about
-from blog.web.api.paging import List, Paged
+from blog.web.api import post_shapes
+from blog.web.api.core import paging
+from blog.web.api.core.call import Call
+from blog.web.api.core.inputs import Input, Multipart, about
+from blog.web.api.core.paging import List, Paged
 from blog.web.api.post_shapes import PostCard
 
 Alt = Annotated[str, about("Describes it to those who cannot see it.", max_length=library.MAX_ALT)]

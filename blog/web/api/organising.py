@@ -7,13 +7,13 @@ from typing_extensions import TypedDict
 
 from blog.content import settings
 from blog.content.categories import history, proposals, steering
-from blog.web.api import find
-from blog.web.api.call import Call
 from blog.web.api.categories import list_categories
 from blog.web.api.category_shapes import CategoryCard
+from blog.web.api.core import find
+from blog.web.api.core.call import Call
+from blog.web.api.core.inputs import Changes, Input, about
+from blog.web.api.core.paging import List
 from blog.web.api.indexing import Job, accepted
-from blog.web.api.inputs import Changes, Input, about
-from blog.web.api.paging import List
 
 Count = Annotated[
     int | None,

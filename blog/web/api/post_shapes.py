@@ -18,8 +18,8 @@ from blog.content.visibility import Status
 from blog.markup.limits import MAX_CHARACTERS
 from blog.markup.links import rebase
 from blog.markup.render import Format
-from blog.web.api.call import Call
-from blog.web.api.inputs import Changes, Input, Time, about
+from blog.web.api.core.call import Call
+from blog.web.api.core.inputs import Changes, Input, Time, about
 
 Title = Annotated[str, about("May be empty.", max_length=manuscript.MAX_TITLE_LENGTH)]
 

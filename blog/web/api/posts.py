@@ -14,10 +14,11 @@ from blog.content.posts.reading import Kind
 from blog.content.posts.selection import Selection
 from blog.content.visibility import Status
 from blog.errors import Invalid, NotFound
-from blog.web.api import find, paging, post_shapes
-from blog.web.api.call import Call
-from blog.web.api.inputs import Input, Time, about
-from blog.web.api.paging import List, Paged
+from blog.web.api import post_shapes
+from blog.web.api.core import find, paging
+from blog.web.api.core.call import Call
+from blog.web.api.core.inputs import Input, Time, about
+from blog.web.api.core.paging import List, Paged
 from blog.web.api.post_shapes import ListedPost, NewPost, Post, PostChanges
 
 MAX_BATCH = 1000

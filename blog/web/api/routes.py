@@ -14,7 +14,9 @@ class _OnFirstCall:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self._router is None:
-            self._router = (await run_in_threadpool(import_module, "blog.web.api.router")).ROUTER
+            self._router = (
+                await run_in_threadpool(import_module, "blog.web.api.core.router")
+            ).ROUTER
         await self._router(scope, receive, send)
 
 

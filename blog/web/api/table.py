@@ -7,12 +7,12 @@ from blog.web.api import (
     discovery,
     drafts,
     indexing,
+    maps,
     media,
     organising,
-    pictures,
     posts,
 )
-from blog.web.api.operation import Operation as Op
+from blog.web.api.core.operation import Operation as Op
 from blog.web.guards import MEGABYTE
 
 # Room for the longest post in Chinese, where JSON may spend six bytes on a character.
@@ -70,9 +70,9 @@ SECTIONS: dict[str, list[Op]] = {
         Op("GET", "/posts/{slug}/placement", categories.explain_placement, "read"),
     ],
     "Map and hierarchy": [
-        Op("GET", "/map", pictures.read_map, "anyone", slow=True),
-        Op("GET", "/hierarchy", pictures.read_hierarchy, "read"),
-        Op("GET", "/categories/{slug}/hierarchy", pictures.read_category_hierarchy, "read"),
+        Op("GET", "/map", maps.read_map, "anyone", slow=True),
+        Op("GET", "/hierarchy", maps.read_hierarchy, "read"),
+        Op("GET", "/categories/{slug}/hierarchy", maps.read_category_hierarchy, "read"),
     ],
     "Steering": [
         Op("GET", "/steering", organising.read_steering, "read"),

@@ -2,7 +2,7 @@
 
 from starlette.routing import BaseRoute, Route
 
-from blog.web.public import public
+from blog.web.caching.route import public
 from blog.web.reader import (
     article,
     commenting,

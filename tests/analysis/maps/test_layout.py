@@ -4,8 +4,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist, pdist
 
 from blog.analysis.clustering.partition import NOWHERE, unit
-from blog.analysis.maps import colours
-from blog.analysis.maps import layout
+from blog.analysis.maps import colours, layout
 from tests.subjects import vectors_of
 
 

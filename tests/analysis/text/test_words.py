@@ -57,7 +57,7 @@ def test_search_text_remembers_only_so_much(monkeypatch):
 
 
 def test_splitting_words_does_not_load_numpy():
-    check = "import sys, blog.analysis.words; sys.exit('numpy' in sys.modules)"
+    check = "import sys, blog.analysis.text.words; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 

@@ -5,7 +5,7 @@ from pydantic import TypeAdapter
 
 from blog.content.accounts import tokens
 from blog.store.database import Watch
-from blog.web.api.operation import Operation
+from blog.web.api.core.operation import Operation
 from blog.web.api.table import OPERATIONS
 from tests.web.api.furniture import REQUESTS, path_values
 

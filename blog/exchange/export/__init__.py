@@ -1,0 +1,1 @@
+"""The whole blog as Markdown and JSON."""

@@ -1,0 +1,202 @@
+"""Writes the whole blog as Markdown and JSON, from one snapshot. `layout` gives the shape."""
+
+import shutil
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import IO, Any
+from urllib.parse import quote
+
+import yaml
+from sqlalchemy import Connection, Row, select
+
+from blog.content import settings, urls
+from blog.content.categories import records as categories
+from blog.content.media import library
+from blog.content.posts import tags
+from blog.content.visibility import status_of
+from blog.errors import Conflict, Invalid
+from blog.exchange.export.layout import COMMENTS, FrontMatter, Manifest
+from blog.exchange.readers.formats import MANIFEST
+from blog.exchange.record import Category, Comment, MediaFile
+from blog.exchange.report import Report
+from blog.store.columns import among
+from blog.store.database import Database
+from blog.store.tables import comments, post_bodies, posts, redirects, related_rules
+
+BATCH = 200
+UNFOLDED = 1 << 30
+
+Progress = Callable[[str, float], None]
+File = tuple[str, bytes | Path]
+
+
+def to_folder(db: Database, folder: Path, progress: Progress | None = None) -> Report:
+    """The folder must be new or empty. The manifest comes last, so only a whole export has one."""
+    report = Report()
+    try:
+        # It holds drafts and commenters' addresses.
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if any(folder.iterdir()):
+            raise Conflict(f"{folder} is not empty. Export into a new folder.")
+        for name, content in _files(db, report, progress):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, Path):
+                shutil.copyfile(content, folder / name)
+            else:
+                (folder / name).write_bytes(content)
+    except OSError as error:
+        raise Invalid(f"{error.filename or folder}: {error.strerror}.") from None
+    return report
+
+
+def to_zip(db: Database, output: IO[bytes]) -> None:
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for name, content in _files(db, Report(), None):
+            if isinstance(content, Path):
+                archive.write(content, name, zipfile.ZIP_STORED)
+            else:
+                archive.writestr(name, content)
+
+
+def _files(db: Database, report: Report, progress: Progress | None) -> Iterator[File]:
+    with db.read() as conn:
+        names = {each.id: each.name for each in categories.everything(conn, owner=True)}
+        ids = conn.scalars(
+            select(posts.c.id).where(posts.c.staged_by.is_(None)).order_by(posts.c.id)
+        ).all()
+        used: dict[str, str] = {}
+        for start in range(0, len(ids), BATCH):
+            if progress:
+                progress("Exporting", start / len(ids))
+            yield from _posts(conn, ids[start : start + BATCH], names, used, report)
+        items = library.newest(conn)[::-1]
+        for item in items:
+            if (db.media / item.path).is_file():
+                report.count("media file")
+                yield f"media/{item.path}", db.media / item.path
+            else:
+                report.note("media", "Missing from the library", item.path)
+        manifest = _manifest(conn, names, items, list(used.values()))
+        yield MANIFEST, manifest.model_dump_json(indent=2).encode()
+
+
+def _manifest(
+    conn: Connection, names: dict[int, str], items: list[library.Item], order: list[str]
+) -> Manifest:
+    site = settings.load(conn)
+    stored = conn.execute(select(redirects).order_by(redirects.c.path)).all()
+    by_age = sorted(categories.everything(conn, owner=True), key=lambda each: each.id)
+    return Manifest(
+        kindred_export=1,
+        settings={key: settings.as_text(site, key) for key in settings.KEYS},
+        categories=[Category(c.name, c.slug, c.description, c.named_by) for c in by_age],
+        redirects={_address(row): row.target for row in stored if row.target},
+        category_redirects={
+            _address(row): names[row.category_id] for row in stored if row.category_id
+        },
+        media=[MediaFile(item.path, item.name, item.alt) for item in items],
+        order=order,
+    )
+
+
+def _posts(
+    conn: Connection,
+    ids: Sequence[int],
+    names: dict[int, str],
+    used: dict[str, str],
+    report: Report,
+) -> Iterator[File]:
+    tagged = tags.of_posts(conn, ids)
+    aliases = _by_post(conn, select(redirects).order_by(redirects.c.path), redirects, ids)
+    threads = _by_post(conn, select(comments).order_by(comments.c.id), comments, ids)
+    others = select(related_rules, posts.c.slug).join(posts, posts.c.id == related_rules.c.other_id)
+    rules = _by_post(conn, others.where(posts.c.trashed_at.is_(None)), related_rules, ids)
+    whole = select(posts, post_bodies.c.format, post_bodies.c.source).join(post_bodies)
+    for post in conn.execute(whole.where(among(posts.c.id, ids)).order_by(posts.c.id)):
+        header = _front_matter(post, names)
+        header.tags = [tag.name for tag in tagged[post.id]]
+        header.aliases = [_address(row) for row in aliases[post.id]]
+        header.related = {row.slug: row.rule for row in rules[post.id]}
+        stem = _free_name(post, used)
+        report.count(post.kind, "in the trash" if post.trashed_at else header.status)
+        yield f"{stem}.md", f"---\n{_yaml(header)}---\n\n{post.source}".encode()
+        if thread := threads[post.id]:
+            report.count("comment", number=len(thread))
+            yield f"comments/{stem}.json", COMMENTS.dump_json(_comments(thread), indent=2)
+
+
+def _by_post(
+    conn: Connection, query: Any, table: Any, ids: Sequence[int]
+) -> dict[int, list[Row[Any]]]:
+    found = defaultdict(list)
+    for row in conn.execute(query.where(among(table.c.post_id, ids))):
+        found[row.post_id].append(row)
+    return found
+
+
+def _front_matter(post: Row[Any], names: dict[int, str]) -> FrontMatter:
+    is_hidden = post.public_from is None
+    return FrontMatter(
+        title=post.title,
+        slug=post.slug,
+        type=post.kind,
+        status=status_of(post.status, post.published_at),
+        draft=is_hidden,
+        published=not is_hidden,
+        date=post.published_at,
+        lastmod=post.updated_at,
+        trashed=post.trashed_at,
+        format=post.format,
+        category=names.get(post.category_id, ""),
+        placed_by=post.placed_by if post.category_id else "author",
+        author=post.byline,
+        excerpt=post.excerpt,
+        cover=post.cover,
+        lang=post.lang or "",
+        comments=post.comments_open,
+        suggestible=post.suggestible,
+        guid=post.feed_id,
+        source_id=post.source_id,
+    )
+
+
+def _yaml(header: FrontMatter) -> str:
+    values = header.model_dump(exclude_defaults=True)
+    return yaml.dump(
+        values, Dumper=yaml.SafeDumper, sort_keys=False, allow_unicode=True, width=UNFOLDED
+    )
+
+
+def _free_name(post: Row[Any], used: dict[str, str]) -> str:
+    """Slugs may differ only in letter case, which many disks ignore, and repeat in the trash."""
+    folder = "trash" if post.trashed_at else f"{post.kind}s"
+    stem = f"{folder}/" + urls.first_free(
+        post.slug, lambda slug: f"{folder}/{slug}".casefold() in used
+    )
+    used[stem.casefold()] = f"{stem}.md"
+    return stem
+
+
+def _comments(rows: list[Row[Any]]) -> list[Comment]:
+    keys = {row.id: str(number) for number, row in enumerate(rows, 1)}
+    return [
+        Comment(
+            key=keys[row.id],
+            parent=keys.get(row.parent_id),
+            author=row.name,
+            body=row.body,
+            format="text",
+            date=row.created_at,
+            email=row.email,
+            url=row.website,
+            status=row.status,
+            by_owner=row.by_owner,
+        )
+        for row in rows
+    ]
+
+
+def _address(redirect: Row[Any]) -> str:
+    return quote(redirect.path, safe="/?=&")

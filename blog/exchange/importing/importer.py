@@ -1,0 +1,181 @@
+"""An import from start to finish. It is all or nothing, and never holds up another writer.
+
+Entries are read once into a spool file, so memory stays flat while the whole blog is surveyed:
+which posts are new, what their addresses will be, which categories were really chosen. Then each
+is relinked, rendered and stored hidden, and one commit reveals them.
+"""
+
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from sqlalchemy import select
+
+from blog.content import settings, text
+from blog.content.categories import records as categories
+from blog.content.media import library
+from blog.content.posts import reading, writing
+from blog.content.posts.manuscript import Manuscript, Prepared
+from blog.content.visibility import status_of
+from blog.errors import Invalid, Stale
+from blog.exchange import files
+from blog.exchange.importing import convert, plan, rendering, site_settings, workspace
+from blog.exchange.importing.addresses import Addresses
+from blog.exchange.importing.attachments import Attachments
+from blog.exchange.importing.categories import Filing
+from blog.exchange.importing.links import Relinker
+from blog.exchange.importing.plan import Slot
+from blog.exchange.importing.writer import Ready, Writer
+from blog.exchange.readers import formats
+from blog.exchange.readers.dates import in_zone
+from blog.exchange.record import Entry, Options, Source
+from blog.exchange.report import Report
+from blog.markup.elements import Picture
+from blog.store import tables
+from blog.store.database import Database
+
+Progress = Callable[[str, float], None]
+
+
+def import_path(
+    db: Database, path: Path, options: Options | None = None, progress: Progress | None = None
+) -> Report:
+    """Import a file, a folder or a zip, whatever its format. It does not index."""
+    options, progress = options or Options(), progress or (lambda step, fraction: None)
+    path = path.resolve() if path.is_dir() else path.absolute()  # its name can tell what it holds
+    source = Source(Report(dry_run=options.dry_run), url=settings.parse("url", options.old_url))
+    with workspace.opened(db) as space, (space.folder / "spool").open("w+b") as spool:
+        progress("Reading", 0)
+        try:
+            if files.is_zip(path):
+                path = files.unpack(path, space.folder / "files" / path.stem, source.report)
+            slots = _spool(path, source, spool)
+        except OSError as error:
+            raise Invalid(f"{error.filename or path}: {error.strerror}.") from None
+        _Import(space, path, options, source, slots).run(spool, progress)
+    return source.report
+
+
+def _spool(path: Path, source: Source, spool: BinaryIO) -> list[Slot]:
+    slots = []
+    for entry in formats.read(path, source):
+        slots.append(plan.slot_for(entry))
+        pickle.dump(entry, spool)
+    if not slots and (problems := source.report.names("bad")):
+        raise Invalid(problems[0])
+    if not slots and source.report.format == formats.FORMATS["folder"][1]:
+        raise Invalid(f"{path.name}: There are no posts in it.")
+    spool.seek(0)
+    return slots
+
+
+class _Import:
+    def __init__(
+        self,
+        space: workspace.Workspace,
+        path: Path,
+        options: Options,
+        source: Source,
+        slots: list[Slot],
+    ) -> None:
+        self.space, self.options, self.source, self.slots = space, options, source, slots
+        self.is_folder = path.is_dir()
+        with space.db.read() as conn:
+            plan.decide(conn, slots, source)
+            redirected = set(conn.scalars(select(tables.redirects.c.path)))
+            self.settings, self.zone = site_settings.adopt(settings.load(conn), source)
+            known = categories.everything(conn, owner=True)
+        self.category_keys = {text.name_key(each.name) for each in known}
+        self.addresses = Addresses(slots, source, redirected)
+        self.attachments = Attachments(space, path, options, source)
+        self.relinker = Relinker(self.addresses, self.attachments, source)
+        self.filing = Filing(slots, source, options.categories_as_tags)
+        if options.categories_as_tags:
+            source.categories.clear()
+
+    def run(self, spool: BinaryIO, progress: Progress) -> None:
+        for number, item in enumerate(self.source.media):
+            progress("Storing media", number / len(self.source.media))
+            self.attachments.restore(item.path, item.name, item.alt)
+        writer = Writer(self.space.db, self.source)
+        size = sum(slot.size for slot in self.slots if slot.is_new)
+        workers = rendering.workers_for(size) if self.options.use_spare_cores else 0
+        manuscripts = self._manuscripts(spool, progress)
+        with closing(rendering.prepare_all(manuscripts, workers, self._picture)) as outcomes:
+            for (entry, slot), outcome in outcomes:
+                if isinstance(outcome, Invalid):
+                    self._refuse(entry, outcome)
+                    continue
+                self._count(entry, outcome)
+                if not self.options.dry_run:
+                    writer.add(Ready(entry, slot, outcome))
+        if not self.options.dry_run:
+            writer.flush()
+            if self.options.fetch_media or self.options.media_folder:
+                self._bring_late_media(progress)
+            self.addresses.add_fixed(self.attachments.moved)
+            with self.space.db.write() as conn:
+                writer.reveal(conn, self.addresses)
+                settings.change(conn, self.settings)
+                self.space.keep_media()
+
+    def _manuscripts(
+        self, spool: BinaryIO, progress: Progress
+    ) -> Iterator[tuple[tuple[Entry, Slot], Manuscript]]:
+        for number, slot in enumerate(self.slots):
+            progress("Checking" if self.options.dry_run else "Importing", number / len(self.slots))
+            entry = pickle.load(spool)
+            if not slot.is_new:
+                continue
+            try:
+                self.filing.file(entry)
+                if not self.source.exact:
+                    self.relinker.relink(entry, slot)
+                entry.comments = convert.tidy_comments(entry, self.source.report, self.zone)
+                entry.updated = in_zone(entry.updated, self.zone)
+            except Invalid as error:
+                self._refuse(entry, error)
+            else:
+                yield (entry, slot), convert.to_manuscript(entry, self.source, self.zone)
+
+    def _bring_late_media(self, progress: Progress) -> None:
+        """The report of a first run is often what makes the owner ask for the images."""
+        here = [slot for slot in self.slots if not slot.is_new]
+        for number, slot in enumerate(here):
+            progress("Bringing media", number / len(here))
+            with self.space.db.read() as conn:
+                found = reading.by_ids(conn, [slot.post_id or 0], owner=True)
+                bodies = reading.bodies(conn, found)
+            for post in found:
+                body = bodies[post.id]
+                entry = Entry(slot.label, post.title, body.source, body.format, cover=post.cover)
+                self.relinker.relink(entry, slot)
+                if (entry.body, entry.cover) != (body.source, post.cover):
+                    with suppress(Stale):  # the owner has just saved it, and that wins
+                        moved = {"body": entry.body, "cover": entry.cover}
+                        writing.edit(self.space.db, post.id, moved, post.version)
+
+    def _refuse(self, entry: Entry, error: Invalid) -> None:
+        """In a folder it costs that file. In one file, it refuses the whole."""
+        if not (entry.file and self.is_folder):
+            raise type(error)(f"{entry.where}: {error}") from None
+        self.source.report.bad_file(entry.file, str(error))
+
+    def _picture(self, url: str) -> Picture | None:
+        """From a fresh snapshot each time, since the library grows as the import goes."""
+        with self.space.db.read() as conn:
+            return library.pictures(conn)(url)
+
+    def _count(self, entry: Entry, prepared: Prepared) -> None:
+        given, report = prepared.manuscript, self.source.report
+        status = status_of(given.status, given.published_at)
+        report.count(given.kind, "in the trash" if entry.trashed else status)
+        for comment in entry.comments:
+            report.count("comment", comment.status)
+        if given.category and (key := text.name_key(given.category)) not in self.category_keys:
+            self.category_keys.add(key)
+            report.count("category")
+        for element in prepared.rendered.hidden:
+            report.note("hidden", element, entry.label)

@@ -1,0 +1,182 @@
+"""The one writer: hidden rows in short batches, then one commit that reveals them all."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, insert, select, update
+from sqlalchemy.exc import IntegrityError
+
+from blog.content import changes, redirects, text
+from blog.content.categories import records as categories
+from blog.content.categories.placement import Placer
+from blog.content.posts import related, writing
+from blog.content.posts.manuscript import Prepared
+from blog.content.urls import tag_path
+from blog.errors import Conflict
+from blog.exchange.importing.addresses import Addresses
+from blog.exchange.importing.plan import Slot
+from blog.exchange.record import Category, Comment, Entry, Source
+from blog.store import tables
+from blog.store.columns import among, now
+from blog.store.database import Database
+
+STAGED_BY = "import"
+# Either keeps one transaction to a fraction of a second, so an author's save never waits long.
+BATCH_POSTS = 500
+BATCH_CHARACTERS = 2_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Ready:
+    """A checked and rendered entry."""
+
+    entry: Entry
+    slot: Slot
+    prepared: Prepared
+
+
+class Writer:
+    def __init__(self, db: Database, source: Source) -> None:
+        self._db, self._source = db, source
+        self._batch: list[Ready] = []
+        self._characters = 0
+        self._filed: dict[tuple[str, Placer], list[Slot]] = defaultdict(list)
+        self._rules: list[tuple[Slot, Mapping[str, related.Rule]]] = []
+
+    def add(self, ready: Ready) -> None:
+        given = ready.prepared.manuscript
+        if given.category:
+            self._filed[given.category, ready.entry.placed_by].append(ready.slot)
+        if ready.entry.related:
+            self._rules.append((ready.slot, ready.entry.related))
+        self._batch.append(ready)
+        self._characters += len(given.body) + sum(len(each.body) for each in ready.entry.comments)
+        if len(self._batch) >= BATCH_POSTS or self._characters >= BATCH_CHARACTERS:
+            self.flush()
+
+    def flush(self) -> None:
+        batch, self._batch, self._characters = self._batch, [], 0
+        if not batch:
+            return
+        arrivals = [_arrival(ready, number) for number, ready in enumerate(batch)]
+        with _slugs_still_free(), self._db.write(public=False) as conn:
+            stored = dict(zip(writing.add(conn, arrivals, STAGED_BY), batch, strict=True))
+            _add_comments(conn, {key: ready.entry.comments for key, ready in stored.items()})
+            for post_id, ready in stored.items():
+                ready.slot.post_id = post_id
+                if ready.entry.trashed:
+                    binned = {"trashed_at": ready.entry.trashed, "slug": ready.slot.slug}
+                    conn.execute(update(tables.posts).filter_by(id=post_id).values(binned))
+
+    def reveal(self, conn: Connection, addresses: Addresses) -> None:
+        _add_redirects(conn, addresses, self._file(conn))
+        writing.reveal(conn, STAGED_BY)
+        self._add_rules(conn, addresses)
+
+    def _file(self, conn: Connection) -> dict[str, int]:
+        """Make the categories and put the posts in them. Returns every category's id by its key."""
+        ids = {
+            text.name_key(each.name): each.id for each in categories.everything(conn, owner=True)
+        }
+        for new in [*self._source.categories, *(Category(name) for name, _ in self._filed)]:
+            if (key := text.name_key(new.name)) not in ids:
+                ids[key] = categories.create(
+                    conn,
+                    new.name,
+                    named_by=new.named_by,
+                    description=new.description,
+                    slug=new.slug,
+                )
+                changes.record(conn, "categories")
+        for (name, placed_by), slots in self._filed.items():
+            members = among(tables.posts.c.id, [slot.post_id or 0 for slot in slots])
+            placed = update(tables.posts).values(
+                category_id=ids[text.name_key(name)], placed_by=placed_by
+            )
+            conn.execute(placed.where(members))
+        return ids
+
+    def _add_rules(self, conn: Connection, addresses: Addresses) -> None:
+        ids = {slot.slug: slot.post_id for slot in addresses.slots if not slot.trashed}
+        for slot, rules in self._rules:
+            for slug, rule in rules.items():
+                if slot.post_id and (other_id := ids.get(slug)):
+                    related.set_rule(conn, slot.post_id, other_id, rule)
+
+
+@contextmanager
+def _slugs_still_free() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError:
+        raise Conflict(
+            "A post saved during the import took a slug that it needs. Run it again."
+        ) from None
+
+
+def _arrival(ready: Ready, number: int) -> writing.Arrival:
+    slot, given = ready.slot, ready.prepared.manuscript
+    return writing.Arrival(
+        ready.prepared,
+        # Posts in the trash may share a slug, so each goes in under one that none can have.
+        slug=f"#{number}" if ready.entry.trashed else slot.slug,
+        source_id=slot.identity,
+        feed_id=slot.feed_id,
+        updated_at=ready.entry.updated or _past(given.published_at),
+    )
+
+
+def _past(date: datetime | None) -> datetime | None:
+    return date if date and date <= now() else None
+
+
+def _add_comments(conn: Connection, threads: Mapping[int, list[Comment]]) -> None:
+    """In one statement. The write lock is held, so the next ids are ours to give out."""
+    last_id = conn.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = 'comments'")
+    free_ids = itertools.count((last_id.scalar() or 0) + 1)
+    rows = []
+    for post_id, thread in threads.items():
+        ids: dict[str | None, int] = {}
+        for each in thread:
+            parent_id, ids[each.key] = ids.get(each.parent), next(free_ids)
+            rows.append(
+                {
+                    "id": ids[each.key],
+                    "post_id": post_id,
+                    "parent_id": parent_id,
+                    "status": each.status,
+                    "created_at": each.date or now(),
+                    "by_owner": each.by_owner,
+                    "name": each.author,
+                    "email": each.email,
+                    "website": each.url,
+                    "body": each.body,
+                }
+            )
+    if rows:
+        conn.execute(insert(tables.comments), rows)
+
+
+def _add_redirects(conn: Connection, addresses: Addresses, category_ids: dict[str, int]) -> None:
+    """An address that already leads somewhere keeps leading there."""
+    tag_slugs = dict(conn.execute(select(tables.tags.c.name_key, tables.tags.c.slug)).all())
+    found = [
+        redirects.Redirect(path, post_id=slot.post_id)
+        for path, slot in addresses.posts.items()
+        if slot.post_id
+    ]
+    found += [redirects.Redirect(path, target=target) for path, target in addresses.fixed.items()]
+    for path, (name, was_category) in addresses.lists.items():
+        key = text.name_key(name)
+        if key in category_ids and was_category:
+            found.append(redirects.Redirect(path, category_id=category_ids[key]))
+        elif key in tag_slugs:
+            found.append(redirects.Redirect(path, target=tag_path(tag_slugs[key])))
+        elif was_category:
+            found.append(redirects.Redirect(path, target="/categories"))
+    known = set(conn.scalars(select(tables.redirects.c.path)))
+    redirects.add(conn, [each for each in found if redirects.normal_form(each.path) not in known])

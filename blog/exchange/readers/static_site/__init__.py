@@ -1,0 +1,1 @@
+"""Folders of Markdown or HTML, with or without a site generator."""

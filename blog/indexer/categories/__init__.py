@@ -1,0 +1,1 @@
+"""Filing posts in categories, and storing what pages show about them."""

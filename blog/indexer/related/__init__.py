@@ -1,0 +1,1 @@
+"""Keeping the model and the related lists in step with the posts."""

@@ -1,0 +1,1 @@
+"""Questions about a draft, from the web process to the indexer."""

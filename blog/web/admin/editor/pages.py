@@ -1,0 +1,149 @@
+"""Opening a post in the editor, and saving it. Whatever is refused comes back as it was typed."""
+
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection
+from starlette.responses import Response
+
+from blog.content.categories import records as categories
+from blog.content.posts import autosaves, previews, reading, related, revisions, writing
+from blog.content.posts.manuscript import Manuscript
+from blog.content.posts.reading import Post
+from blog.errors import BlogError, Conflict, Invalid, Stale, Unavailable
+from blog.store.columns import now
+from blog.web.admin.access import AdminVisit, action, page
+from blog.web.admin.editor.form import slug_follows_title
+from blog.web.admin.editor.state import Desk
+from blog.web.theme import minute
+
+# What each button adds to the changed fields. "save" adds nothing.
+_BUTTONS: dict[str, dict[str, Any]] = {
+    "publish": {"status": "published"},
+    "publish-now": {"status": "published", "published_at": None},
+    "unpublish": {"status": "draft"},
+    "private": {"status": "private"},
+}
+# These leave the text unsaved, so that using one never changes what readers see of it.
+_ASIDES = ("share", "unshare", "trash", "restore")
+
+
+def open_editor(visit: AdminVisit, conn: Connection) -> Response:
+    desk = Desk.load(visit, conn, visit.params.get("id"))
+    for work in autosaves.of_post(conn, desk.post_id):
+        if work.editor == visit.query.get("work"):
+            # Under an id of its own, since the tab that began the work may still be open.
+            typed = autosaves.form_of(conn, work) | {"editor": "", "resumed": work.stamp}
+            desk = replace(desk, form=desk.form.as_sent(typed))
+            return desk.show(visit, conn, resumed=work)
+    return desk.show(visit, conn)
+
+
+def save(visit: AdminVisit) -> Response:
+    desk, button = Desk.receive(visit), visit.field("do")
+    if desk.post is None and "id" in visit.params:
+        deleted = Conflict("This post has been deleted. Save again to keep your text as a new one.")
+        return _hand_back(visit, desk, deleted)
+    if desk.post and button in _ASIDES:
+        return _aside(visit, desk, desk.post, button)
+    try:
+        fields = desk.form.changed_fields(visit.settings.zone) | _BUTTONS.get(button, {})
+        _check_category(visit, desk.form.changed)
+        post = _store(visit, desk, fields)
+    except Stale:
+        return _clash(visit, desk)
+    except Unavailable:
+        raise  # nothing can be written, not even an autosave; the browser still holds the text
+    except BlogError as error:
+        return _hand_back(visit, desk, error)
+    rules = desk.form.changed_rules
+    with visit.db.write(public=bool(rules)) as conn:
+        for other in reading.by_ids(conn, list(rules.keys() - {post.id}), owner=True):
+            related.set_rule(conn, post.id, other.id, rules[other.id])
+        desk.forget_autosave(conn)
+    return visit.done(f"/admin/posts/{post.id}", _outcome(visit, desk.post, post))
+
+
+def discard(visit: AdminVisit) -> Response:
+    with visit.db.write(public=False) as conn:
+        for editor in visit.form.getlist("editor"):
+            autosaves.discard(conn, str(editor))
+    path = f"/admin/posts/{visit.params['id']}" if "id" in visit.params else "/admin/posts"
+    return visit.done(path, "The unsaved work is discarded.")
+
+
+def _check_category(visit: AdminVisit, changed: dict[str, str]) -> None:
+    """A name from the list that has gone since would otherwise start a new category."""
+    if (name := changed.get("category")) and not changed.get("new_category", "").strip():
+        with visit.db.read() as conn:
+            if categories.by_name(conn, name) is None:
+                raise Invalid(f"“{name}” has been renamed or removed. Choose again.", "category")
+
+
+def _store(visit: AdminVisit, desk: Desk, fields: dict[str, Any]) -> Post:
+    if desk.post is None:
+        return writing.create(visit.db, replace(desk.saved, **fields))
+    if not fields:
+        return desk.post
+    if slug_follows_title(desk.saved) and "slug" not in fields:
+        fields["slug"] = ""
+    if desk.post.status == "scheduled":  # it keeps its time unless another is given
+        fields.setdefault("published_at", desk.post.published_at)
+    return writing.edit(visit.db, desk.post.id, fields, desk.form.version)
+
+
+def _clash(visit: AdminVisit, desk: Desk) -> Response:
+    """Keep both texts, and let the next save put this one in the other's place."""
+    typed, kept = desk.form.values, None
+    with visit.db.write(public=False) as conn:
+        current = Desk.load(visit, conn, desk.post_id)
+        if desk.post and desk.form.changed.keys() & {"title", "body"}:
+            text = Manuscript(typed["title"], typed["body"], desk.form.choice("format"))
+            kept = revisions.keep(conn, desk.post.id, text, now(), "conflict")
+    error = Stale("This post was changed somewhere else after you opened it here.")
+    merged = replace(current, form=desk.form.on_top_of(current.form))
+    return _hand_back(visit, merged, error, clash=kept)
+
+
+def _aside(visit: AdminVisit, desk: Desk, post: Post, button: str) -> Response:
+    with visit.db.write(public=button in ("trash", "restore")) as conn:
+        if button == "trash":
+            writing.trash(conn, [post.id])
+        elif button == "restore":
+            writing.restore(conn, [post.id])
+        else:
+            (previews.share if button == "share" else previews.revoke)(conn, post.id)
+        current = Desk.load(visit, conn, post.id)
+    # Having seen every change so far, the form has no clash with this one.
+    form = desk.form.on_top_of(current.form) if desk.form.version == post.version else desk.form
+    return _hand_back(visit, replace(current, form=form))
+
+
+def _hand_back(
+    visit: AdminVisit, desk: Desk, refusal: BlogError | None = None, **context: object
+) -> Response:
+    visit.refusal = refusal
+    with visit.db.write(public=False) as conn:
+        desk.autosave(conn)
+    with visit.db.read() as conn:
+        return desk.show(visit, conn, **context)
+
+
+def _outcome(visit: AdminVisit, before: Post | None, after: Post) -> str:
+    was = before.status if before else "draft"
+    if before and before.version == after.version:
+        return "Saved."
+    if after.status == "scheduled" and after.published_at:
+        return f"Scheduled for {minute(visit.local(after.published_at))}."
+    if after.status == "published":
+        return "Updated." if was == "published" else "Published."
+    if after.status == "private":
+        return "Saved. Only you can see it."
+    return "Draft saved." if was == "draft" else "It is a draft again, and hidden from readers."
+
+
+ROUTES = [
+    route
+    for path in ("/posts/new", "/posts/{id:int}")
+    for route in (page(path, open_editor), action(path, save), action(f"{path}/discard", discard))
+]

@@ -1,0 +1,1 @@
+"""What every operation shares: routing, access, validation, paging and the schema."""

@@ -1,0 +1,1 @@
+"""Readers' pages, kept as ready bytes until the blog changes."""

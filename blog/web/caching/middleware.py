@@ -1,0 +1,52 @@
+"""The outermost layer: the site's prefix, the page cache and the security headers."""
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from blog.web.caching.edition import Editions
+
+
+class Front:
+    """Answers from the cache where it can, before any routing."""
+
+    def __init__(self, app: ASGIApp, editions: Editions) -> None:
+        self.app = app
+        self.editions = editions
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+
+        edition = self.editions.current()
+        path = scope["path"]
+        # A proxy may pass the prefix on or strip it; routes never see it.
+        if edition.prefix and is_under(path, edition.prefix):
+            path = scope["path"] = path.removeprefix(edition.prefix) or "/"
+
+        page = edition.pages.get((path, scope["query_string"]))
+        if page and scope["method"] == "GET" and not has_token(scope):
+            await page.send(scope, send)
+            return
+
+        scope["edition"] = edition
+        common = edition.admin_headers if is_under(path, "/admin") else edition.reader_headers
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                given = {name for name, _ in message["headers"]}
+                missing = [header for header in common if header[0] not in given]
+                message["headers"] = [*message["headers"], *missing]
+            await send(message)
+
+        await self.app(scope, receive, send_with_headers)
+
+
+def is_under(path: str, folder: str) -> bool:
+    return path.startswith(folder) and path[len(folder) : len(folder) + 1] in ("", "/")
+
+
+def has_token(scope: Scope) -> bool:
+    """Whether this is an API call that may see more than readers do."""
+    return scope["path"].startswith("/api/") and any(
+        name == b"authorization" for name, _ in scope["headers"]
+    )

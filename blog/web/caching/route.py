@@ -1,0 +1,75 @@
+"""Routes that anyone may read, and whose answers are cached."""
+
+from collections.abc import Callable, Sequence
+from urllib.parse import quote, urlencode
+
+from sqlalchemy import Connection
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import QueryParams
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from blog.content import redirects
+from blog.web.caching.store import Page
+from blog.web.visit import Visit
+
+Reading = Callable[[Visit, Connection], Response]
+Slow = bool | Callable[[Visit], bool]
+
+
+def public(path: str, handler: Reading, query: Sequence[str] = (), *, slow: Slow = False) -> Route:
+    return Route(path, Cached(handler, query, slow=slow), methods=["GET"])
+
+
+class Cached:
+    """Runs a handler on a snapshot, and keeps its answer until the edition ends.
+
+    The handler sees only the parameters named in `query`, so junk ones make no new entries.
+    It runs on the event loop, which is the quickest for a few indexed reads; one that can take
+    more than a few milliseconds is marked `slow`, and runs in a thread.
+    """
+
+    def __init__(self, handler: Reading, query: Sequence[str] = (), *, slow: Slow = False) -> None:
+        self.handler = handler
+        self.query = query
+        self.slow = slow
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        given = request.query_params
+        known = [(name, given[name]) for name in self.query if name in given]
+        visit = Visit(request, QueryParams(known))
+        if len(known) < len(given) and (redirect := moved_by_query(visit)):
+            await redirect(scope, receive, send)
+            return
+
+        key = (visit.path, urlencode(known).encode())
+        page = visit.edition.pages.get(key)
+        if page is None:
+            slow = self.slow(visit) if callable(self.slow) else self.slow
+            response = await run_in_threadpool(self._run, visit) if slow else self._run(visit)
+            if response.status_code != 200:
+                await response(scope, receive, send)
+                return
+            page = Page(response, visit.edition.reader_headers)
+            visit.edition.pages.put(key, page)
+        await page.send(scope, send)
+
+    def _run(self, visit: Visit) -> Response:
+        with visit.db.read() as conn:
+            return self.handler(visit, conn)
+
+
+def moved_by_query(visit: Visit) -> Response | None:
+    """An old address may be known by its first parameter, as /?p=12&utm_source=feed is."""
+    first = visit.request.query_params.multi_items()[:1]
+    return moved(visit, f"?{urlencode(first)}") if first else None
+
+
+def moved(visit: Visit, query: str = "") -> Response | None:
+    """A permanent redirect, if the request is for an address that has moved."""
+    with visit.db.read() as conn:
+        target = redirects.resolve(conn, quote(visit.path) + query)
+    return visit.redirect(target, 301) if target else None
