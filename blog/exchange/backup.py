@@ -2,11 +2,10 @@
 
 import os
 import shutil
-import sqlite3
 import tempfile
 import zipfile
 import zlib
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from blog.content import jobs, settings
@@ -15,7 +14,7 @@ from blog.errors import BlogError, Conflict, Invalid, Unavailable
 from blog.store import integrity, schema
 from blog.store.columns import now
 from blog.store.copies import BACKUPS, PARTIAL, copy_database, replacing
-from blog.store.database import DATABASE_FILE, Database, domain_errors
+from blog.store.database import DATABASE_FILE, Database, domain_errors, is_in_use
 
 FOLDERS = ("media", "theme")
 _SQLITE_MARK = b"SQLite format 3\0"
@@ -131,13 +130,8 @@ def _check(source: Path, database: Path) -> None:
 
 
 def _check_stopped(database: Path) -> None:
-    """An exclusive lock is refused while any process has the database open."""
-    with closing(sqlite3.connect(database, timeout=0)) as connection:
-        try:
-            connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:  # any other is the damage to mend
-                raise Conflict("The blog is in use. Stop `blog serve` first.") from error
+    if is_in_use(database):
+        raise Conflict("The blog is in use. Stop `blog serve` first.")
 
 
 def _move_aside(folder: Path, names: list[str]) -> Path | None:

@@ -2,11 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self, cast
 
-from sqlalchemy import URL, Connection, Engine, create_engine
+from sqlalchemy import URL, Connection, Engine, Table, create_engine
 from sqlalchemy.exc import StatementError
 
 from blog.errors import BlogError, Invalid, NotFound, Unavailable
@@ -110,6 +110,22 @@ class Watch:
 
 def driver(conn: Connection) -> sqlite3.Connection:
     return cast(sqlite3.Connection, conn.connection.dbapi_connection)
+
+
+def last_id(conn: Connection, table: Table) -> int:
+    """The highest id that the table has ever given out, even to a row since deleted, or 0."""
+    given = driver(conn).execute("SELECT seq FROM sqlite_sequence WHERE name = ?", [table.name])
+    return int((given.fetchone() or [0])[0])
+
+
+def is_in_use(path: Path) -> bool:
+    """Whether any process has the database open, which makes SQLite refuse an exclusive lock."""
+    with closing(sqlite3.connect(path, timeout=0)) as connection:
+        try:
+            connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+        except sqlite3.DatabaseError as error:
+            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
 
 
 @contextmanager

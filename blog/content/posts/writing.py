@@ -34,7 +34,7 @@ from blog.content.urls import post_path
 from blog.content.visibility import KEPT, TRASHED
 from blog.errors import Conflict, Invalid, NotFound, Stale
 from blog.store.columns import Instant, among, now
-from blog.store.database import Database
+from blog.store.database import Database, last_id
 from blog.store.tables import post_tags, posts
 
 
@@ -159,8 +159,8 @@ def erase(conn: Connection, post_ids: Sequence[int]) -> None:
 
 
 def ever_written(conn: Connection) -> bool:
-    """Whether the blog has, or has had, any post: SQLite keeps the highest id it has given."""
-    return bool(conn.exec_driver_sql("SELECT 1 FROM sqlite_sequence WHERE name = 'posts'").first())
+    """Whether the blog has, or has had, any post."""
+    return last_id(conn, posts) > 0
 
 
 def _prepare(db: Database, given: Manuscript) -> Prepared:

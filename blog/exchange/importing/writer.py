@@ -22,7 +22,7 @@ from blog.exchange.importing.plan import Slot
 from blog.exchange.record import Category, Comment, Entry, Source
 from blog.store import tables
 from blog.store.columns import among, now
-from blog.store.database import Database
+from blog.store.database import Database, last_id
 
 STAGED_BY = "import"
 # Either keeps one transaction to a fraction of a second, so an author's save never waits long.
@@ -136,8 +136,7 @@ def _past(date: datetime | None) -> datetime | None:
 
 def _add_comments(conn: Connection, threads: Mapping[int, list[Comment]]) -> None:
     """In one statement. The write lock is held, so the next ids are ours to give out."""
-    last_id = conn.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = 'comments'")
-    free_ids = itertools.count((last_id.scalar() or 0) + 1)
+    free_ids = itertools.count(last_id(conn, tables.comments) + 1)
     rows = []
     for post_id, thread in threads.items():
         ids: dict[str | None, int] = {}

@@ -14,10 +14,11 @@ from blog.analysis.related.model import Snapshot
 from blog.content.categories import maps
 from blog.indexer.categories.filing import Filing, rows_of
 from blog.indexer.state import Progress
+from blog.store import bulk
 from blog.store.category_tables import fits
 from blog.store.columns import among
-from blog.store.database import Database, driver
-from blog.store.map_tables import map_points, trees
+from blog.store.database import Database
+from blog.store.map_tables import map_points, map_regions, trees
 
 # More dots than this make a slow page, and tell no more.
 MAPPED_POSTS = 1200
@@ -31,16 +32,6 @@ MOST_SQUEEZED = 0.2
 DIGITS = 4
 # Knuth's multiplicative hash gives the posts an order that looks random and never changes.
 SCRAMBLE = 2654435761
-
-# A post or a category may have been deleted since it was read.
-_WRITE_POINT = (
-    "INSERT OR REPLACE INTO map_points SELECT id, ?2, ?3, ?4, ?5 FROM posts WHERE id = ?1"
-)
-_WRITE_REGION = "INSERT OR IGNORE INTO map_regions SELECT id, ?2 FROM categories WHERE id = ?1"
-_WRITE_TREE = """
-    INSERT INTO trees (category_id, leaves, merges) SELECT ?1, ?2, ?3
-    WHERE ?1 IS NULL OR ?1 IN (SELECT id FROM categories)
-"""
 
 
 class Place(NamedTuple):
@@ -65,15 +56,13 @@ def draw(db: Database, snapshot: Snapshot, params: dict[str, Any], progress: Pro
     regrown = _trees(filing, typical, grown)
     changed = [place for place in places if stored.pop(place.post_id, None) != place]
     with db.write() as conn:
-        driver(conn).executemany(_WRITE_POINT, changed)
+        bulk.save(conn, map_points, changed)
         conn.execute(delete(map_points).where(among(map_points.c.post_id, stored)))
-        driver(conn).executemany(_WRITE_REGION, tints.items())
+        bulk.save(conn, map_regions, tints.items())
         for category_id, tree in regrown.items():
             merges = [[left, right, round(apart, DIGITS)] for left, right, apart in tree.merges]
             conn.execute(delete(trees).where(trees.c.category_id == category_id))
-            driver(conn).execute(
-                _WRITE_TREE, (category_id, *map(json.dumps, [tree.leaves, merges]))
-            )
+            bulk.save(conn, trees, [(None, category_id, *map(json.dumps, [tree.leaves, merges]))])
     return {"points": len(changed), "trees": len(regrown)}
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, Text, delete, select, type_coerce, update
 from sqlalchemy.dialects.sqlite import insert
 
 from blog.analysis.clustering.choose_k import overlaps
@@ -15,9 +15,11 @@ from blog.analysis.clustering.partition import NOWHERE, Indices
 from blog.analysis.naming.summary import TYPICAL_POSTS, Summary
 from blog.content.categories import records as categories
 from blog.indexer.categories.filing import Filing
+from blog.store import bulk
 from blog.store.category_tables import category_summaries, fits
 from blog.store.columns import among
-from blog.store.database import Database, driver
+from blog.store.database import Database
+from blog.store.direct import Direct
 from blog.store.tables import posts
 
 # Every new post shifts every fit a little. A stored one this near is left as it is.
@@ -93,7 +95,7 @@ def store_descriptions(conn: Connection, described: Mapping[int, dict[str, Any]]
 def store_fits(db: Database, filing: Filing, summary: Summary, ids: Ids) -> None:
     """Writes the fits that differ, and forgets those of posts that are withdrawn or unfiled."""
     with db.read() as conn:
-        stored = {row[0]: row for row in driver(conn).execute(_READ_FITS)}
+        stored = {row[0]: row for row in _STORED_FITS.rows(conn)}
     seconds, second_fits = summary.runners_up
     encode = json.JSONEncoder(ensure_ascii=False).encode
     found = zip(
@@ -112,22 +114,16 @@ def store_fits(db: Database, filing: Filing, summary: Summary, ids: Ids) -> None
     changed = (row for row in filed if _differs(stored.pop(row[0], None), row))
     while batch := list(islice(changed, BATCH_ROWS)):
         with db.write(public=False) as conn:
-            driver(conn).executemany(_WRITE_FIT, batch)
+            bulk.save(conn, fits, batch)
     if stored:
         with db.write(public=False) as conn:
             conn.execute(delete(fits).where(among(fits.c.post_id, stored)))
 
 
-_READ_FITS = "SELECT post_id, fit, runner_up_id, coalesce(runner_up_fit, 0), reasons FROM fits"
-# The post or its runner-up may have been deleted since the snapshot.
-_WRITE_FIT = """
-    INSERT OR REPLACE INTO fits (post_id, fit, runner_up_id, runner_up_fit, reasons)
-    SELECT id, ?2, (SELECT id FROM categories WHERE id = ?3), nullif(?4, 0), ?5
-    FROM posts WHERE id = ?1
-"""
+_STORED_FITS = Direct(select(*list(fits.c)[:-1], type_coerce(fits.c.reasons, Text)))
 
 
 def _differs(old: Sequence[Any] | None, new: Sequence[Any]) -> bool:
     if old is None or (old[2], old[4]) != (new[2], new[4]):
         return True
-    return bool(max(abs(old[1] - new[1]), abs(old[3] - new[3])) > FIT_TOLERANCE)
+    return bool(max(abs(old[1] - new[1]), abs((old[3] or 0) - new[3])) > FIT_TOLERANCE)

@@ -3,11 +3,13 @@
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
-from sqlalchemy import Connection, select, text
+from sqlalchemy import Connection, select
 from sqlalchemy.dialects.sqlite import insert
 
 from blog.analysis.related.model import Snapshot
+from blog.store.database import last_id
 from blog.store.index_tables import index_state
+from blog.store.queue_tables import changes
 
 KEY = "categories"
 
@@ -41,6 +43,10 @@ def set_mark(conn: Connection, reached: list[float]) -> None:
 
 def mark(conn: Connection, snapshot: Snapshot) -> list[float]:
     """Differs after any change. The snapshot is part of it, as it may lag the database."""
-    changes = conn.scalar(text("SELECT seq FROM sqlite_sequence WHERE name = 'changes'")) or 0
     counts = snapshot.counts
-    return [changes, len(snapshot.ids), counts.nnz, float(counts.data.sum(dtype=np.float64))]
+    return [
+        last_id(conn, changes),
+        len(snapshot.ids),
+        counts.nnz,
+        float(counts.data.sum(dtype=np.float64)),
+    ]

@@ -22,7 +22,9 @@ from blog.indexer import memory, state
 from blog.indexer.categories import organiser
 from blog.indexer.related import sources, storage
 from blog.indexer.state import Progress, quiet
+from blog.store import bulk
 from blog.store.database import Database
+from blog.store.index_tables import index_entries, related
 from blog.store.queue_tables import changes
 
 log = logging.getLogger(__name__)
@@ -178,8 +180,8 @@ class Index:
         mark = _mark(model, self._analyser, cursor, drift)
         with self.db.write() as conn:
             storage.save_page(conn, corpus.vocabulary.page(self._saved_words), first=False)
-            storage.save_entries(conn, storage.entry_rows(model, touched))
-            storage.save_related(conn, lists)
+            bulk.save(conn, index_entries, storage.entry_rows(model, touched))
+            bulk.save(conn, related, lists)
             storage.remove(conn, withdrawn)
             state.put(conn, "model", None if self._unsaved else mark)
         self._unsaved -= withdrawn.union(post_id for post_id, _ in lists)
@@ -203,14 +205,16 @@ class Index:
         lists, changed = model.related(rows), 0
         for start in range(0, len(rows), WRITE_AT_ONCE):
             progress("Saving related posts", start / len(rows))
-            related = storage.related_rows(islice(lists, WRITE_AT_ONCE))
+            listed = storage.related_rows(islice(lists, WRITE_AT_ONCE))
             entries = storage.entry_rows(model, rows[start : start + WRITE_AT_ONCE])
             with self._changing:
                 with self.db.write(public=False) as conn:
-                    wanted = [row for row in related if row[0] in self._unsaved]
-                    changed += storage.save_related(conn, wanted)
-                    storage.save_entries(conn, [row for row in entries if row[0] in self._unsaved])
-                self._unsaved -= {post_id for post_id, _ in related}
+                    wanted = [row for row in listed if row[0] in self._unsaved]
+                    changed += bulk.save(conn, related, wanted)
+                    bulk.save(
+                        conn, index_entries, [row for row in entries if row[0] in self._unsaved]
+                    )
+                self._unsaved -= {post_id for post_id, _ in listed}
         # Readers' cached pages are dropped once, here, and not after every batch.
         with self._changing, self.db.write(public=changed > 0) as conn:
             state.put(conn, "model", _mark(self.model, self._analyser, self._cursor, self._drift))

@@ -1,14 +1,13 @@
 """The model in the database, so that a restart counts and compares nothing."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from sqlalchemy import Connection, Table, delete, or_, select
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import Connection, delete, select
 
 from blog.analysis import sparse
 from blog.analysis.related.model import Entry, Model
@@ -21,7 +20,6 @@ from blog.analysis.text.vocabulary import Page, Vocabulary
 from blog.indexer.status import set_aside
 from blog.store.columns import among
 from blog.store.index_tables import index_entries, index_vocabulary, related
-from blog.store.tables import posts
 
 _COUNT = np.dtype([("column", "<i4"), ("steps", "<u2")])
 _NEIGHBOUR = np.dtype([("post_id", "<i8"), ("cosine", "<f4")])
@@ -72,7 +70,7 @@ def save_page(conn: Connection, page: Page, *, first: bool) -> None:
 
 
 def entry_rows(model: Model, rows: Rows) -> list[tuple[Any, ...]]:
-    """These rows of the model, ready for `save_entries`."""
+    """These rows of the model, as rows of `index_entries`."""
     corpus, near = model.corpus, model.neighbours[rows]
     neighbours = np.empty(near.rows.shape, _NEIGHBOUR)
     neighbours["post_id"] = np.where(near.rows >= 0, corpus.ids[near.rows], -1)
@@ -90,18 +88,8 @@ def entry_rows(model: Model, rows: Rows) -> list[tuple[Any, ...]]:
 
 
 def related_rows(lists: Iterable[tuple[int, list[Entry]]]) -> list[tuple[int, str]]:
-    """Related lists, ready for `save_related`."""
+    """Related lists, as rows of `related`."""
     return [(post_id, _to_json(entries)) for post_id, entries in lists]
-
-
-def save_entries(conn: Connection, rows: Sequence[tuple[Any, ...]]) -> None:
-    _save_what_differs(conn, index_entries, rows)
-
-
-def save_related(conn: Connection, rows: Sequence[tuple[int, str]]) -> int:
-    """Returns how many lists changed. Leaves out a post deleted while its list was being made."""
-    alive = set(conn.scalars(select(posts.c.id).where(among(posts.c.id, (r[0] for r in rows)))))
-    return _save_what_differs(conn, related, [row for row in rows if row[0] in alive])
 
 
 def remove(conn: Connection, post_ids: Iterable[int], *, all_but: bool = False) -> None:
@@ -110,15 +98,6 @@ def remove(conn: Connection, post_ids: Iterable[int], *, all_but: bool = False) 
     for table in (index_entries, related):
         chosen = among(table.c.post_id, post_ids)
         conn.execute(delete(table).where(~chosen if all_but else chosen))
-
-
-def _save_what_differs(conn: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> int:
-    """Rows go to the driver as tuples, which takes a third of the time that dictionaries do."""
-    insert = sqlite.insert(table)
-    values = {c.name: insert.excluded[c.name] for c in table.columns if not c.primary_key}
-    differs = or_(*(table.c[name].is_distinct_from(value) for name, value in values.items()))
-    upsert = insert.on_conflict_do_update(index_elements=["post_id"], set_=values, where=differs)
-    return conn.exec_driver_sql(str(upsert.compile(conn)), list(rows)).rowcount if rows else 0
 
 
 def _page(terms: str, forms: str, form_terms: bytes, phrase_keys: bytes) -> Page:
