@@ -24,6 +24,7 @@ from blog.analysis.related.neighbours import Neighbours
 from blog.analysis.text.corpus import Corpus
 from blog.analysis.text.vocabulary import Vocabulary
 from blog.content import jobs
+from blog.content.jobs import JobKind
 from blog.content.posts import related, writing
 from blog.content.posts.manuscript import Manuscript
 from blog.indexer.command import run_job
@@ -82,7 +83,7 @@ def measure_serving(db: Database) -> None:
 
     with Server(db.folder) as server:
         server.settle(PATIENCE_SECONDS)
-        for label, kind in ("publish", None), ("publish during a refit", "refit"):
+        for label, kind in ("publish", None), ("publish during a refit", JobKind.REFIT):
             seconds = []
             for seed, (title, text) in enumerate(texts):
                 if kind:
@@ -101,7 +102,7 @@ def measure_serving(db: Database) -> None:
         sizes = [process.memory_full_info().pss // MIB for process in (web, indexer)]
         show("memory when idle again (PSS)", f"web {sizes[0]} MiB, indexer {sizes[1]} MiB")
         started = time.perf_counter()
-        run_job(db, "diagnose", {"ks": SWEEP})
+        run_job(db, JobKind.DIAGNOSE, {"ks": SWEEP})
         show("the K sweep", f"{time.perf_counter() - started:.1f} s")
 
 

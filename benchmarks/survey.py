@@ -21,6 +21,7 @@ from benchmarks.crawler import crawl
 from benchmarks.harness import run, scratch_blog
 from blog.content.accounts import accounts, tokens
 from blog.content.categories import records as categories
+from blog.content.jobs import JobKind
 from blog.content.posts import reading, selection, writing
 from blog.content.posts.manuscript import Manuscript
 from blog.content.posts.reading import Post
@@ -110,8 +111,8 @@ def main(source: Path) -> None:
     with scratch_blog(source) as folder, Counting(folder) as db:
         large = add_large_post(db)
         catch_up(db)
-        for job in ("draw", "diagnose", "propose"):
-            run_job(db, job, {"k": None} if job == "propose" else {})
+        for job in (JobKind.DRAW, JobKind.DIAGNOSE, JobKind.PROPOSE):
+            run_job(db, job, {"k": None} if job == JobKind.PROPOSE else {})
         for timings in (pages(db, large), commands(folder, large)):
             for seconds, what in sorted(timings, reverse=True):
                 print(f"{seconds * 1000:8.0f} ms  {what}")

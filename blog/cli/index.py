@@ -25,6 +25,7 @@ MOST_RUNS = 100
 def index(rebuild: bool, k: str | None, **fitting: int | str | None) -> None:
     """Bring related posts and categories up to date."""
     from blog.content import settings
+    from blog.content.jobs import JobKind
     from blog.indexer.command import catch_up, run_job
     from blog.indexer.status import status
 
@@ -35,7 +36,7 @@ def index(rebuild: bool, k: str | None, **fitting: int | str | None) -> None:
     params = {name: value for name, value in fitting.items() if value is not None}
     with progress_bar() as progress:
         if rebuild or params:
-            run_job(db, "rebuild" if rebuild else "refit", params, progress)
+            run_job(db, JobKind.REBUILD if rebuild else JobKind.REFIT, params, progress)
         else:
             catch_up(db, progress)
     found = status(db)

@@ -1,7 +1,7 @@
 """The change table, which tells the indexer what to look at again."""
 
 from collections.abc import Iterable
-from typing import Literal
+from enum import StrEnum, auto
 
 from sqlalchemy import Connection, func, insert, select
 
@@ -9,14 +9,14 @@ from blog.store import queue_tables
 from blog.store.columns import now
 from blog.store.queue_tables import changes
 
-# post: its words or its visibility changed, or it is gone.
-# placement: the author pinned, moved or released it.
-# categories: one was made, renamed, merged or deleted, or all were replaced.
-# settings: a setting that the engine reads changed.
-Kind = Literal["post", "placement", "categories", "settings"]
+
+class Change(StrEnum):
+    POST = auto()  # its words or its visibility changed, or it is gone
+    CATEGORIES = auto()  # the author decided something about them, or about a post's place
+    SETTINGS = auto()  # one that the engine reads
 
 
-def record(conn: Connection, kind: Kind, post_ids: Iterable[int | None] = (None,)) -> None:
+def record(conn: Connection, kind: Change, post_ids: Iterable[int | None] = (None,)) -> None:
     moment = now()
     if rows := [{"kind": kind, "post_id": post_id, "made_at": moment} for post_id in post_ids]:
         conn.execute(insert(changes), rows)

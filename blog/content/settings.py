@@ -12,6 +12,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from blog.content import changes, text
 from blog.content.categories import records as categories
+from blog.content.changes import Change
 from blog.errors import Invalid
 from blog.store.tables import settings
 
@@ -82,7 +83,7 @@ def change(conn: Connection, typed: Mapping[str, str]) -> None:
         row = insert(settings).values(key=key, value=value)
         conn.execute(row.on_conflict_do_update(index_elements=["key"], set_={"value": value}))
     if _READ_BY_ENGINE & values.keys():
-        changes.record(conn, "settings")
+        changes.record(conn, Change.SETTINGS)
 
 
 def parse(key: str, typed: str) -> Any:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from blog.content import jobs, settings
+from blog.content.jobs import JobKind
 from blog.content.posts import writing
 from blog.errors import BlogError, Conflict, Invalid, Unavailable
 from blog.store import integrity, schema
@@ -44,7 +45,7 @@ def queue_daily(db: Database) -> None:
         wanted = settings.load(conn).daily_backups and writing.ever_written(conn)
     if wanted and not _todays(db).exists():
         with db.write(public=False) as conn:
-            jobs.queue(conn, "backup")
+            jobs.queue(conn, JobKind.BACKUP)
 
 
 def daily(db: Database) -> None:

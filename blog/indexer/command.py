@@ -14,9 +14,10 @@ from sqlalchemy import Connection
 
 from blog.content import changes as change_log
 from blog.content import jobs
+from blog.content.jobs import JobKind, Progress
 from blog.errors import BlogError
 from blog.indexer import state
-from blog.indexer.state import Progress, quiet
+from blog.indexer.state import quiet
 from blog.store.columns import now
 from blog.store.database import Database
 
@@ -42,7 +43,10 @@ def catch_up(db: Database, progress: Progress | None = None) -> None:
 
 
 def run_job(
-    db: Database, kind: str, params: dict[str, Any] | None = None, progress: Progress | None = None
+    db: Database,
+    kind: JobKind,
+    params: dict[str, Any] | None = None,
+    progress: Progress | None = None,
 ) -> Any:
     """Run a job and return its result, or raise its error."""
     started = now()

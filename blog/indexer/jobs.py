@@ -8,16 +8,16 @@ from sqlalchemy import update
 
 from blog.content import jobs as job_queue
 from blog.content.categories import proposals
-from blog.content.jobs import Job
+from blog.content.jobs import Job, JobKind, Progress
 from blog.content.posts import bodies
-from blog.errors import BlogError, Invalid
+from blog.errors import BlogError
 from blog.exchange import backup
 from blog.exchange.importing import uploads, workspace
 from blog.indexer import state
 from blog.indexer.categories import jobs as category_jobs
 from blog.indexer.categories import maps
 from blog.indexer.related.index import Index
-from blog.indexer.state import Progress, quiet
+from blog.indexer.state import quiet
 from blog.store.columns import now
 from blog.store.database import Database
 from blog.store.queue_tables import jobs
@@ -34,7 +34,7 @@ def reindex(index: Index, params: dict[str, Any], progress: Progress) -> Any:
 
 def rebuild(index: Index, params: dict[str, Any], progress: Progress) -> Any:
     """Make everything again from the stored text, categories included."""
-    refit = category_jobs.JOBS["refit"]
+    refit = category_jobs.refit
     return index.rebuild(progress, lambda snapshot: refit(index.db, snapshot, params, quiet))
 
 
@@ -49,21 +49,25 @@ def _on_snapshot(job: Callable[..., Any]) -> Task:
     return lambda index, params, progress: job(index.db, index.model.snapshot, params, progress)
 
 
-TASKS: dict[str, Task] = {
-    "reindex": reindex,
-    "rebuild": rebuild,
-    "divide": divide,
-    "draw": _on_snapshot(maps.draw),
-    "backup": lambda index, params, progress: backup.daily(index.db),
-    "import": lambda index, params, progress: uploads.run(index.db, params, progress),
-    **{kind: _on_snapshot(job) for kind, job in category_jobs.JOBS.items()},
+TASKS: dict[JobKind, Task] = {
+    JobKind.REINDEX: reindex,
+    JobKind.REBUILD: rebuild,
+    JobKind.DIVIDE: divide,
+    JobKind.DRAW: _on_snapshot(maps.draw),
+    JobKind.BACKUP: lambda index, params, progress: backup.daily(index.db),
+    JobKind.IMPORT: lambda index, params, progress: uploads.run(index.db, params, progress),
+    JobKind.ORGANISE: _on_snapshot(category_jobs.organise),
+    JobKind.REFIT: _on_snapshot(category_jobs.refit),
+    JobKind.PROPOSE: _on_snapshot(category_jobs.propose),
+    JobKind.SPLIT: _on_snapshot(category_jobs.split),
+    JobKind.DIAGNOSE: _on_snapshot(category_jobs.diagnose),
 }
 
 # Nobody waits for these jobs, so a failure is shown as the indexer's own.
-UNATTENDED = frozenset({"backup", "reindex", "organise", "draw"})
+UNATTENDED = frozenset({JobKind.BACKUP, JobKind.REINDEX, JobKind.ORGANISE, JobKind.DRAW})
 
 # Queued by a running server's indexer, at its start and whenever other jobs have run out.
-WHEN_IDLE = ("draw",)
+WHEN_IDLE = (JobKind.DRAW,)
 
 # Each does a little work when the indexer is idle, and says whether more remains. They are
 # called at the start and then hourly. A chore that takes long should queue a job instead.
@@ -91,7 +95,7 @@ def recover(db: Database) -> None:
             _change(db, job, state="queued", progress=0, step="", result=_RESUMED)
 
 
-def next_job(db: Database, kind: str | None = None) -> Job | None:
+def next_job(db: Database, kind: JobKind | None = None) -> Job | None:
     with db.read() as conn:
         return next((job for job in job_queue.unfinished(conn) if kind in (None, job.kind)), None)
 
@@ -101,8 +105,6 @@ def run(index: Index, job: Job, progress: Progress) -> None:
     db = index.db
     _change(db, job, state="running")
     try:
-        if job.kind not in TASKS:
-            raise Invalid(f"There is no kind of job called {job.kind!r}.")
         _finish(db, job, result=TASKS[job.kind](index, job.params, progress))
     except KeyboardInterrupt:
         _finish(db, job, error="The job was interrupted.")

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from datetime import datetime
 
 from blog.content import changes, jobs, visibility
-from blog.content.jobs import Job
+from blog.content.jobs import Job, JobKind, Progress
 from blog.content.posts import bodies
 from blog.errors import BlogError
 from blog.indexer import jobs as runner
@@ -16,7 +16,6 @@ from blog.indexer import memory, state
 from blog.indexer.jobs import CHORES, WHEN_IDLE
 from blog.indexer.related.index import Index
 from blog.indexer.socket import server
-from blog.indexer.state import Progress
 from blog.store.columns import now
 from blog.store.database import Database, Watch
 
@@ -43,7 +42,7 @@ def drain(db: Database, progress: Progress) -> None:
     runner.recover(db)
     while bodies.refresh(db):
         progress("Rendering posts again", 0)
-    if job := runner.next_job(db, "rebuild"):
+    if job := runner.next_job(db, JobKind.REBUILD):
         runner.run(index, job, progress)  # first, or `open` would load a model only to replace it
     index.open(progress)
     with db.read() as conn:

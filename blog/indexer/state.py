@@ -1,6 +1,5 @@
 """The little that the indexer remembers about itself, and the lock that keeps it single."""
 
-from collections.abc import Callable
 from typing import Any
 
 from filelock import BaseFileLock, FileLock
@@ -18,9 +17,6 @@ PROCESS = "process"
 
 # The work has threads of its own. More inside the linear algebra only fight those and the readers.
 ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
-
-# Told the name of the step that long work is at, and the share of the step that is done.
-Progress = Callable[[str, float], None]
 
 
 def quiet(step: str, fraction: float) -> None:

@@ -89,9 +89,9 @@ def test_a_long_job_shows_its_progress_and_does_not_hold_up_a_new_post(blog, pub
         release.wait(60)
         return {"answer": 42}
 
-    monkeypatch.setitem(runner.TASKS, "slow", slow)
+    monkeypatch.setitem(runner.TASKS, "diagnose", slow)
     with serving(blog.db):
-        job_id = queue(blog.db, "slow")
+        job_id = queue(blog.db, "diagnose")
         eventually(lambda: job(blog.db, job_id).step == "Halfway")
         post = publish(*write("bread", 99))
         eventually(lambda: has_related(blog.db, post))
@@ -107,8 +107,8 @@ def test_a_command_leaves_the_work_to_a_running_indexer_and_waits(blog, publish,
         catch_up(blog.db)
         assert has_related(blog.db, post)
         assert run_job(blog.db, "rebuild")["categories"] == 3
-        with pytest.raises(BlogError, match="no kind of job"):
-            run_job(blog.db, "juggle")
+        with pytest.raises(BlogError, match="too few posts"):
+            run_job(blog.db, "split", {"category_id": 0})
 
 
 def test_a_waiting_command_takes_over_when_the_lock_is_let_go(blog, publish):

@@ -12,6 +12,8 @@ from sqlalchemy.dialects.sqlite import insert
 from blog.content import changes, jobs, redirects, settings
 from blog.content.categories import deletions
 from blog.content.categories import records as rules
+from blog.content.changes import Change
+from blog.content.jobs import JobKind
 from blog.content.urls import category_path
 from blog.errors import Conflict, Stale
 from blog.store.columns import among, now
@@ -44,7 +46,7 @@ def step(conn: Connection, label: str) -> Iterator[None]:
     conn.execute(insert(category_history).values(made_at=now(), label=label, before=packed))
     oldest = select(category_history.c.id).order_by(_NEWEST_FIRST).offset(STEPS_KEPT)
     conn.execute(delete(category_history).where(category_history.c.id.in_(oldest)))
-    changes.record(conn, "categories")
+    changes.record(conn, Change.CATEGORIES)
 
 
 def last(conn: Connection) -> Step | None:
@@ -77,11 +79,11 @@ def undo(conn: Connection, step_id: int | None = None) -> Step:
         raise Conflict("There is nothing to undo.")
     if step_id not in (None, undone.id):
         raise Stale(f"The last change is now a different one: {undone.label}.")
-    if any(job.kind == "refit" for job in jobs.unfinished(conn)):
+    if any(job.kind == JobKind.REFIT for job in jobs.unfinished(conn)):
         raise Conflict("The engine is sorting the posts afresh. Undo once it has finished.")
     _restore(conn, _before(conn, undone))
     conn.execute(delete(category_history).filter_by(id=undone.id))
-    changes.record(conn, "categories")
+    changes.record(conn, Change.CATEGORIES)
     return undone
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, update
 from blog.content import jobs, settings
 from blog.content.categories import history
 from blog.content.categories import records as categories
-from blog.content.jobs import Job
+from blog.content.jobs import Job, JobKind
 from blog.errors import Conflict, Invalid, NotFound, Stale
 from blog.store.columns import among
 from blog.store.tables import posts
@@ -50,7 +50,7 @@ class Proposal:
 
 def queue(conn: Connection, k: int | None) -> int:
     """Ask for `k` categories, or for as many as the posts suggest. Returns the job's id."""
-    return jobs.queue(conn, "propose", {"k": k, "basis": _basis(conn)})
+    return jobs.queue(conn, JobKind.PROPOSE, {"k": k, "basis": _basis(conn)})
 
 
 def queue_split(
@@ -61,11 +61,11 @@ def queue_split(
     if not 2 <= parts <= MAX_PARTS:
         raise Invalid(f"A category can be split into 2 to {MAX_PARTS} parts.", "parts")
     params = {"category_id": category_id, "parts": parts, "basis": _basis(conn)}
-    return jobs.queue(conn, "divide" if at_once else "split", params)
+    return jobs.queue(conn, JobKind.DIVIDE if at_once else JobKind.SPLIT, params)
 
 
 def job(conn: Connection, job_id: int) -> Job:
-    if (found := jobs.get(conn, job_id)).kind not in ("propose", "split"):
+    if (found := jobs.get(conn, job_id)).kind not in (JobKind.PROPOSE, JobKind.SPLIT):
         raise NotFound("There is no such proposal.")
     return found
 

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, select
 from blog.content import jobs, settings
 from blog.content.categories import deletions, history, placement
 from blog.content.categories import records as categories
+from blog.content.jobs import JobKind
 from blog.errors import Invalid
 from blog.store.tables import posts
 
@@ -98,11 +99,11 @@ def configure(conn: Connection, typed: Mapping[str, str]) -> None:
 def rerun(conn: Connection) -> int:
     """Have the engine sort its posts afresh, from other starting points. Returns the job's id."""
     for job in jobs.unfinished(conn):
-        if (job.kind, job.state) == ("refit", "queued"):
+        if (job.kind, job.state) == (JobKind.REFIT, "queued"):
             return job.id
     previous = history.last(conn)
     with history.step(conn, "Rerun"):
-        return jobs.queue(conn, "refit", {"seed": previous.id if previous else 0})
+        return jobs.queue(conn, JobKind.REFIT, {"seed": previous.id if previous else 0})
 
 
 def _hand_over(conn: Connection, category: categories.Category) -> None:

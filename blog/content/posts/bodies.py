@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Connection, delete, insert, select, update
 
 from blog.content import changes
+from blog.content.changes import Change
 from blog.content.media import library
 from blog.content.posts import manuscript, reading
 from blog.content.posts.manuscript import Prepared
@@ -75,7 +76,7 @@ def refresh(db: Database) -> int:
             store(conn, {post_id: item})
             derived = {"words": item.rendered.words, "opening": item.rendered.excerpt}
             conn.execute(update(posts).where(posts.c.id == post_id).values(derived))
-        changes.record(conn, "post", still)
+        changes.record(conn, Change.POST, still)
     return len(prepared)
 
 

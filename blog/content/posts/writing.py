@@ -26,6 +26,7 @@ from blog.content import changes, redirects, urls
 from blog.content.categories import placement
 from blog.content.categories import records as categories
 from blog.content.categories.placement import Placer
+from blog.content.changes import Change
 from blog.content.media import library
 from blog.content.posts import bodies, manuscript, reading, revisions, tags
 from blog.content.posts.manuscript import Manuscript, Prepared
@@ -85,13 +86,13 @@ def add(conn: Connection, arrivals: Sequence[Arrival], staged_by: str | None = N
     prepared = {id_of[new.slug]: new.prepared for new in arrivals}
     _store_parts(conn, prepared)
     if staged_by is None:
-        changes.record(conn, "post", prepared)
+        changes.record(conn, Change.POST, prepared)
     return list(prepared)
 
 
 def reveal(conn: Connection, staged_by: str) -> None:
     shown = update(posts).where(posts.c.staged_by == staged_by).values(staged_by=None)
-    changes.record(conn, "post", conn.scalars(shown.returning(posts.c.id)).all())
+    changes.record(conn, Change.POST, conn.scalars(shown.returning(posts.c.id)).all())
 
 
 def edit(db: Database, post_id: int, fields: Mapping[str, Any], version: int | None = None) -> Post:
@@ -155,7 +156,7 @@ def erase(conn: Connection, post_ids: Sequence[int]) -> None:
     conn.execute(delete(posts).where(among(posts.c.id, post_ids)))
     bodies.forget(conn, post_ids)
     tags.drop_unused(conn, tag_ids)
-    changes.record(conn, "post", post_ids)
+    changes.record(conn, Change.POST, post_ids)
 
 
 def ever_written(conn: Connection) -> bool:
@@ -209,7 +210,7 @@ def _replace(conn: Connection, post: Post, old: Manuscript, prepared: Prepared) 
 
 def _change_all(conn: Connection, which: ColumnElement[bool], values: Mapping[str, Any]) -> None:
     changed = update(posts).where(which).values(version=posts.c.version + 1, **values)
-    changes.record(conn, "post", conn.scalars(changed.returning(posts.c.id)).all())
+    changes.record(conn, Change.POST, conn.scalars(changed.returning(posts.c.id)).all())
 
 
 def _store_parts(conn: Connection, prepared: Mapping[int, Prepared]) -> None:

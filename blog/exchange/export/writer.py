@@ -3,7 +3,7 @@
 import shutil
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
@@ -13,6 +13,7 @@ from sqlalchemy import Connection, Row, select
 
 from blog.content import settings, urls
 from blog.content.categories import records as categories
+from blog.content.jobs import Progress
 from blog.content.media import library
 from blog.content.posts import tags
 from blog.content.visibility import status_of
@@ -28,7 +29,6 @@ from blog.store.tables import comments, post_bodies, posts, redirects, related_r
 BATCH = 200
 UNFOLDED = 1 << 30
 
-Progress = Callable[[str, float], None]
 File = tuple[str, bytes | Path]
 
 

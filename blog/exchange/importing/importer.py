@@ -6,7 +6,7 @@ is relinked, rendered and stored hidden, and one commit reveals them.
 """
 
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -15,6 +15,7 @@ from sqlalchemy import select
 
 from blog.content import settings, text
 from blog.content.categories import records as categories
+from blog.content.jobs import Progress
 from blog.content.media import library
 from blog.content.posts import reading, writing
 from blog.content.posts.manuscript import Manuscript, Prepared
@@ -35,8 +36,6 @@ from blog.exchange.report import Report
 from blog.markup.elements import Picture
 from blog.store import tables
 from blog.store.database import Database
-
-Progress = Callable[[str, float], None]
 
 
 def import_path(

@@ -13,6 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from blog.content import changes, redirects, text
 from blog.content.categories import records as categories
 from blog.content.categories.placement import Placer
+from blog.content.changes import Change
 from blog.content.posts import related, writing
 from blog.content.posts.manuscript import Prepared
 from blog.content.urls import tag_path
@@ -91,7 +92,7 @@ class Writer:
                     description=new.description,
                     slug=new.slug,
                 )
-                changes.record(conn, "categories")
+                changes.record(conn, Change.CATEGORIES)
         for (name, placed_by), slots in self._filed.items():
             members = among(tables.posts.c.id, [slot.post_id or 0 for slot in slots])
             placed = update(tables.posts).values(

@@ -8,9 +8,9 @@ from blog.analysis.clustering.evaluation import LEAST_POSTS, Evaluation, evaluat
 from blog.analysis.text.corpus import Dated
 from blog.analysis.text.counts import Document, count_terms
 from blog.content import settings
+from blog.content.jobs import Progress
 from blog.errors import Invalid
 from blog.indexer.related.sources import visible_posts
-from blog.indexer.state import Progress
 from blog.store.database import Database
 from blog.store.tables import categories, posts
 

@@ -14,6 +14,7 @@ from blog.analysis.naming.summary import TYPICAL_POSTS
 from blog.analysis.related.model import Snapshot
 from blog.content.categories import history
 from blog.content.categories import records as categories
+from blog.content.jobs import Progress
 from blog.errors import Conflict, Invalid
 from blog.indexer.categories import arranging, results
 from blog.indexer.categories import names as category_names
@@ -23,7 +24,6 @@ from blog.indexer.categories.state import State
 from blog.store.database import Database
 
 Params = dict[str, Any]
-Progress = Callable[[str, float], None]
 # The new partition, and whether the whole blog was reconsidered for it.
 Decide = Callable[[Filing, State], tuple[Partition, bool]]
 
@@ -73,9 +73,6 @@ def diagnose(db: Database, snapshot: Snapshot, params: Params, progress: Progres
         params.get("runs", RUNS),
         lambda fraction: progress("Trying other fits", fraction),
     )
-
-
-JOBS = {job.__name__: job for job in (organise, refit, propose, split, diagnose)}
 
 
 def _load(db: Database, snapshot: Snapshot) -> Filing:

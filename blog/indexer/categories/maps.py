@@ -12,8 +12,8 @@ from blog.analysis.maps import colours, hierarchy, layout
 from blog.analysis.maps.tree import Tree
 from blog.analysis.related.model import Snapshot
 from blog.content.categories import maps
+from blog.content.jobs import Progress
 from blog.indexer.categories.filing import Filing, rows_of
-from blog.indexer.state import Progress
 from blog.store import bulk
 from blog.store.category_tables import fits
 from blog.store.columns import among

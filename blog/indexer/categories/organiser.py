@@ -13,6 +13,7 @@ from blog.analysis.clustering.partition import NOWHERE, TINY, Indices, Mask, den
 from blog.analysis.clustering.pins import MARGIN, settle
 from blog.analysis.naming.summary import REASONS
 from blog.analysis.related.model import Snapshot
+from blog.content.jobs import JobKind
 from blog.content.visibility import VISIBLE
 from blog.indexer.categories import results
 from blog.indexer.categories import state as category_state
@@ -26,7 +27,7 @@ POSTS_CONSULTED = 3000
 QUICK_SHARE = 0.05
 
 
-def catch_up(db: Database, snapshot: Snapshot, changed: Iterable[int]) -> str | None:
+def catch_up(db: Database, snapshot: Snapshot, changed: Iterable[int]) -> JobKind | None:
     """Files the changed posts, and names the job that must follow, if the categories lag behind."""
     with db.read() as conn:
         state = category_state.load(conn)
@@ -36,7 +37,7 @@ def catch_up(db: Database, snapshot: Snapshot, changed: Iterable[int]) -> str | 
         filing = _consulted(conn, snapshot, rows) if state and rows.size else None
     if filing and filing.is_active:
         _file(db, filing, np.isin(filing.snapshot.ids, snapshot.ids[rows]))
-    return "organise"
+    return JobKind.ORGANISE
 
 
 def likely(db: Database, snapshot: Snapshot, counts: csr_array) -> dict[str, Any] | None:

@@ -18,10 +18,12 @@ from blog.analysis.text.counts import ANALYSER_VERSION
 from blog.analysis.text.vocabulary import Vocabulary
 from blog.content import changes as change_log
 from blog.content import jobs, settings
+from blog.content.changes import Change
+from blog.content.jobs import JobKind, Progress
 from blog.indexer import memory, state
 from blog.indexer.categories import organiser
 from blog.indexer.related import sources, storage
-from blog.indexer.state import Progress, quiet
+from blog.indexer.state import quiet
 from blog.store import bulk
 from blog.store.database import Database
 from blog.store.index_tables import index_entries, related
@@ -77,7 +79,7 @@ class Index:
                 differing -= set(conn.scalars(self._edits(changes.c.post_id)))
         if differing:
             with self.db.write(public=False) as conn:
-                change_log.record(conn, "post", sorted(differing))
+                change_log.record(conn, Change.POST, sorted(differing))
 
     def step(self, progress: Progress = quiet) -> bool:
         """Take in one batch of changes. Returns whether there was any."""
@@ -141,7 +143,7 @@ class Index:
 
     def _edits(self, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
         """The changes to posts that the model does not hold yet."""
-        return select(*columns).where(changes.c.id > self._cursor, changes.c.kind == "post")
+        return select(*columns).where(changes.c.id > self._cursor, changes.c.kind == Change.POST)
 
     def _load(self) -> bool:
         with self.db.read() as conn:
@@ -195,7 +197,7 @@ class Index:
                 state.put(conn, "model", None)
                 storage.save_page(conn, words, first=True)
                 storage.remove(conn, ids, all_but=True)
-                change_log.record(conn, "post", sorted(self._taken_in))
+                change_log.record(conn, Change.POST, sorted(self._taken_in))
             self._unsaved = set(ids)
             self._adopt(model, mark)
 
@@ -218,7 +220,7 @@ class Index:
         # Readers' cached pages are dropped once, here, and not after every batch.
         with self._changing, self.db.write(public=changed > 0) as conn:
             state.put(conn, "model", _mark(self.model, self._analyser, self._cursor, self._drift))
-            state.note_success(conn, "reindex")
+            state.note_success(conn, JobKind.REINDEX)
 
     def _adopt(self, model: Model, mark: dict[str, Any]) -> None:
         self.model, self.ready = model, True
@@ -243,7 +245,7 @@ class Index:
             if follow_up:
                 jobs.queue(conn, follow_up)
             if self._drift > DRIFT * len(model.corpus.ids) and not self._rebuilding.locked():
-                jobs.queue(conn, "reindex")
+                jobs.queue(conn, JobKind.REINDEX)
             if failure:
                 state.note_failure(conn, "changes", failure)
             else:

@@ -8,8 +8,9 @@ from sqlalchemy import JSON, Connection, bindparam, func, select
 
 from blog.analysis.text.corpus import Dated
 from blog.analysis.text.counts import Document
+from blog.content.jobs import Progress
 from blog.content.visibility import LISTED
-from blog.indexer.state import Progress, quiet
+from blog.indexer.state import quiet
 from blog.store.columns import among
 from blog.store.tables import post_tags, post_texts, posts, tags
 

@@ -9,6 +9,7 @@ from starlette.datastructures import UploadFile
 from starlette.responses import Response, StreamingResponse
 
 from blog.content import jobs, settings
+from blog.content.jobs import JobKind
 from blog.errors import Invalid, NotFound
 from blog.exchange.importing import uploads
 from blog.exchange.report import Report
@@ -18,7 +19,7 @@ from blog.web.guards import MEGABYTE
 
 
 def import_page(visit: AdminVisit, conn: Connection) -> Response:
-    latest = jobs.latest(conn, "import")
+    latest = jobs.latest(conn, JobKind.IMPORT)
     return visit.render("admin/exchange/start.html", latest=latest, max_bytes=uploads.MAX_BYTES)
 
 
@@ -69,13 +70,13 @@ def download(visit: AdminVisit) -> Response:
 
 def _start(visit: AdminVisit, params: dict[str, Any]) -> Response:
     with visit.db.write(public=False) as conn:
-        job_id = jobs.queue(conn, "import", params)
+        job_id = jobs.queue(conn, JobKind.IMPORT, params)
     return visit.redirect(f"/admin/import/{job_id}")
 
 
 def _import_job(conn: Connection, visit: AdminVisit) -> jobs.Job:
     job = jobs.get(conn, visit.params["id"])
-    if job.kind != "import":
+    if job.kind != JobKind.IMPORT:
         raise NotFound("There is no such import.")
     return job
 

@@ -13,6 +13,7 @@ from typing_extensions import TypedDict
 from blog.content import jobs
 from blog.content.categories import proposals, steering
 from blog.content.categories import records as categories
+from blog.content.jobs import JobKind
 from blog.content.posts import reading
 from blog.indexer.status import status
 from blog.web.api import category_shapes, post_shapes
@@ -28,7 +29,7 @@ T = TypeVar("T")
 MAX_WAIT_SECONDS = 50  # proxies commonly give up on an answer after 60
 POLL_SECONDS = 0.04
 # The jobs that change related posts or categories.
-_RUNS = ("organise", "refit", "divide", "reindex", "rebuild")
+_RUNS = (JobKind.ORGANISE, JobKind.REFIT, JobKind.DIVIDE, JobKind.REINDEX, JobKind.REBUILD)
 
 
 class Wait(Input):
@@ -58,7 +59,7 @@ class Proposal(TypedDict):
 
 class Job(TypedDict):
     id: int
-    kind: str
+    kind: JobKind
     state: Literal["queued", "running", "done", "failed"]
     progress: Annotated[float, about("From 0 to 1.")]
     step: str
@@ -95,7 +96,7 @@ def refit(call: Call, body: Refit) -> Job:
     What the author named, pinned or moved stays as it is.
     """
     with call.db.write(public=False) as conn:
-        job_id = jobs.queue(conn, "rebuild") if body.rebuild else steering.rerun(conn)
+        job_id = jobs.queue(conn, JobKind.REBUILD) if body.rebuild else steering.rerun(conn)
         return accepted(call, conn, job_id)
 
 
@@ -114,7 +115,7 @@ async def read_job(call: Call, id: int, query: Wait) -> Job:
         with call.db.read() as conn:
             job = jobs.get(conn, id)
             shown = _job(job)
-            if job.state == "done" and job.kind in ("propose", "split"):
+            if job.state == "done" and job.kind in (JobKind.PROPOSE, JobKind.SPLIT):
                 proposal = proposals.Proposal.of(job.params, job.result)
                 shown["proposal"] = _proposal(call, conn, proposal)
             return shown

@@ -291,7 +291,7 @@ def test_changes_are_taken_in_while_a_rebuild_is_being_saved(blog, publish, monk
 def test_a_rebuild_that_failed_half_saved_is_made_good_without_another_change(blog, monkeypatch):
     index = opened(blog.db)
     with monkeypatch.context() as patch:
-        patch.setattr(storage, "save_entries", lambda *_: 1 / 0)
+        patch.setattr(storage, "entry_rows", lambda *_: 1 / 0)
         with blog.db.write() as conn:
             jobs.queue(conn, "reindex")
         runner.run(index, runner.next_job(blog.db, "reindex"), quiet)

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from blog.content import jobs
 from blog.content.categories import records as categories
+from blog.content.jobs import JobKind
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio.frame import HOME, render
 from blog.web.charts import plots
@@ -15,7 +16,7 @@ _STARTS = {"random": "Random starts", "kmeans++": "Spread-out starts (k-means++)
 
 
 def diagnostics(visit: AdminVisit, conn: Connection) -> Response:
-    job = jobs.latest(conn, "diagnose")
+    job = jobs.latest(conn, JobKind.DIAGNOSE)
     charts = _charts(job.result) if job and job.state == "done" else None
     return render(
         visit, conn, "diagnostics", job=job, charts=charts, entries=categories.entries(conn)
@@ -24,7 +25,7 @@ def diagnostics(visit: AdminVisit, conn: Connection) -> Response:
 
 def diagnose(visit: AdminVisit) -> Response:
     with visit.db.write(public=False) as conn:
-        jobs.queue(conn, "diagnose")
+        jobs.queue(conn, JobKind.DIAGNOSE)
     return visit.done(HOME + "/diagnostics")
 
 

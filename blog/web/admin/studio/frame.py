@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse, Response
 from blog.content import changes, jobs
 from blog.content.categories import history, maps
 from blog.content.categories import records as categories
+from blog.content.jobs import JobKind
 from blog.content.posts import reading
 from blog.web.admin.access import AdminVisit, action, page
 
@@ -17,8 +18,8 @@ CATEGORY = HOME + "/{}"
 PAGE_SIZE = 50
 
 _SORTING = "Sorting your posts…"
-_WORK = {"draw": "Drawing the map…"} | dict.fromkeys(
-    ["organise", "refit", "rebuild", "divide"], _SORTING
+_WORK = {JobKind.DRAW: "Drawing the map…"} | dict.fromkeys(
+    [JobKind.ORGANISE, JobKind.REFIT, JobKind.REBUILD, JobKind.DIVIDE], _SORTING
 )
 
 
