@@ -1,16 +1,20 @@
-"""Operations on the rows of sparse matrices that scipy lacks, or does with too much copying."""
+"""Array types, and operations on sparse rows that scipy lacks or does with too much copying."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Rows = NDArray[np.intp]
+Floats: TypeAlias = NDArray[np.float32]
+Indices: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+# (posts, terms) float32, dense or sparse. Each row has length 1, or is all zeros.
+Vectors: TypeAlias = "Floats | csr_array"
 T = TypeVar("T")
 
 # numpy and scipy release the interpreter's lock, but past two threads the Python between their
@@ -62,7 +66,7 @@ def pour(parts: Iterable[csr_array], most: int, width: int) -> csr_array:
     return from_rows(data[:end], columns[:end], np.concatenate(sizes), width)
 
 
-def splice(old: csr_array, new: csr_array, origins: Rows) -> csr_array:
+def splice(old: csr_array, new: csr_array, origins: Indices) -> csr_array:
     """The rows `origins` of `old` stacked on the wider `new`, copied once, a run at a time."""
     split = old.shape[0]
     starts = np.flatnonzero((np.diff(origins, prepend=-2) != 1) | (origins == split))

@@ -1,4 +1,4 @@
-"""The two results of `blog cluster`, each as text, as JSON and as a picture."""
+"""The two results of `blog cluster`, each as text, as JSON and as a chart."""
 
 from math import sqrt
 from statistics import fmean

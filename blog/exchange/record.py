@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from blog.content.categories.placement import Placer
-from blog.content.categories.records import Namer
+from blog.content.categories.placement import PlacedBy
+from blog.content.categories.records import NamedBy
 from blog.content.posts.comments import State
 from blog.content.posts.reading import Kind
 from blog.content.posts.related import Rule
@@ -61,7 +61,7 @@ class Entry:
     updated: datetime | None = None
     categories: list[str] = field(default_factory=list)
     """The first that the author really chose files the post; the others become tags."""
-    placed_by: Placer = "author"
+    placed_by: PlacedBy = "author"
     tags: list[str] = field(default_factory=list)
     byline: str = ""
     excerpt: str = ""
@@ -89,7 +89,7 @@ class Category:
     name: str
     slug: str | None = None
     description: str = ""
-    named_by: Namer = "author"
+    named_by: NamedBy = "author"
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from blog.analysis.clustering.kmeans import RUNS, best_run, refine, start_centroids
-from blog.analysis.clustering.partition import TINY, Floats, Indices, Partition, Rows, unit
+from blog.analysis.clustering.partition import TINY, Partition, unit
 from blog.analysis.clustering.svd import reduced
+from blog.analysis.sparse import Floats, Indices, Vectors
 
 # Numbers of categories to try. Neighbouring large ones differ too little to be worth a fit each.
 LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24)
@@ -47,20 +48,20 @@ VOTER_ROUNDS = 12
 class Search:
     """How to look: "auto" takes the consensus of the runs, the textbook starts the best run."""
 
-    seed: int = 0
+    random_seed: int = 0
     runs: int | None = None
     start: Literal["auto", "kmeans++", "random"] = "auto"
 
 
-def discover(rows: Rows, k: int | None, search: Search) -> Partition:
+def discover(rows: Vectors, k: int | None, search: Search) -> Partition:
     """At most `k` clusters, or as many as the data suggests. Every row must have some term."""
-    rng = np.random.default_rng(search.seed)
+    rng = np.random.default_rng(search.random_seed)
     posts = rows.shape[0]
     runs = search.runs or (SMALL_BLOG_RUNS if posts <= SMALL_BLOG else RUNS)
     choices = [min(k, posts)] if k else [k for k in LADDER if k * SMALLEST <= posts] or [1]
     if search.start != "auto":
-        k = choices[0] if k else discover(rows, None, Search(search.seed)).k
-        return refine(best_run(rows, k, search.start, runs, search.seed).partition, rng)
+        k = choices[0] if k else discover(rows, None, Search(search.random_seed)).k
+        return refine(best_run(rows, k, search.start, runs, search.random_seed).partition, rng)
     space = reduced(rows, dimensions(choices[-1]), rng)
 
     def attempt(k: int, runs: int) -> tuple[tuple[int, float], Partition]:

@@ -10,8 +10,9 @@ from scipy.sparse import csr_array
 
 from blog.analysis.clustering.choose_k import SMALLEST, Search, adjusted_rand, overlaps
 from blog.analysis.clustering.fitting import CategorySpace, fit
-from blog.analysis.clustering.partition import NOWHERE, Indices
+from blog.analysis.clustering.partition import NOWHERE
 from blog.analysis.clustering.pins import Pins
+from blog.analysis.sparse import Indices
 
 SEEDS_EACH = 3
 # Which posts are drawn as seeds matters a good deal, so the figure is the mean of several draws.
@@ -54,7 +55,9 @@ def sole_tags(tags: Sequence[Sequence[str]]) -> list[str | None]:
     return [found[0] if len(found) == 1 else None for found in matches]
 
 
-def evaluate(counts: csr_array, names: Sequence[str | None], seed: int = 0) -> Evaluation | None:
+def evaluate(
+    counts: csr_array, names: Sequence[str | None], random_seed: int = 0
+) -> Evaluation | None:
     """`names` has the author's group for each row of `counts`. None if too few are large."""
     largest = Counter(filter(None, names)).most_common(MOST_GROUPS)
     kept = {name: label for label, (name, posts) in enumerate(largest) if posts >= LEAST_POSTS}
@@ -64,9 +67,9 @@ def evaluate(counts: csr_array, names: Sequence[str | None], seed: int = 0) -> E
     rows = np.flatnonzero(labels != NOWHERE)
     counts, truth = counts[rows], labels[rows]
     vectors = CategorySpace.of(counts).vectors(counts)
-    unaided = fit(vectors, Pins.none(len(rows)), None, Search(seed)).labels + 1
-    counted = fit(vectors, Pins.none(len(rows)), len(kept), Search(seed)).labels + 1
-    sizes, right = np.bincount(truth), _found_from_seeds(vectors, truth, seed)
+    unaided = fit(vectors, Pins.none(len(rows)), None, Search(random_seed)).labels + 1
+    counted = fit(vectors, Pins.none(len(rows)), len(kept), Search(random_seed)).labels + 1
+    sizes, right = np.bincount(truth), _found_from_seeds(vectors, truth, random_seed)
     together = overlaps(truth, unaided)[:, 1:].max(axis=1, initial=0) / sizes
     pinned = right / (sizes - SEEDS_EACH)
     return Evaluation(
@@ -79,14 +82,16 @@ def evaluate(counts: csr_array, names: Sequence[str | None], seed: int = 0) -> E
     )
 
 
-def _found_from_seeds(vectors: csr_array, truth: Indices, seed: int) -> NDArray[np.float64]:
+def _found_from_seeds(vectors: csr_array, truth: Indices, random_seed: int) -> NDArray[np.float64]:
     """(groups,) how many of each group's other posts join its seeds, on average."""
-    rng, k = np.random.default_rng(seed), int(truth.max()) + 1
+    rng, k = np.random.default_rng(random_seed), int(truth.max()) + 1
     right = np.zeros(k)
     for _ in range(DRAWS):
         seeds = np.zeros(len(truth), bool)
         for label in range(k):
             seeds[rng.choice(np.flatnonzero(truth == label), SEEDS_EACH, replace=False)] = True
         pins = Pins(np.where(seeds, truth, NOWHERE), seeds, k)
-        right += np.bincount(truth, (fit(vectors, pins, k, Search(seed)).labels == truth) & ~seeds)
+        right += np.bincount(
+            truth, (fit(vectors, pins, k, Search(random_seed)).labels == truth) & ~seeds
+        )
     return right / DRAWS

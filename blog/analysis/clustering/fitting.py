@@ -13,8 +13,9 @@ from scipy.sparse import csr_array
 from blog.analysis.clustering import growth
 from blog.analysis.clustering.choose_k import Search, discover, merit, overlaps
 from blog.analysis.clustering.label_spreading import spread
-from blog.analysis.clustering.partition import NOWHERE, Floats, Indices, Mask, Partition, has_terms
+from blog.analysis.clustering.partition import NOWHERE, Partition, has_terms
 from blog.analysis.clustering.pins import MARGIN, Pins, attract, dissolve, settle
+from blog.analysis.sparse import Floats, Indices, Mask
 from blog.analysis.text.weights import BROAD, term_weights, weigh
 
 # Enough to see a subject that is one post in two hundred.
@@ -47,7 +48,7 @@ class CategorySpace:
 
 def fit(vectors: csr_array, pins: Pins, k: int | None, search: Search) -> Partition:
     """A fresh fit. `k` counts the author's categories too; None leaves the number to the data."""
-    rng = np.random.default_rng(search.seed)
+    rng = np.random.default_rng(search.random_seed)
     posts = sample(vectors, pins, rng)
     rows, held = narrowed(vectors, posts), pins.of(posts)
     if not held.free.any() or (k is not None and k <= pins.own):
@@ -66,9 +67,11 @@ def fit(vectors: csr_array, pins: Pins, k: int | None, search: Search) -> Partit
     return settle(whole, pins.free if _is_large(pins.free) else left_out, 0, FULL_ROUNDS)
 
 
-def review(partition: Partition, pins: Pins, k: int | None, steps: int, seed: int) -> Partition:
+def review(
+    partition: Partition, pins: Pins, k: int | None, steps: int, random_seed: int
+) -> Partition:
     """Moves the posts that clearly belong elsewhere, then opens or closes a category a step."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(random_seed)
     partition = settle(partition, pins.free, MARGIN)
     posts = sample(partition.rows, pins, rng)
     if not pins.free[posts].any():

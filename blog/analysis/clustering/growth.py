@@ -16,9 +16,10 @@ from blog.analysis.clustering.choose_k import (
     price,
     shortfall,
 )
-from blog.analysis.clustering.partition import NOWHERE, Indices, Mask, Partition, own_cosines
+from blog.analysis.clustering.partition import NOWHERE, Partition, own_cosines
 from blog.analysis.clustering.pins import MARGIN, Pins, dissolve, settle
 from blog.analysis.clustering.svd import reduced
+from blog.analysis.sparse import Indices, Mask
 
 # A step must gain this share of a category's price, so that the next review does not undo it.
 RELUCTANCE = 0.25

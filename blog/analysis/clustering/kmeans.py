@@ -6,16 +6,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from blog.analysis.clustering.partition import (
-    TINY,
-    Floats,
-    Indices,
-    Partition,
-    Rows,
-    dense,
-    has_terms,
-    unit,
-)
+from blog.analysis.clustering.partition import TINY, Partition, dense, has_terms, unit
+from blog.analysis.sparse import Floats, Indices, Vectors
 
 Start: TypeAlias = Literal["kmeans++", "random"]
 
@@ -37,7 +29,7 @@ class Run:
     heterogeneity: list[float]
 
 
-def kmeans(rows: Rows, centroids: Floats, max_iterations: int = MAX_ITERATIONS) -> Run:
+def kmeans(rows: Vectors, centroids: Floats, max_iterations: int = MAX_ITERATIONS) -> Run:
     """Lloyd's iteration from the (k, terms) `centroids`, until no post changes cluster."""
     partition = Partition(rows, _nearest(rows, centroids), len(centroids))
     objective, heterogeneity = [partition.objective()], [partition.heterogeneity()]
@@ -52,14 +44,16 @@ def kmeans(rows: Rows, centroids: Floats, max_iterations: int = MAX_ITERATIONS) 
     return Run(partition, objective, heterogeneity)
 
 
-def best_run(rows: Rows, k: int, start: Start = "kmeans++", runs: int = RUNS, seed: int = 0) -> Run:
-    """The best of several runs. The same rows and seed give the same result."""
-    rng = np.random.default_rng(seed)
+def best_run(
+    rows: Vectors, k: int, start: Start = "kmeans++", runs: int = RUNS, random_seed: int = 0
+) -> Run:
+    """The best of several runs. The same rows and random seed give the same result."""
+    rng = np.random.default_rng(random_seed)
     found = (kmeans(rows, start_centroids(rows, k, start, rng)) for _ in range(runs))
     return max(found, key=lambda run: run.objective[-1])
 
 
-def start_centroids(rows: Rows, k: int, start: Start, rng: Generator) -> Floats:
+def start_centroids(rows: Vectors, k: int, start: Start, rng: Generator) -> Floats:
     """(k, terms) posts to start from, for k up to the number of posts.
 
     k-means++ draws each in proportion to its squared distance from those already chosen.
@@ -116,7 +110,7 @@ def _gainful_moves(partition: Partition) -> tuple[Indices, Indices]:
     return posts, targets[posts]
 
 
-def _nearest(rows: Rows, centroids: Floats, current: Indices | None = None) -> Indices:
+def _nearest(rows: Vectors, centroids: Floats, current: Indices | None = None) -> Indices:
     """Each post's nearest centroid. An empty cluster is given the post that fits worst."""
     cosines = rows @ unit(centroids).T
     posts = np.arange(len(cosines))

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from blog.analysis import sparse
-from blog.analysis.clustering.partition import NOWHERE, TINY, Floats, Partition
+from blog.analysis.clustering.partition import NOWHERE, TINY, Partition
 from blog.analysis.clustering.pins import Pins
+from blog.analysis.sparse import Floats
 from blog.analysis.text.weights import damp
 
 # Shares hardly change after this many rounds.

@@ -1,17 +1,13 @@
 """Posts divided into clusters, with each cluster's sum kept up to date as posts move."""
 
 from copy import copy
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Floats: TypeAlias = NDArray[np.float32]
-Indices: TypeAlias = NDArray[np.intp]
-Mask: TypeAlias = NDArray[np.bool_]
-# (posts, terms) float32, dense or sparse. Each row has length 1, or is all zeros.
-Rows: TypeAlias = "Floats | csr_array"
+from blog.analysis.sparse import Floats, Indices, Mask, Vectors
 
 # The label of a post that is in no cluster.
 NOWHERE = -1
@@ -19,7 +15,7 @@ NOWHERE = -1
 TINY = 1e-5
 
 
-def dense(rows: Rows) -> Floats:
+def dense(rows: Vectors) -> Floats:
     return rows if isinstance(rows, np.ndarray) else np.asarray(rows.toarray())
 
 
@@ -29,7 +25,7 @@ def unit(rows: Floats) -> Floats:
     return np.asarray(rows / lengths, np.float32)
 
 
-def has_terms(rows: Rows) -> Mask:
+def has_terms(rows: Vectors) -> Mask:
     found = rows.any(axis=1) if isinstance(rows, np.ndarray) else np.diff(rows.indptr)
     return np.asarray(found, bool)
 
@@ -46,7 +42,9 @@ class Partition:
     A post counts `weights[post]` times in its cluster.
     """
 
-    def __init__(self, rows: Rows, labels: Indices, k: int, weights: Floats | None = None) -> None:
+    def __init__(
+        self, rows: Vectors, labels: Indices, k: int, weights: Floats | None = None
+    ) -> None:
         self.rows = rows
         self.weights = has_terms(rows) * (np.float32(1) if weights is None else weights)
         self.labels = np.array(labels, np.intp)

@@ -5,16 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from blog.analysis.clustering.partition import (
-    NOWHERE,
-    TINY,
-    Floats,
-    Indices,
-    Mask,
-    Partition,
-    Rows,
-    own_cosines,
-)
+from blog.analysis.clustering.partition import NOWHERE, TINY, Partition, own_cosines
+from blog.analysis.sparse import Floats, Indices, Mask, Vectors
 
 # A seed counts as this many ordinary posts, so that a category stays true to its examples.
 SEED_WEIGHT = 5
@@ -65,7 +57,7 @@ class Pins:
         majorities[: self.own] = 0
         return majorities
 
-    def partition(self, rows: Rows, labels: Indices, k: int) -> Partition:
+    def partition(self, rows: Vectors, labels: Indices, k: int) -> Partition:
         """The free posts in `labels`, and the rest where the author put them."""
         weights = np.where(self.seeds, np.float32(SEED_WEIGHT), np.float32(1))
         return Partition(rows, np.where(self.free, labels, self.labels), k, weights)

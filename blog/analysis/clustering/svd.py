@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from blog.analysis.clustering.partition import Floats, Rows
+from blog.analysis.sparse import Floats, Vectors
 
 # Halko, Martinsson and Tropp's randomised method. Text has a flat spectrum, which takes a few
 # passes and some spare directions to resolve.
@@ -11,7 +11,7 @@ PASSES = 6
 SPARE_DIMENSIONS = 16
 
 
-def reduced(rows: Rows, dimensions: int, rng: Generator) -> Floats:
+def reduced(rows: Vectors, dimensions: int, rng: Generator) -> Floats:
     """(posts, up to `dimensions`) coordinates, the strongest direction first."""
     posts = rows.shape[0]
     image = rng.standard_normal((posts, min(posts, dimensions + SPARE_DIMENSIONS)), np.float32)

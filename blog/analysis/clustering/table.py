@@ -7,9 +7,10 @@ import numpy as np
 
 from blog.analysis.clustering import kmeans
 from blog.analysis.clustering.kmeans import Run
-from blog.analysis.clustering.partition import Floats, unit
+from blog.analysis.clustering.partition import unit
 from blog.analysis.maps import hierarchy
 from blog.analysis.maps.hierarchy import Table
+from blog.analysis.sparse import Floats
 
 Metric: TypeAlias = Literal["cosine", "pearson"]
 # "range" draws each start between each column's lowest and highest count.
@@ -23,12 +24,17 @@ def rows(counts: Sequence[Sequence[float]] | Table, metric: Metric) -> Table:
 
 
 def best_run(
-    counts: Sequence[Sequence[float]], metric: Metric, k: int, start: Start, runs: int, seed: int
+    counts: Sequence[Sequence[float]],
+    metric: Metric,
+    k: int,
+    start: Start,
+    runs: int,
+    random_seed: int,
 ) -> Run:
     vectors = directions(counts, metric)
     if start != "range":
-        return kmeans.best_run(vectors, k, start, runs, seed)
-    rng, lowest, highest = np.random.default_rng(seed), np.min(counts, 0), np.max(counts, 0)
+        return kmeans.best_run(vectors, k, start, runs, random_seed)
+    rng, lowest, highest = np.random.default_rng(random_seed), np.min(counts, 0), np.max(counts, 0)
     starts = (rng.uniform(lowest, highest, (k, len(lowest))) for _ in range(runs))
     found = (kmeans.kmeans(vectors, directions(points, metric)) for points in starts)
     return max(found, key=lambda run: run.objective[-1])

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from blog.analysis.clustering.partition import Rows, dense
+from blog.analysis.clustering.partition import dense
 from blog.analysis.maps.tree import Merge
+from blog.analysis.sparse import Vectors
 
 Table = NDArray[np.float64]
 
@@ -15,7 +16,7 @@ def centred(rows: Table) -> Table:
     return (rows - rows.mean(axis=1, keepdims=True)) * varied
 
 
-def merges(rows: "Rows | Table") -> list[Merge]:
+def merges(rows: "Vectors | Table") -> list[Merge]:
     """Joins the two nearest clusters until one is left. Takes two (rows, rows) tables of memory.
 
     A merged cluster's vector is the plain average of its children's, so its dot products are the

@@ -7,9 +7,10 @@ large blog maps a sample.
 import numpy as np
 from numpy.random import Generator
 
-from blog.analysis.clustering.partition import NOWHERE, TINY, Floats, Indices, Rows, dense
+from blog.analysis.clustering.partition import NOWHERE, TINY, dense
 from blog.analysis.clustering.svd import reduced
 from blog.analysis.maps import colours
+from blog.analysis.sparse import Floats, Indices, Vectors
 
 NEIGHBOURS = 10
 # A post is drawn to its neighbours in its category, to its category as a whole, and to its
@@ -30,7 +31,7 @@ ELBOW_STEPS = 40
 GOLDEN_ANGLE = 2.399963
 
 
-def lay_out(vectors: Rows, labels: Indices, start: Floats | None = None) -> Floats:
+def lay_out(vectors: Vectors, labels: Indices, start: Floats | None = None) -> Floats:
     """Places for the unit `vectors`. Given earlier ones as `start`, regions stay put."""
     rng = np.random.default_rng(0)
     if len(labels) < 3:
@@ -52,7 +53,7 @@ def lay_out(vectors: Rows, labels: Indices, start: Floats | None = None) -> Floa
     return np.asarray(margin + (1 - 2 * margin) * (places - low) / span, np.float32)
 
 
-def extend(vectors: Rows, labels: Indices, places: Floats) -> Floats:
+def extend(vectors: Vectors, labels: Indices, places: Floats) -> Floats:
     """Fills in the places that are NaN, each beside its most alike post. No other post moves."""
     places, missing = places.copy(), np.flatnonzero(np.isnan(places[:, 0]))
     spacing = colours.spacing(len(places))
@@ -69,7 +70,7 @@ def extend(vectors: Rows, labels: Indices, places: Floats) -> Floats:
     return places
 
 
-def _attractions(vectors: Rows, labels: Indices) -> Floats:
+def _attractions(vectors: Vectors, labels: Indices) -> Floats:
     """(posts, posts) symmetric, and summing to 1."""
     cosines = np.array(dense(vectors @ vectors.T), np.float32)
     together = (labels[:, None] == labels) & (labels != NOWHERE)

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from blog.analysis import sparse
-from blog.analysis.clustering.partition import Floats, Indices
 from blog.analysis.naming import grammar, phrases
 from blog.analysis.naming.phrases import concordance, is_unspaced, tokenise
 from blog.analysis.naming.summary import distinct, strongest
+from blog.analysis.sparse import Floats, Indices
 from blog.analysis.text.counts import Document
 from blog.analysis.text.languages import language_of, term_of
 from blog.analysis.text.words import fold, split_words

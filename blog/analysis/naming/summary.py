@@ -10,18 +10,9 @@ from scipy.sparse import csr_array
 
 from blog.analysis import sparse
 from blog.analysis.clustering.choose_k import SMALLEST, Search, discover, price
-from blog.analysis.clustering.partition import (
-    NOWHERE,
-    TINY,
-    Floats,
-    Indices,
-    Mask,
-    Partition,
-    dense,
-    own_cosines,
-    unit,
-)
+from blog.analysis.clustering.partition import NOWHERE, TINY, Partition, dense, own_cosines, unit
 from blog.analysis.naming.phrases import PARTICLES, is_unspaced, rejoined
+from blog.analysis.sparse import Floats, Indices, Mask
 
 KEY_WORDS = 5
 TYPICAL_POSTS = 8

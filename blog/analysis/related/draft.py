@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from blog.analysis import sparse
-from blog.analysis.related.model import Entry, Model
+from blog.analysis.related.model import Match, Model
 from blog.analysis.text.corpus import Corpus
 from blog.analysis.text.counts import Document, phrase_keys
 from blog.analysis.text.vocabulary import Vocabulary
@@ -19,7 +19,7 @@ KEY_WORDS = 8
 @dataclass(frozen=True)
 class Reading:
     counts: csr_array  # (1, terms) in the model's columns
-    related: list[Entry]
+    related: list[Match]
     key_words: list[str]
 
 

@@ -13,11 +13,11 @@ from scipy.sparse import csr_array
 from blog.analysis import sparse
 from blog.analysis.related import ranking
 from blog.analysis.related.neighbours import EXACT_UP_TO, Neighbours, nearest, revise
-from blog.analysis.sparse import Rows
+from blog.analysis.sparse import Indices
 from blog.analysis.text.corpus import Corpus, Dated
 
 # The other post's id, the cosine, and the words they share.
-Entry = tuple[int, float, list[str]]
+Match = tuple[int, float, list[str]]
 
 BLOCK_ROWS = 512
 COSINE_DIGITS = 3
@@ -63,7 +63,7 @@ class Model:
     def snapshot(self) -> Snapshot:
         return Snapshot.of(self.corpus)
 
-    def update(self, changed: Iterable[int], visible: Iterable[Dated]) -> tuple["Model", Rows]:
+    def update(self, changed: Iterable[int], visible: Iterable[Dated]) -> tuple["Model", Indices]:
         """The model after a few posts changed, and its rows whose lists must be made again.
 
         `visible` has those of the `changed` posts that readers can now see.
@@ -77,7 +77,7 @@ class Model:
         )
         return Model(corpus, neighbours), np.union1d(touched, _respelled(before, dropped, corpus))
 
-    def related(self, rows: Rows) -> Iterator[tuple[int, list[Entry]]]:
+    def related(self, rows: Indices) -> Iterator[tuple[int, list[Match]]]:
         """Each of these posts' id and its related posts, best first."""
         corpus, company = self.corpus, self._company
 
@@ -93,7 +93,7 @@ class Model:
 
     def related_to(
         self, cosines: NDArray[np.float32], counts: csr_array, day: float
-    ) -> list[Entry]:
+    ) -> list[Match]:
         """The list for a text outside the model, from its (1, posts) cosines and term counts."""
         near = Neighbours.among_all(cosines)
         if not (near.rows >= 0).any():
@@ -115,7 +115,7 @@ class Model:
         listed = ranking.rank(near, overlap, apart, len(self.corpus.ids))
         return listed, ranking.shared_terms(counts, space.words, space.word_weights, listed.rows)
 
-    def _entries(self, listed: Neighbours, terms: NDArray[np.int32]) -> Iterator[list[Entry]]:
+    def _entries(self, listed: Neighbours, terms: NDArray[np.int32]) -> Iterator[list[Match]]:
         real, spellings = listed.rows >= 0, self.corpus.spellings
         entries = zip(
             self.corpus.ids[listed.rows[real]].tolist(),
@@ -128,7 +128,7 @@ class Model:
             yield [entry for entry in islice(entries, size) if entry[2]]
 
 
-def _respelled(before: Corpus, dropped: Rows, after: Corpus) -> Rows:
+def _respelled(before: Corpus, dropped: Indices, after: Corpus) -> Indices:
     """The posts whose lists may spell a word in a way that only the dropped posts did."""
     if not len(dropped):
         return dropped

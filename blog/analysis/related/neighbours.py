@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from blog.analysis import sparse
-from blog.analysis.sparse import Rows
+from blog.analysis.sparse import Indices
 
 # Kept for each post. The ranking chooses among them, and they outlast a few deletions.
 NEAREST = 20
@@ -57,10 +57,10 @@ class Neighbours:
         shape = posts, NEAREST
         return cls(np.full(shape, -1, np.int32), np.zeros(shape, np.float32))
 
-    def __getitem__(self, posts: Rows | slice) -> "Neighbours":
+    def __getitem__(self, posts: Indices | slice) -> "Neighbours":
         return Neighbours(self.rows[posts], self.cosines[posts])
 
-    def __setitem__(self, posts: Rows | slice, found: "Neighbours") -> None:
+    def __setitem__(self, posts: Indices | slice, found: "Neighbours") -> None:
         self.rows[posts], self.cosines[posts] = found.rows, found.cosines
 
 
@@ -81,8 +81,8 @@ def nearest(
 
 
 def revise(
-    before: Neighbours, origins: Rows, cosines_of: Callable[[Rows], NDArray[np.float32]]
-) -> tuple[Neighbours, Rows]:
+    before: Neighbours, origins: Indices, cosines_of: Callable[[Indices], NDArray[np.float32]]
+) -> tuple[Neighbours, Indices]:
     """The neighbours after a few posts changed, and the rows whose neighbours are different.
 
     `origins` gives each post's row in `before`, or one past them all for a new or edited post.

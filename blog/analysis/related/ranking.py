@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from blog.analysis import sparse
 from blog.analysis.related.neighbours import Neighbours
-from blog.analysis.sparse import Rows
+from blog.analysis.sparse import Indices
 from blog.analysis.text.weights import damp, unit_rows
 
 # Five are shown. The rest stand in for posts that are withdrawn or that the author rules out.
@@ -28,7 +28,7 @@ SAME_TIME_BONUS = 0.7
 SAME_TIME_DAYS = 60.0
 
 
-def company(neighbours: Neighbours, own_rows: Rows, posts: int) -> csr_array:
+def company(neighbours: Neighbours, own_rows: Indices, posts: int) -> csr_array:
     """(rows, posts) each post as a unit vector over itself and its neighbours.
 
     The own row of a text that is not among the posts is -1.

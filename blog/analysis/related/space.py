@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from blog.analysis import sparse
-from blog.analysis.sparse import Rows
+from blog.analysis.sparse import Indices
 from blog.analysis.text.weights import (
     PHRASES,
     SHARP,
@@ -42,7 +42,7 @@ class Space:
     def of(cls, words: csr_array, phrases: csr_array) -> Self:
         return cls(words, phrases, usage_of(words))
 
-    def replace(self, dropped: Rows, added: "Space", origins: Rows) -> "Space":
+    def replace(self, dropped: Indices, added: "Space", origins: Indices) -> "Space":
         """The rows `origins` of this stacked on `added`, which are all but the `dropped`."""
         return Space(
             sparse.splice(self.words, added.words, origins),
@@ -59,7 +59,7 @@ class Space:
         phrase_weights = PHRASE_FACTOR * term_weights(self.phrases, PHRASES)
         return np.concatenate([self.word_weights, phrase_weights])
 
-    def vectors(self, rows: Rows) -> csr_array:
+    def vectors(self, rows: Indices) -> csr_array:
         """(rows, terms + phrases), each of length 1 or empty."""
         weights = self.weights
 

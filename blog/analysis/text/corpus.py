@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from blog.analysis import sparse
 from blog.analysis.related.space import Space
-from blog.analysis.sparse import Rows
+from blog.analysis.sparse import Indices
 from blog.analysis.text.counts import Document, by_term, spell, tally
 from blog.analysis.text.vocabulary import Vocabulary
 
@@ -62,11 +62,11 @@ class Corpus:
         """Each term as these posts write it."""
         return spell(self.form_uses, self.vocabulary)
 
-    def rows_of(self, ids: Iterable[int]) -> Rows:
+    def rows_of(self, ids: Iterable[int]) -> Indices:
         """The rows of those of the posts that are here, in ascending order."""
         return np.flatnonzero(np.isin(self.ids, np.fromiter(ids, np.int64)))
 
-    def replace(self, dropped: Rows, added: "Corpus") -> tuple["Corpus", Rows]:
+    def replace(self, dropped: Indices, added: "Corpus") -> tuple["Corpus", Indices]:
         """This without some rows and with other posts, and each new row's place in the two."""
         ids = np.concatenate([self.ids, added.ids])
         origins = np.delete(np.arange(len(ids)), dropped)

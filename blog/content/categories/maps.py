@@ -36,7 +36,7 @@ class Region(NamedTuple):
     colour: int | None  # None until the category has been drawn
 
 
-class Atlas(NamedTuple):
+class Map(NamedTuple):
     """A large blog's points are a sample of its `posts`. There are none until the map is drawn."""
 
     points: Sequence[Point]
@@ -56,9 +56,9 @@ _COLOURS = select(map_regions)
 _POSTS = select(func.count()).where(LISTED)
 
 
-def read(conn: Connection) -> Atlas:
+def read(conn: Connection) -> Map:
     sizes, colour_of = categories.sizes(conn), colours(conn)
-    return Atlas(
+    return Map(
         [Point(*row) for row in conn.execute(_POINTS).all()],
         [Region(c, sizes[c.id], colour_of.get(c.id)) for c in categories.everything(conn)],
         conn.scalar(_POSTS) or 0,

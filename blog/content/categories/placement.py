@@ -13,10 +13,10 @@ from blog.store.columns import among
 from blog.store.tables import posts
 
 # seed: pinned as an example of its category. author: filed there by hand. engine: free to move.
-Placer = Literal["seed", "author", "engine"]
+PlacedBy = Literal["seed", "author", "engine"]
 
 
-def place(conn: Connection, post_ids: Sequence[int], category_id: int, by: Placer) -> None:
+def place(conn: Connection, post_ids: Sequence[int], category_id: int, by: PlacedBy) -> None:
     categories.by_id(conn, category_id)
     chosen = among(posts.c.id, post_ids)
     if page := conn.scalar(select(posts.c.slug).where(chosen, posts.c.kind == "page")):

@@ -24,7 +24,7 @@ from blog.store import tables
 from blog.store.category_tables import category_summaries as summaries
 from blog.store.tables import categories, posts
 
-Namer = Literal["author", "engine"]
+NamedBy = Literal["author", "engine"]
 MAX_NAME_LENGTH = 200
 MAX_DESCRIPTION_LENGTH = 2000
 
@@ -37,7 +37,7 @@ class Category:
     name: str
     slug: str
     description: str
-    named_by: Namer
+    named_by: NamedBy
     key_words: Sequence[str]
     typical: Sequence[int]
     doubtful: Sequence[int]
@@ -107,7 +107,7 @@ def create(
     conn: Connection,
     name: str,
     *,
-    named_by: Namer = "author",
+    named_by: NamedBy = "author",
     description: str = "",
     slug: str | None = None,
 ) -> int:
@@ -127,7 +127,7 @@ def find_or_create(conn: Connection, name: str) -> int:
     return existing.id if existing else create(conn, name)
 
 
-def rename(conn: Connection, category_id: int, name: str, *, named_by: Namer = "author") -> None:
+def rename(conn: Connection, category_id: int, name: str, *, named_by: NamedBy = "author") -> None:
     """The address follows the name, and the old one redirects."""
     old = by_id(conn, category_id)
     name = _unused_name(conn, name, category_id)

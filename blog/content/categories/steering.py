@@ -113,7 +113,11 @@ def _hand_over(conn: Connection, category: categories.Category) -> None:
 
 
 def _place(
-    conn: Connection, verb: str, category: int | str, post_ids: Sequence[int], by: placement.Placer
+    conn: Connection,
+    verb: str,
+    category: int | str,
+    post_ids: Sequence[int],
+    by: placement.PlacedBy,
 ) -> int:
     if not post_ids:
         raise Invalid("Choose at least one post.")

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import JSON, Connection, bindparam, select
 
-from blog.content.categories.placement import Placer
+from blog.content.categories.placement import PlacedBy
 from blog.content.posts import tags
 from blog.content.urls import byline_path, category_path, post_path
 from blog.content.visibility import KEPT, TRASHED, VISIBLE, Status, status_of
@@ -44,7 +44,7 @@ class Post:
     updated_at: datetime
     trashed_at: datetime | None
     version: int
-    placed_by: Placer
+    placed_by: PlacedBy
     suggestible: bool
     comments_open: bool
     lang: str | None

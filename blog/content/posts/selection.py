@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, tuple_
 
-from blog.content.categories.placement import Placer
+from blog.content.categories.placement import PlacedBy
 from blog.content.posts import reading
 from blog.content.posts.reading import Kind, Post
 from blog.content.visibility import KEPT, TRASHED, VISIBLE, WITH_STATUS, Status
@@ -29,7 +29,7 @@ class Selection:
     status: Status | None = None
     kind: Kind | None = "post"
     category_id: int | None = None
-    placed_by: Placer | None = None
+    placed_by: PlacedBy | None = None
     tag_id: int | None = None
     byline_slug: str | None = None
     since: datetime | None = None

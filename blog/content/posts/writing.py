@@ -25,7 +25,7 @@ from sqlalchemy import (
 from blog.content import changes, redirects, urls
 from blog.content.categories import placement
 from blog.content.categories import records as categories
-from blog.content.categories.placement import Placer
+from blog.content.categories.placement import PlacedBy
 from blog.content.changes import Change
 from blog.content.media import library
 from blog.content.posts import bodies, manuscript, reading, revisions, tags
@@ -46,7 +46,7 @@ class Arrival:
     prepared: Prepared
     slug: str
     category_id: int | None = None
-    placed_by: Placer = "engine"
+    placed_by: PlacedBy = "engine"
     source_id: str | None = None
     feed_id: str | None = None
     updated_at: datetime | None = None

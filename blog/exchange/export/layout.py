@@ -9,7 +9,7 @@ from typing import Literal
 
 from pydantic import BaseModel, TypeAdapter
 
-from blog.content.categories.placement import Placer
+from blog.content.categories.placement import PlacedBy
 from blog.content.posts.reading import Kind
 from blog.content.posts.related import Rule
 from blog.exchange.record import Category, Comment, Format, MediaFile, Status
@@ -42,7 +42,7 @@ class FrontMatter(BaseModel):
     trashed: datetime | None = None
     format: Format = "markdown"
     category: str = ""
-    placed_by: Placer = "author"
+    placed_by: PlacedBy = "author"
     tags: list[str] = []
     author: str = ""
     excerpt: str = ""

@@ -21,7 +21,7 @@ NEARLY_EVERY = 0.9
 FEWEST_TO_JUDGE = 5
 
 
-class Filing:
+class CategoryChooser:
     def __init__(self, slots: Sequence[Slot], source: Source, as_tags: bool) -> None:
         self._source = source
         self._as_tags = as_tags

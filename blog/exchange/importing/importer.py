@@ -25,7 +25,7 @@ from blog.exchange import files
 from blog.exchange.importing import convert, plan, rendering, site_settings, workspace
 from blog.exchange.importing.addresses import Addresses
 from blog.exchange.importing.attachments import Attachments
-from blog.exchange.importing.categories import Filing
+from blog.exchange.importing.categories import CategoryChooser
 from blog.exchange.importing.links import Relinker
 from blog.exchange.importing.plan import Slot
 from blog.exchange.importing.writer import Ready, Writer
@@ -90,7 +90,7 @@ class _Import:
         self.addresses = Addresses(slots, source, redirected)
         self.attachments = Attachments(space, path, options, source)
         self.relinker = Relinker(self.addresses, self.attachments, source)
-        self.filing = Filing(slots, source, options.categories_as_tags)
+        self.filing = CategoryChooser(slots, source, options.categories_as_tags)
         if options.categories_as_tags:
             source.categories.clear()
 

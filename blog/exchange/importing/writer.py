@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 
 from blog.content import changes, redirects, text
 from blog.content.categories import records as categories
-from blog.content.categories.placement import Placer
+from blog.content.categories.placement import PlacedBy
 from blog.content.changes import Change
 from blog.content.posts import related, writing
 from blog.content.posts.manuscript import Prepared
@@ -45,7 +45,7 @@ class Writer:
         self._db, self._source = db, source
         self._batch: list[Ready] = []
         self._characters = 0
-        self._filed: dict[tuple[str, Placer], list[Slot]] = defaultdict(list)
+        self._filed: dict[tuple[str, PlacedBy], list[Slot]] = defaultdict(list)
         self._rules: list[tuple[Slot, Mapping[str, related.Rule]]] = []
 
     def add(self, ready: Ready) -> None:

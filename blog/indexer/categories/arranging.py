@@ -7,8 +7,9 @@ import numpy as np
 from blog.analysis.clustering import fitting, growth
 from blog.analysis.clustering.choose_k import SMALLEST, Search
 from blog.analysis.clustering.fitting import heir, match
-from blog.analysis.clustering.partition import NOWHERE, Indices, Partition
+from blog.analysis.clustering.partition import NOWHERE, Partition
 from blog.analysis.clustering.pins import Pins, attract, settle
+from blog.analysis.sparse import Indices
 from blog.errors import Invalid
 from blog.indexer.categories.filing import Filing
 from blog.indexer.categories.state import State

@@ -15,7 +15,7 @@ from blog.store.database import Database
 from blog.store.tables import categories, posts
 
 
-def against_author(db: Database, seed: int, progress: Progress) -> dict[str, Evaluation]:
+def against_author(db: Database, random_seed: int, progress: Progress) -> dict[str, Evaluation]:
     """An evaluation by "categories", by "tags" or by both, as far as the blog has them."""
     by_hand = select(posts.c.id, categories.c.name).join_from(posts, categories)
     tags: dict[int, tuple[str, ...]] = {}
@@ -31,7 +31,7 @@ def against_author(db: Database, seed: int, progress: Progress) -> dict[str, Eva
         counts = count_terms(documents, site.language, site.ignored_words).matrix
     progress("Fitting categories", 0.9)
     groupings = {"categories": list(map(filed.get, tags)), "tags": sole_tags(list(tags.values()))}
-    tried = {kind: evaluate(counts, names, seed) for kind, names in groupings.items()}
+    tried = {kind: evaluate(counts, names, random_seed) for kind, names in groupings.items()}
     if found := {kind: result for kind, result in tried.items() if result}:
         return found
     raise Invalid(

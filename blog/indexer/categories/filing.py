@@ -10,11 +10,12 @@ from scipy.sparse import csr_array
 from sqlalchemy import Connection, func, select
 
 from blog.analysis.clustering.fitting import CategorySpace
-from blog.analysis.clustering.partition import NOWHERE, Floats, Indices, Partition
+from blog.analysis.clustering.partition import NOWHERE, Partition
 from blog.analysis.clustering.pins import Pins
 from blog.analysis.naming.names import word_shares
 from blog.analysis.naming.summary import Summary
 from blog.analysis.related.model import Snapshot
+from blog.analysis.sparse import Floats, Indices
 from blog.content import settings
 from blog.content.categories import deletions, history
 from blog.content.categories import records as categories

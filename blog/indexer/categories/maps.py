@@ -7,10 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from sqlalchemy import Connection, delete, select
 
-from blog.analysis.clustering.partition import NOWHERE, Floats, Indices, Partition
+from blog.analysis.clustering.partition import NOWHERE, Partition
 from blog.analysis.maps import colours, hierarchy, layout
 from blog.analysis.maps.tree import Tree
 from blog.analysis.related.model import Snapshot
+from blog.analysis.sparse import Floats, Indices
 from blog.content.categories import maps
 from blog.content.jobs import Progress
 from blog.indexer.categories.filing import Filing, rows_of

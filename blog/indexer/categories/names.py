@@ -5,9 +5,10 @@ from functools import cache, partial
 import numpy as np
 from sqlalchemy import Connection, exists, func, literal_column, select
 
-from blog.analysis.clustering.partition import NOWHERE, Indices
+from blog.analysis.clustering.partition import NOWHERE
 from blog.analysis.naming.names import Namer, still_fits
 from blog.analysis.naming.summary import Summary
+from blog.analysis.sparse import Indices
 from blog.analysis.text.counts import Document
 from blog.analysis.text.words import search_text
 from blog.content.visibility import LISTED

@@ -9,10 +9,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from sqlalchemy import Connection, func, select
 
-from blog.analysis.clustering.partition import NOWHERE, TINY, Indices, Mask, dense
+from blog.analysis.clustering.partition import NOWHERE, TINY, dense
 from blog.analysis.clustering.pins import MARGIN, settle
 from blog.analysis.naming.summary import REASONS
 from blog.analysis.related.model import Snapshot
+from blog.analysis.sparse import Indices, Mask
 from blog.content.jobs import JobKind
 from blog.content.visibility import VISIBLE
 from blog.indexer.categories import results

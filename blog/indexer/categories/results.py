@@ -11,8 +11,9 @@ from sqlalchemy.dialects.sqlite import insert
 
 from blog.analysis.clustering.choose_k import overlaps
 from blog.analysis.clustering.fitting import heir
-from blog.analysis.clustering.partition import NOWHERE, Indices
+from blog.analysis.clustering.partition import NOWHERE
 from blog.analysis.naming.summary import TYPICAL_POSTS, Summary
+from blog.analysis.sparse import Indices
 from blog.content.categories import records as categories
 from blog.indexer.categories.filing import Filing
 from blog.store import bulk

@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 from sqlalchemy import Connection, delete, select
 
 from blog.analysis import sparse
-from blog.analysis.related.model import Entry, Model
+from blog.analysis.related.model import Match, Model
 from blog.analysis.related.neighbours import NEAREST, Neighbours
 from blog.analysis.related.space import Space
-from blog.analysis.sparse import Rows
+from blog.analysis.sparse import Indices
 from blog.analysis.text.corpus import Corpus
 from blog.analysis.text.counts import COUNT_STEP, by_term
 from blog.analysis.text.vocabulary import Page, Vocabulary
@@ -69,7 +69,7 @@ def save_page(conn: Connection, page: Page, *, first: bool) -> None:
         conn.execute(index_vocabulary.insert(), values)
 
 
-def entry_rows(model: Model, rows: Rows) -> list[tuple[Any, ...]]:
+def entry_rows(model: Model, rows: Indices) -> list[tuple[Any, ...]]:
     """These rows of the model, as rows of `index_entries`."""
     corpus, near = model.corpus, model.neighbours[rows]
     neighbours = np.empty(near.rows.shape, _NEIGHBOUR)
@@ -87,7 +87,7 @@ def entry_rows(model: Model, rows: Rows) -> list[tuple[Any, ...]]:
     return list(zip(*columns, strict=True))
 
 
-def related_rows(lists: Iterable[tuple[int, list[Entry]]]) -> list[tuple[int, str]]:
+def related_rows(lists: Iterable[tuple[int, list[Match]]]) -> list[tuple[int, str]]:
     """Related lists, as rows of `related`."""
     return [(post_id, _to_json(entries)) for post_id, entries in lists]
 

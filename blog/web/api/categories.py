@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from blog.content.categories import explanations, steering
 from blog.content.categories import records as categories
-from blog.content.categories.placement import Placer
+from blog.content.categories.placement import PlacedBy
 from blog.content.posts import reading
 from blog.content.posts.selection import Selection
 from blog.errors import Invalid, NotFound
@@ -40,7 +40,7 @@ class Merger(Input):
 
 class Placement(TypedDict):
     category: CategoryLink | None
-    placed_by: Placer
+    placed_by: PlacedBy
     fit: Annotated[
         float | None,
         about("The cosine to the rest of its category. Null until it is published and indexed."),
@@ -169,7 +169,7 @@ def explain_placement(call: Call, conn: Connection, slug: str) -> Placement:
 
 def _unchanged(call: Call, conn: Connection, slug: str) -> int:
     category = find.category(call, conn, slug)
-    call.require(category_shapes.edition(category))
+    call.require(category_shapes.fingerprint(category))
     return category.id
 
 

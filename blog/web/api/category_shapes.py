@@ -25,7 +25,7 @@ class CategoryCard(CategoryLink):
     size: Annotated[int, about("How many of its posts readers can see.")]
     key_words: list[str]
     named_by: NotRequired[
-        Annotated[categories.Namer, about("With a token. The engine leaves the author's alone.")]
+        Annotated[categories.NamedBy, about("With a token. The engine leaves the author's alone.")]
     ]
     mixed: NotRequired[Annotated[bool, about("With a token. It seems to hold several subjects.")]]
 
@@ -57,7 +57,7 @@ def card(call: Call, category: categories.Category, size: int) -> CategoryCard:
 
 def full(call: Call, conn: Connection, category_id: int) -> Category:
     category = categories.by_id(conn, category_id)
-    call.stamp(edition(category))
+    call.stamp(fingerprint(category))
     others = {other.id: other for other in categories.everything(conn)}
 
     def members(post_ids: Sequence[int]) -> list[PostLink]:
@@ -76,5 +76,5 @@ def full(call: Call, conn: Connection, category_id: int) -> Category:
     }
 
 
-def edition(category: categories.Category) -> object:
+def fingerprint(category: categories.Category) -> object:
     return category.id, category.name, category.description

@@ -66,13 +66,13 @@ def list_comments(call: Call, conn: Connection, query: CommentQuery) -> List[Com
 def read_comment(call: Call, conn: Connection, id: int) -> Comment:
     """Read a comment."""
     comment = comments.get(conn, id)
-    call.stamp(_edition(comment))
+    call.stamp(_fingerprint(comment))
     return _full(call, conn, [comment])[0]
 
 
 def moderate_comment(call: Call, conn: Connection, id: int, body: Verdict) -> Comment:
     """Approve a comment, hold it or mark it as spam."""
-    call.require(_edition(comments.get(conn, id)))
+    call.require(_fingerprint(comments.get(conn, id)))
     comments.moderate(conn, [id], body.status)
     return read_comment(call, conn, id)
 
@@ -82,7 +82,7 @@ def delete_comment(call: Call, conn: Connection, id: int) -> None:
 
     Replies to it stay.
     """
-    call.require(_edition(comments.get(conn, id)))
+    call.require(_fingerprint(comments.get(conn, id)))
     comments.remove(conn, [id])
 
 
@@ -96,7 +96,7 @@ def reply_to_comment(call: Call, conn: Connection, id: int, body: Reply) -> Comm
     return read_comment(call, conn, reply.id)
 
 
-def _edition(comment: comments.Comment) -> object:
+def _fingerprint(comment: comments.Comment) -> object:
     return comment.id, comment.status
 
 

@@ -97,7 +97,7 @@ def list_media_uses(call: Call, conn: Connection, id: int) -> List[PostCard]:
 
 def update_media(call: Call, conn: Connection, id: int, body: MediaChanges) -> MediaFile:
     """Change a file's alt text."""
-    call.require(_edition(library.by_id(conn, id)))
+    call.require(_fingerprint(library.by_id(conn, id)))
     return _stamped(call, library.set_alt(conn, id, body.alt))
 
 
@@ -107,16 +107,16 @@ def delete_media(call: Call, id: int, query: Deletion) -> None:
     One that is in use is refused with 409, unless `force` is set.
     """
     with call.db.read() as conn:
-        call.require(_edition(library.by_id(conn, id)))
+        call.require(_fingerprint(library.by_id(conn, id)))
     library.delete(call.db, id, even_if_used=query.force)
 
 
-def _edition(item: library.Item) -> object:
+def _fingerprint(item: library.Item) -> object:
     return item.id, item.alt
 
 
 def _stamped(call: Call, item: library.Item) -> MediaFile:
-    call.stamp(_edition(item))
+    call.stamp(_fingerprint(item))
     return _file(call, item)
 
 

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from blog.content.categories import maps
 from blog.content.categories import records as categories
-from blog.content.categories.placement import Placer
+from blog.content.categories.placement import PlacedBy
 from blog.content.posts import manuscript, reading
 from blog.content.posts.reading import Body, Kind
 from blog.content.posts.related import Related
@@ -96,7 +96,7 @@ class PostCard(PostLink):
     excerpt: NotRequired[Annotated[str, about("With a token.")]]
     suggestible: NotRequired[Annotated[bool, about("With a token.")]]
     pinned: NotRequired[Annotated[bool, about("With a token. True unless the engine placed it.")]]
-    placed_by: NotRequired[Annotated[Placer, about("With a token. A seed is a pinned example.")]]
+    placed_by: NotRequired[Annotated[PlacedBy, about("With a token. A seed is a pinned example.")]]
 
 
 class PostText(TypedDict):
@@ -167,7 +167,7 @@ def listed(call: Call, conn: Connection, posts: Sequence[reading.Post]) -> list[
 
 
 def full(call: Call, conn: Connection, post: reading.Post) -> Post:
-    call.stamp(edition(post))
+    call.stamp(fingerprint(post))
     body = reading.body(conn, post)
     return {**card(call, post), **_text(call, body), "html": rebase(body.html, call.site)}
 
@@ -179,7 +179,7 @@ def related(call: Call, found: Sequence[Related]) -> list[RelatedPost]:
     ]
 
 
-def edition(post: reading.Post) -> object:
+def fingerprint(post: reading.Post) -> object:
     return post.id, post.version
 
 

@@ -160,7 +160,7 @@ def page_of(call: Call, conn: Connection, query: Paged, chosen: Selection) -> Li
 
 def version(call: Call, post: reading.Post) -> int | None:
     """The version that a write must still find when it takes the lock, if the caller named one."""
-    return post.version if call.require(post_shapes.edition(post)) else None
+    return post.version if call.require(post_shapes.fingerprint(post)) else None
 
 
 def saved(call: Call, post: reading.Post) -> Post:

@@ -1,1 +1,1 @@
-"""Geometry for the pictures. The macros in templates/charts turn it into SVG."""
+"""Geometry for the charts. The macros in templates/charts turn it into SVG."""

@@ -1,4 +1,4 @@
-"""Pictures as SVG files that need no page around them."""
+"""Charts as SVG files that need no page around them."""
 
 from collections.abc import Sequence
 

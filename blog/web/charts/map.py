@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from blog.analysis.maps.colours import spacing
-from blog.content.categories.maps import Atlas
+from blog.content.categories.maps import Map
 from blog.web.charts import labels
 from blog.web.charts.labels import Frame, Label
 
@@ -49,10 +49,10 @@ class Chart(NamedTuple):
     posts: int
 
 
-def chart(atlas: Atlas, focus: int | None = None, category_path: str | None = None) -> Chart:
+def chart(drawn: Map, focus: int | None = None, category_path: str | None = None) -> Chart:
     """All but the category `focus` fade. Names link to `category_path` with the id, if given."""
     dots: dict[int | None, list[Dot]] = {}
-    for point in atlas.points:
+    for point in drawn.points:
         dot = Dot(point.x, point.y, point.title or "Untitled", point.path, point.seed)
         dots.setdefault(point.category_id, []).append(dot)
     regions = [
@@ -63,11 +63,11 @@ def chart(atlas: Atlas, focus: int | None = None, category_path: str | None = No
             dots[category.id],
             focus not in (None, category.id),
         )
-        for category, _, colour in atlas.regions
+        for category, _, colour in drawn.regions
         if category.id in dots
     ]
     unfiled = [Region(None, None, None, dots[None], focus is not None)] if None in dots else []
-    return of_regions([*regions, *unfiled], atlas.posts)
+    return of_regions([*regions, *unfiled], drawn.posts)
 
 
 def of_regions(regions: Sequence[Region], posts: int) -> Chart:

@@ -73,7 +73,7 @@ def category(visit: Visit, conn: Connection) -> Response:
 def blog_map(visit: Visit, conn: Connection) -> Response:
     drawn = maps.read(conn)
     chart = map_chart.chart(drawn) if drawn.points else None
-    return show(visit, conn, "map.html", atlas=drawn, chart=chart, subjects=by_size(visit, conn))
+    return show(visit, conn, "map.html", chart=chart, subjects=by_size(visit, conn))
 
 
 def _starters(conn: Connection, shown: list[Category]) -> dict[int, list[reading.Post]]:

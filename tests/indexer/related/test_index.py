@@ -125,7 +125,7 @@ def test_a_restart_counts_nothing_writes_nothing_and_has_the_same_model(blog, pu
     catch_up(blog.db)
     forbid(monkeypatch, counts._Batch, "add")
     with monkeypatch.context() as patch:
-        for name in "save_related", "save_entries":
+        for name in "related_rows", "entry_rows":
             forbid(patch, storage, name)
         catch_up(blog.db)
     ours, theirs = running.model, opened(blog.db).model

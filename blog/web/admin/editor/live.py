@@ -14,30 +14,30 @@ from blog.indexer.socket.client import Analysis, analyze
 from blog.markup.render import Rendered, render
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.editor.form import split_tags
-from blog.web.admin.editor.state import Desk
+from blog.web.admin.editor.state import EditorState
 from blog.web.admin.post_list import matching
 
 POSTS_OFFERED = 6
 
 
 def autosave(visit: AdminVisit) -> Response:
-    desk = Desk.receive(visit)
+    editing = EditorState.receive(visit)
     with visit.db.write(public=False) as conn:
-        desk.autosave(conn)
-    return JSONResponse({"kept": bool(desk.form.changed)})
+        editing.autosave(conn)
+    return JSONResponse({"kept": bool(editing.form.changed)})
 
 
 def preview(visit: AdminVisit) -> Response:
-    return JSONResponse({"html": visit.prose(_rendered(visit, Desk.receive(visit)).html)})
+    return JSONResponse({"html": visit.prose(_rendered(visit, EditorState.receive(visit)).html)})
 
 
 def suggestions(visit: AdminVisit) -> Response:
-    desk = Desk.receive(visit)
-    rendered = _rendered(visit, desk)
-    analysis = _analysis(visit, desk, rendered)
+    editing = EditorState.receive(visit)
+    rendered = _rendered(visit, editing)
+    analysis = _analysis(visit, editing, rendered)
     with visit.db.read() as conn:
         found = related.from_entries(conn, analysis.related) if analysis else []
-    filed = desk.post and desk.post.category
+    filed = editing.post and editing.post.category
     context = {"text": rendered, "analysis": analysis, "related": found, "filed": filed}
     return HTMLResponse(visit.fill("admin/editor/suggestions.html", **context))
 
@@ -47,20 +47,22 @@ def find_posts(visit: AdminVisit, conn: Connection) -> Response:
     return HTMLResponse(visit.fill("admin/editor/found.html", posts=found))
 
 
-def _rendered(visit: AdminVisit, desk: Desk) -> Rendered:
+def _rendered(visit: AdminVisit, editing: EditorState) -> Rendered:
     with visit.db.read() as conn:
-        return render(desk.form.values["body"], desk.form.choice("format"), library.pictures(conn))
+        return render(
+            editing.form.values["body"], editing.form.choice("format"), library.pictures(conn)
+        )
 
 
-def _analysis(visit: AdminVisit, desk: Desk, text: Rendered) -> Analysis | None:
+def _analysis(visit: AdminVisit, editing: EditorState, text: Rendered) -> Analysis | None:
     """None while the indexer is down: the author writes on undisturbed."""
-    typed, lang = desk.form.values, None
+    typed, lang = editing.form.values, None
     with suppress(Invalid):  # it may be half typed
         lang = settings.language_code(typed["lang"], "lang")
     tags = tuple(split_tags(typed["tags"]))
     try:
         return analyze(
-            visit.db, typed["title"], text.text, text.code, text.linked, lang, desk.post_id, tags
+            visit.db, typed["title"], text.text, text.code, text.linked, lang, editing.post_id, tags
         )
     except Unavailable:
         return None

@@ -14,7 +14,7 @@ from blog.errors import BlogError, Conflict, Invalid, Stale, Unavailable
 from blog.store.columns import now
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.editor.form import slug_follows_title
-from blog.web.admin.editor.state import Desk
+from blog.web.admin.editor.state import EditorState
 from blog.web.theme import minute
 
 # What each button adds to the changed fields. "save" adds nothing.
@@ -29,39 +29,39 @@ _ASIDES = ("share", "unshare", "trash", "restore")
 
 
 def open_editor(visit: AdminVisit, conn: Connection) -> Response:
-    desk = Desk.load(visit, conn, visit.params.get("id"))
-    for work in autosaves.of_post(conn, desk.post_id):
+    editing = EditorState.load(visit, conn, visit.params.get("id"))
+    for work in autosaves.of_post(conn, editing.post_id):
         if work.editor == visit.query.get("work"):
             # Under an id of its own, since the tab that began the work may still be open.
             typed = autosaves.form_of(conn, work) | {"editor": "", "resumed": work.stamp}
-            desk = replace(desk, form=desk.form.as_sent(typed))
-            return desk.show(visit, conn, resumed=work)
-    return desk.show(visit, conn)
+            editing = replace(editing, form=editing.form.as_sent(typed))
+            return editing.show(visit, conn, resumed=work)
+    return editing.show(visit, conn)
 
 
 def save(visit: AdminVisit) -> Response:
-    desk, button = Desk.receive(visit), visit.field("do")
-    if desk.post is None and "id" in visit.params:
+    editing, button = EditorState.receive(visit), visit.field("do")
+    if editing.post is None and "id" in visit.params:
         deleted = Conflict("This post has been deleted. Save again to keep your text as a new one.")
-        return _hand_back(visit, desk, deleted)
-    if desk.post and button in _ASIDES:
-        return _aside(visit, desk, desk.post, button)
+        return _hand_back(visit, editing, deleted)
+    if editing.post and button in _ASIDES:
+        return _aside(visit, editing, editing.post, button)
     try:
-        fields = desk.form.changed_fields(visit.settings.zone) | _BUTTONS.get(button, {})
-        _check_category(visit, desk.form.changed)
-        post = _store(visit, desk, fields)
+        fields = editing.form.changed_fields(visit.settings.zone) | _BUTTONS.get(button, {})
+        _check_category(visit, editing.form.changed)
+        post = _store(visit, editing, fields)
     except Stale:
-        return _clash(visit, desk)
+        return _clash(visit, editing)
     except Unavailable:
         raise  # nothing can be written, not even an autosave; the browser still holds the text
     except BlogError as error:
-        return _hand_back(visit, desk, error)
-    rules = desk.form.changed_rules
+        return _hand_back(visit, editing, error)
+    rules = editing.form.changed_rules
     with visit.db.write(public=bool(rules)) as conn:
         for other in reading.by_ids(conn, list(rules.keys() - {post.id}), owner=True):
             related.set_rule(conn, post.id, other.id, rules[other.id])
-        desk.forget_autosave(conn)
-    return visit.done(f"/admin/posts/{post.id}", _outcome(visit, desk.post, post))
+        editing.forget_autosave(conn)
+    return visit.done(f"/admin/posts/{post.id}", _outcome(visit, editing.post, post))
 
 
 def discard(visit: AdminVisit) -> Response:
@@ -80,32 +80,32 @@ def _check_category(visit: AdminVisit, changed: dict[str, str]) -> None:
                 raise Invalid(f"“{name}” has been renamed or removed. Choose again.", "category")
 
 
-def _store(visit: AdminVisit, desk: Desk, fields: dict[str, Any]) -> Post:
-    if desk.post is None:
-        return writing.create(visit.db, replace(desk.saved, **fields))
+def _store(visit: AdminVisit, editing: EditorState, fields: dict[str, Any]) -> Post:
+    if editing.post is None:
+        return writing.create(visit.db, replace(editing.saved, **fields))
     if not fields:
-        return desk.post
-    if slug_follows_title(desk.saved) and "slug" not in fields:
+        return editing.post
+    if slug_follows_title(editing.saved) and "slug" not in fields:
         fields["slug"] = ""
-    if desk.post.status == "scheduled":  # it keeps its time unless another is given
-        fields.setdefault("published_at", desk.post.published_at)
-    return writing.edit(visit.db, desk.post.id, fields, desk.form.version)
+    if editing.post.status == "scheduled":  # it keeps its time unless another is given
+        fields.setdefault("published_at", editing.post.published_at)
+    return writing.edit(visit.db, editing.post.id, fields, editing.form.version)
 
 
-def _clash(visit: AdminVisit, desk: Desk) -> Response:
+def _clash(visit: AdminVisit, editing: EditorState) -> Response:
     """Keep both texts, and let the next save put this one in the other's place."""
-    typed, kept = desk.form.values, None
+    typed, kept = editing.form.values, None
     with visit.db.write(public=False) as conn:
-        current = Desk.load(visit, conn, desk.post_id)
-        if desk.post and desk.form.changed.keys() & {"title", "body"}:
-            text = Manuscript(typed["title"], typed["body"], desk.form.choice("format"))
-            kept = revisions.keep(conn, desk.post.id, text, now(), "conflict")
+        current = EditorState.load(visit, conn, editing.post_id)
+        if editing.post and editing.form.changed.keys() & {"title", "body"}:
+            text = Manuscript(typed["title"], typed["body"], editing.form.choice("format"))
+            kept = revisions.keep(conn, editing.post.id, text, now(), "conflict")
     error = Stale("This post was changed somewhere else after you opened it here.")
-    merged = replace(current, form=desk.form.on_top_of(current.form))
+    merged = replace(current, form=editing.form.on_top_of(current.form))
     return _hand_back(visit, merged, error, clash=kept)
 
 
-def _aside(visit: AdminVisit, desk: Desk, post: Post, button: str) -> Response:
+def _aside(visit: AdminVisit, editing: EditorState, post: Post, button: str) -> Response:
     with visit.db.write(public=button in ("trash", "restore")) as conn:
         if button == "trash":
             writing.trash(conn, [post.id])
@@ -113,20 +113,24 @@ def _aside(visit: AdminVisit, desk: Desk, post: Post, button: str) -> Response:
             writing.restore(conn, [post.id])
         else:
             (previews.share if button == "share" else previews.revoke)(conn, post.id)
-        current = Desk.load(visit, conn, post.id)
+        current = EditorState.load(visit, conn, post.id)
     # Having seen every change so far, the form has no clash with this one.
-    form = desk.form.on_top_of(current.form) if desk.form.version == post.version else desk.form
+    form = (
+        editing.form.on_top_of(current.form)
+        if editing.form.version == post.version
+        else editing.form
+    )
     return _hand_back(visit, replace(current, form=form))
 
 
 def _hand_back(
-    visit: AdminVisit, desk: Desk, refusal: BlogError | None = None, **context: object
+    visit: AdminVisit, editing: EditorState, refusal: BlogError | None = None, **context: object
 ) -> Response:
     visit.refusal = refusal
     with visit.db.write(public=False) as conn:
-        desk.autosave(conn)
+        editing.autosave(conn)
     with visit.db.read() as conn:
-        return desk.show(visit, conn, **context)
+        return editing.show(visit, conn, **context)
 
 
 def _outcome(visit: AdminVisit, before: Post | None, after: Post) -> str:

@@ -19,7 +19,7 @@ from blog.web.reader import stylesheet
 
 
 @dataclass(frozen=True, slots=True)
-class Desk:
+class EditorState:
     post: Post | None  # None until it is first saved
     saved: Manuscript
     form: PostForm
@@ -40,13 +40,15 @@ class Desk:
     def receive(cls, visit: AdminVisit) -> Self:
         """With the form as it was sent. If its post has been deleted, it is a new post's."""
         with visit.db.read() as conn:
-            desk = blank = cls.load(visit, conn, None)
+            editing = blank = cls.load(visit, conn, None)
             with suppress(NotFound):
-                desk = cls.load(visit, conn, visit.params["id"]) if "id" in visit.params else blank
-        form = desk.form.as_sent(visit.form)
-        if desk.post is None:
+                editing = (
+                    cls.load(visit, conn, visit.params["id"]) if "id" in visit.params else blank
+                )
+        form = editing.form.as_sent(visit.form)
+        if editing.post is None:
             form = replace(form, loaded=blank.form.loaded, version=None)
-        return replace(desk, form=form)
+        return replace(editing, form=form)
 
     @property
     def post_id(self) -> int | None:
@@ -76,7 +78,7 @@ class Desk:
         shown = [item.post.id for item in related.of_post(conn, post)] if post else []
         return visit.render(
             "admin/editor/page.html",
-            desk=self,
+            editing=self,
             post=post,
             form=form,
             limits=LIMITS,

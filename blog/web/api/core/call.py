@@ -41,9 +41,9 @@ class Call(Visit):
             return moment
         return moment.replace(tzinfo=self.settings.zone)
 
-    def stamp(self, edition: object) -> None:
+    def stamp(self, fingerprint: object) -> None:
         """Name the state of what is answered, for a later `require` to compare with."""
-        self._stamp = _digest(repr(edition).encode())
+        self._stamp = _digest(repr(fingerprint).encode())
 
     def etag(self, body: bytes) -> str | None:
         """The stamp, for If-Match, and then the whole answer, for If-None-Match.
@@ -52,12 +52,12 @@ class Call(Visit):
         """
         return self._stamp and f'"{self._stamp}-{_digest(body)}"'
 
-    def require(self, edition: object) -> bool:
+    def require(self, fingerprint: object) -> bool:
         """Refuse a write whose If-Match names another state. Returns whether it named this one."""
         wanted = self.request.headers.get("if-match")
         if wanted is None or wanted.strip() == "*":
             return False
-        if _digest(repr(edition).encode()) not in wanted:
+        if _digest(repr(fingerprint).encode()) not in wanted:
             raise Stale("It has changed since you read it. Read it again for its new ETag.")
         return True
 
