@@ -10,9 +10,13 @@ category_summaries = Table(
     part_of("category_id", "categories.id", primary_key=True),
     Column("key_words", JSON, nullable=False),
     Column("typical", JSON, nullable=False),  # post ids, nearest the centroid first
-    Column("doubtful", JSON, nullable=False),  # post ids, most doubtful first
     Column("neighbours", JSON, nullable=False),  # category ids, nearest first
     Column("mixed", Boolean, nullable=False),
+    # For a category with seeds, post ids: the nearest that did not follow, the weakest that did.
+    Column("nearby", JSON, nullable=False),
+    Column("weakest", JSON, nullable=False),
+    # Another category that looks like the same subject.
+    Column("twin_id", Integer, ForeignKey("categories.id", ondelete="SET NULL")),
 )
 
 fits = Table(
@@ -22,5 +26,24 @@ fits = Table(
     Column("fit", Float, nullable=False),  # cosine to its category's centroid
     Column("runner_up_id", Integer, ForeignKey("categories.id", ondelete="SET NULL")),
     Column("runner_up_fit", Float),
+    Column("doubtful", Boolean, nullable=False),  # a close call, or a poor fit
     Column("reasons", JSON, nullable=False),  # the words that tie it to its category
+    Column("choices", JSON, nullable=False),  # for a post in no category, the nearest ones' ids
+)
+
+# The posts that a category's seeds drew, and where from. A row holds while its post is still there.
+followers = Table(
+    "followers",
+    metadata,
+    part_of("post_id", "posts.id", primary_key=True),
+    part_of("category_id", "categories.id", nullable=False),
+    Column("former_id", Integer, ForeignKey("categories.id", ondelete="SET NULL")),
+)
+
+name_suggestions = Table(
+    "name_suggestions",
+    metadata,
+    part_of("category_id", "categories.id", primary_key=True),
+    Column("names", JSON, nullable=False),  # best first
+    Column("basis", JSON, nullable=False),  # what they were drawn from, to tell when they are stale
 )

@@ -214,7 +214,8 @@ def test_the_supervisor_restarts_a_killed_indexer_and_takes_it_down(blog, publis
 
 PARENT = """
 import pathlib, sys
-from blog.indexer import client, command, status, supervisor
+from blog.indexer import command, status, supervisor
+from blog.indexer.socket import client
 from blog.store.database import Database
 with supervisor.Supervisor(Database(pathlib.Path(sys.argv[1]))):
     print("numpy" in sys.modules, flush=True)

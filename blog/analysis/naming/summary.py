@@ -16,7 +16,6 @@ from blog.analysis.sparse import Floats, Indices, Mask
 
 KEY_WORDS = 5
 TYPICAL_POSTS = 8
-DOUBTFUL_POSTS = 8
 NEIGHBOURS = 3
 REASONS = 4
 # A post is doubtful if its second choice comes this close, or its fit is this far below the median.
@@ -55,16 +54,14 @@ class Summary:
         posts = np.flatnonzero(self.partition.labels == cluster)
         return posts[np.argsort(-self.fits[posts], kind="stable")]
 
-    def doubtful(self, cluster: int, free: Mask) -> Indices:
-        """Of the posts that the engine put there, those it is least sure of. None is typical."""
-        posts = self.members(cluster)
-        if not posts.size:
-            return posts
-        fits, seconds = self.fits[posts], self.runners_up[1][posts]
-        unsure = (seconds > CLOSE_SECOND * fits) | (fits < POOR_FIT * np.median(fits))
-        order = np.argsort(fits - seconds, kind="stable")
-        unsure[:TYPICAL_POSTS] = False
-        return posts[order[(unsure & free[posts])[order]]][:DOUBTFUL_POSTS]
+    @cached_property
+    def doubtful(self) -> Mask:
+        """(posts,) whether its second choice comes close, or it fits its cluster poorly."""
+        unsure = self.runners_up[1] > CLOSE_SECOND * self.fits
+        for cluster in np.flatnonzero(self.partition.sizes()):
+            inside = self.partition.labels == cluster
+            unsure |= inside & (self.fits < POOR_FIT * np.median(self.fits[inside]))
+        return unsure
 
     def key_words(self, cluster: int) -> list[str]:
         """The heaviest terms of its centroid, less those that are as heavy in the other posts."""

@@ -13,8 +13,7 @@ from blog.store.category_tables import fits
 from blog.store.columns import among
 from blog.store.tables import posts
 
-# A second choice that comes this close is worth telling the author about.
-CLOSE_CALL = 0.85
+DOUBTFUL_SHOWN = 8
 
 
 class Explanation(NamedTuple):
@@ -22,10 +21,7 @@ class Explanation(NamedTuple):
     words: Sequence[str]  # those that tie it there, the strongest first
     runner_up: Category | None
     runner_up_fit: float | None
-
-    @property
-    def is_close(self) -> bool:
-        return (self.runner_up_fit or 0) > CLOSE_CALL * self.fit
+    doubtful: bool  # the runner-up comes close, or the fit is poor
 
 
 def why(conn: Connection, post: Post) -> Explanation | None:
@@ -42,7 +38,7 @@ def of_posts(conn: Connection, asked: Sequence[Post]) -> dict[int, Explanation]:
         # Just after a move, the stored runner-up may be the very category that the post is in.
         second = None if row.runner_up_id == filed[row.post_id] else shown.get(row.runner_up_id)
         found[row.post_id] = Explanation(
-            row.fit, row.reasons, second, row.runner_up_fit if second else None
+            row.fit, row.reasons, second, row.runner_up_fit if second else None, row.doubtful
         )
     return found
 
@@ -51,3 +47,10 @@ def usual_fit(conn: Connection, category_id: int) -> float:
     """The mean fit of the category's posts, which one post's fit can be held against."""
     members = select(func.avg(fits.c.fit)).join(posts).where(posts.c.category_id == category_id)
     return conn.scalar(members.where(VISIBLE)) or 0.0
+
+
+def doubtful(conn: Connection, category_id: int, limit: int = DOUBTFUL_SHOWN) -> list[int]:
+    """The posts that the engine filed in the category and is least sure of, the closest first."""
+    filed = posts.c.category_id == category_id, posts.c.placed_by == "engine"
+    unsure = select(fits.c.post_id).join(posts).where(*filed, fits.c.doubtful, VISIBLE)
+    return list(conn.scalars(unsure.order_by(fits.c.fit - fits.c.runner_up_fit).limit(limit)))

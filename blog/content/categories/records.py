@@ -31,7 +31,7 @@ MAX_DESCRIPTION_LENGTH = 2000
 
 @dataclass(frozen=True, slots=True)
 class Category:
-    """The last five fields are the engine's; `typical` and `doubtful` may name withdrawn posts."""
+    """The fields from `key_words` on are the engine's. `typical` may name withdrawn posts."""
 
     id: int
     name: str
@@ -40,7 +40,6 @@ class Category:
     named_by: NamedBy
     key_words: Sequence[str]
     typical: Sequence[int]
-    doubtful: Sequence[int]
     neighbours: Sequence[int]
     mixed: bool
 
@@ -51,8 +50,8 @@ class Category:
 
 _ALL = select(
     *categories.c["id", "name", "slug", "description", "named_by"],
-    *summaries.c["key_words", "typical", "doubtful", "neighbours", "mixed"],
-).outerjoin_from(categories, summaries)
+    *summaries.c["key_words", "typical", "neighbours", "mixed"],
+).outerjoin_from(categories, summaries, summaries.c.category_id == categories.c.id)
 _IN_CATEGORY = posts.c.category_id == categories.c.id
 _SHOWN = exists().where(_IN_CATEGORY, LISTED)
 _BY_NAME = _ALL.order_by(categories.c.name_key)
@@ -189,8 +188,8 @@ def _first(conn: Connection, condition: ColumnElement[bool]) -> Category | None:
 
 
 def _category(row: Sequence[Any]) -> Category:
-    *own, key_words, typical, doubtful, neighbours, mixed = row
-    own += key_words or (), typical or (), doubtful or (), neighbours or (), bool(mixed)
+    *own, key_words, typical, neighbours, mixed = row
+    own += key_words or (), typical or (), neighbours or (), bool(mixed)
     return Category(*own)
 
 

@@ -12,6 +12,7 @@ from blog.analysis.clustering.pins import Pins, attract, settle
 from blog.analysis.sparse import Indices
 from blog.errors import Invalid
 from blog.indexer.categories.filing import Filing
+from blog.indexer.categories.names import aptness
 from blog.indexer.categories.state import State
 
 # Categories are reviewed each time the blog changes by a tenth, within these numbers of posts.
@@ -158,6 +159,6 @@ def _named_parts_stay(filing: Filing, partition: Partition) -> Partition:
             continue
         staying = np.flatnonzero(partition.labels == old)
         name = filing.categories[old].name
-        if sum(filing.name_shares(name, leaving)) > 2 * sum(filing.name_shares(name, staying)):
+        if aptness(filing, name, leaving) > 2 * aptness(filing, name, staying):
             partition = partition.moved(staying, new).moved(leaving, old)
     return partition

@@ -12,7 +12,6 @@ from sqlalchemy import Connection, func, select
 from blog.analysis.clustering.fitting import CategorySpace
 from blog.analysis.clustering.partition import NOWHERE, Partition
 from blog.analysis.clustering.pins import Pins
-from blog.analysis.naming.names import word_shares
 from blog.analysis.naming.summary import Summary
 from blog.analysis.related.model import Snapshot
 from blog.analysis.sparse import Floats, Indices
@@ -88,12 +87,9 @@ class Filing:
         spellings = self.snapshot.spellings
         return Summary(partition, [spellings[column] for column in self.space.columns.tolist()])
 
-    def name_shares(self, name: str, rows: Indices) -> list[float]:
-        """For each word of a name, the share of these posts that have it."""
-        return word_shares(name, self.snapshot.counts[rows], self._columns, self.site.language)
-
     @cached_property
-    def _columns(self) -> dict[str, int]:
+    def columns(self) -> dict[str, int]:
+        """Each term's column in the snapshot's counts."""
         return {term: column for column, term in enumerate(self.snapshot.terms)}
 
     def ids(self, rows: Indices) -> list[int]:

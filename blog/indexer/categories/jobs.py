@@ -100,7 +100,8 @@ def _reorganise(db: Database, snapshot: Snapshot, decide: Decide, progress: Prog
         with db.write() as conn:
             if _decisions(conn) != decisions:
                 continue
-            ids = results.rearrange(conn, filing, partition.labels, names)
+            ids = results.rearrange(conn, filing, partition.labels, names.new)
+            category_names.store(conn, names, ids)
             results.store_descriptions(conn, described, ids)
             category_state.save(conn, _next_state(filing, state, reviewed))
         progress("Explaining each post's place", 0.8)
@@ -145,7 +146,7 @@ def _proposal(
     proposed = [
         {
             "id": known[label].id if label < len(known) else None,
-            "name": names.get(label) or known[label].name,
+            "name": names.new.get(label) or known[label].name,
             "key_words": summary.key_words(label),
             "size": int(partition.sizes()[label]),
             "typical": filing.ids(summary.members(label)[:TYPICAL_POSTS]),

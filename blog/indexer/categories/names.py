@@ -1,18 +1,23 @@
 """Which categories need a name from the engine, and the stored text to take it from."""
 
+import json
+from collections.abc import Sequence
 from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection, exists, func, literal_column, select
 
 from blog.analysis.clustering.partition import NOWHERE
-from blog.analysis.naming.names import Namer, still_fits
+from blog.analysis.naming.names import Namer, still_fits, word_shares
 from blog.analysis.naming.summary import Summary
 from blog.analysis.sparse import Indices
 from blog.analysis.text.counts import Document
 from blog.analysis.text.words import search_text
 from blog.content.visibility import LISTED
 from blog.indexer.categories.filing import Filing
+from blog.store import bulk
+from blog.store.category_tables import name_suggestions
 from blog.store.columns import among
 from blog.store.tables import post_search, post_texts, posts
 
@@ -23,8 +28,33 @@ POSTS_READ = 12
 CHARACTERS_READ = 10_000
 
 
-def choose(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]:
-    """By label, names for new clusters, and for the engine's categories that outgrew theirs."""
+class Naming(NamedTuple):
+    """By label."""
+
+    new: dict[int, str]  # for new clusters, and for the engine's categories that outgrew theirs
+    suggested: dict[int, list[str]]
+
+
+def choose(conn: Connection, filing: Filing, summary: Summary) -> Naming:
+    return Naming(_new_names(conn, filing, summary), {})
+
+
+def store(conn: Connection, naming: Naming, ids: Sequence[int | None]) -> None:
+    """`ids` has each label's category."""
+    rows = [(ids[label], json.dumps(names), "null") for label, names in naming.suggested.items()]
+    bulk.save(conn, name_suggestions, rows)
+
+
+def aptness(filing: Filing, name: str, rows: Indices) -> float:
+    """How well a name describes these posts, from 0 up."""
+    return sum(_shares(filing, name, rows))
+
+
+def _shares(filing: Filing, name: str, rows: Indices) -> list[float]:
+    return word_shares(name, filing.snapshot.counts[rows], filing.columns, filing.site.language)
+
+
+def _new_names(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]:
     labels, known = summary.partition.labels, filing.categories
     members = {int(label): summary.members(label) for label in np.unique(labels[labels >= 0])}
     wanted = _unnamed(filing, members)
@@ -55,8 +85,8 @@ def choose(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]
     def no_better(label: int) -> bool:
         """No name fits a loose category well, and it must not get another at each post."""
         old, rows = known[label].name, members[label]
-        sound = all(filing.name_shares(old, rows)) and old not in names.values()
-        return sound and not still_fits(filing.name_shares(names[label], rows))
+        sound = all(_shares(filing, old, rows)) and old not in names.values()
+        return sound and not still_fits(_shares(filing, names[label], rows))
 
     return {label: names[label] for label in names if label >= len(known) or not no_better(label)}
 
@@ -68,7 +98,7 @@ def _unnamed(filing: Filing, members: dict[int, Indices]) -> list[int]:
             return False
         origins = filing.labels[rows]
         swamped = 2 * np.count_nonzero(origins == label) < np.count_nonzero(origins != NOWHERE)
-        return bool(swamped) or not still_fits(filing.name_shares(category.name, rows))
+        return bool(swamped) or not still_fits(_shares(filing, category.name, rows))
 
     return [label for label in members if label >= len(filing.categories) or outgrown(label)]
 

@@ -71,7 +71,9 @@ def describe(filing: Filing, summary: Summary) -> dict[int, dict[str, Any]]:
         label: {
             "key_words": summary.key_words(label),
             "typical": filing.ids(summary.members(label)[:TYPICAL_POSTS]),
-            "doubtful": filing.ids(summary.doubtful(label, filing.pins.free)),
+            "nearby": [],
+            "weakest": [],
+            "twin_id": None,
             "neighbours": summary.neighbours(label).tolist(),
             "mixed": summary.is_mixed(label),
         }
@@ -104,7 +106,9 @@ def store_fits(db: Database, filing: Filing, summary: Summary, ids: Ids) -> None
         summary.fits.astype(float).round(FIT_DIGITS).tolist(),
         [ids[label] for label in seconds.tolist()],
         second_fits.astype(float).round(FIT_DIGITS).tolist(),
+        summary.doubtful.tolist(),
         map(encode, summary.reasons()),
+        ["[]"] * len(seconds),
         strict=True,
     )
     filed = (
@@ -121,10 +125,10 @@ def store_fits(db: Database, filing: Filing, summary: Summary, ids: Ids) -> None
             conn.execute(delete(fits).where(among(fits.c.post_id, stored)))
 
 
-_STORED_FITS = Direct(select(*list(fits.c)[:-1], type_coerce(fits.c.reasons, Text)))
+_STORED_FITS = Direct(select(*(type_coerce(c, Text) for c in fits.c)))
 
 
 def _differs(old: Sequence[Any] | None, new: Sequence[Any]) -> bool:
-    if old is None or (old[2], old[4]) != (new[2], new[4]):
+    if old is None or (old[2], *old[4:]) != (new[2], *new[4:]):
         return True
     return bool(max(abs(old[1] - new[1]), abs((old[3] or 0) - new[3])) > FIT_TOLERANCE)

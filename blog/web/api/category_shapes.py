@@ -6,6 +6,7 @@ from typing import Annotated, NotRequired
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
+from blog.content.categories import explanations
 from blog.content.categories import records as categories
 from blog.content.posts import reading
 from blog.web.api import post_shapes
@@ -72,7 +73,7 @@ def full(call: Call, conn: Connection, category_id: int) -> Category:
         **card(call, category, categories.sizes(conn)[category.id]),
         "typical": members(category.typical),
         "neighbours": [link(call, others[i]) for i in category.neighbours if i in others],
-        "doubtful": members(category.doubtful if call.owner else ()),
+        "doubtful": members(explanations.doubtful(conn, category.id) if call.owner else ()),
     }
 
 

@@ -59,7 +59,7 @@ class Proposal(TypedDict):
 
 class Job(TypedDict):
     id: int
-    kind: JobKind
+    kind: str
     state: Literal["queued", "running", "done", "failed"]
     progress: Annotated[float, about("From 0 to 1.")]
     step: str

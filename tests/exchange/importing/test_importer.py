@@ -17,7 +17,7 @@ from tests.exchange.exports import item, jsonl, picture, term, told, wxr
 
 KILLED_MIDWAY = """
 import os, pathlib, signal, sys
-from blog.exchange import importer, writer
+from blog.exchange.importing import importer, writer
 from blog.store.database import Database
 writer.Writer.reveal = lambda *arguments: os.kill(os.getpid(), signal.SIGKILL)
 importer.import_path(Database(pathlib.Path(sys.argv[1])), pathlib.Path(sys.argv[2]))

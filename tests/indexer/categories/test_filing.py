@@ -3,7 +3,7 @@
 import pytest
 
 from blog.content import settings
-from blog.content.categories import history, steering
+from blog.content.categories import explanations, history, steering
 from blog.content.posts import writing
 from blog.indexer.categories import arranging
 from blog.store.category_tables import fits
@@ -252,10 +252,10 @@ def test_each_category_and_each_place_is_explained(blog):
     own_words = {home.lower(), *WORDS[home.lower()].split()}
     assert len(own_words & set(found[home].key_words)) == 5
     assert set(found[home].typical) == set(blog.on[home.lower()])
-    assert list(found[home].doubtful) == [torn]
     assert found[home].neighbours[0] == found[second].id
     with blog.db.read() as conn:
         fit = conn.execute(fits.select().filter_by(post_id=torn)).one()
+        assert explanations.doubtful(conn, found[home].id) == [torn]
     assert fit.runner_up_id == found[second].id
     assert fit.fit > fit.runner_up_fit > 0
     assert own_words >= set(fit.reasons) >= {home.lower()}

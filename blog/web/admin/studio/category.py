@@ -29,7 +29,7 @@ def category_glance(visit: AdminVisit, conn: Connection) -> Response:
     query = queries.parse(words, visit.settings.language, prefix=True)
     seeds = Selection(owner=True, category_id=category.id, placed_by="seed")
     pinned = selection.newest(conn, seeds, PINNED_SHOWN + 1)
-    doubtful = [post for post in _still_in(conn, category.id, category.doubtful) if not post.pinned]
+    doubtful = reading.by_ids(conn, explanations.doubtful(conn, category.id))
     return _render(
         visit,
         conn,
