@@ -32,7 +32,7 @@ def get_setting(key: str | None) -> None:
 @data_option
 def set_setting(key: str, value: str) -> None:
     """Change a setting. A running server uses it from the next request."""
-    from blog.content import settings
+    from blog.content.categories import steering
 
     with open_blog().write() as conn:
-        settings.change(conn, {key: value})
+        steering.configure(conn, {key: value})

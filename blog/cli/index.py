@@ -1,5 +1,7 @@
 """The command that brings related posts and categories up to date."""
 
+from typing import Any
+
 import click
 
 from blog.cli.folder import data_option, open_blog
@@ -14,29 +16,31 @@ MOST_RUNS = 100
 @click.option("--k", metavar="N|auto", help="How many categories, yours included. Remembered.")
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), help="Fit afresh from this random seed.")
 @click.option(
-    "--runs", type=click.IntRange(1, MOST_RUNS), help="Fit afresh this often, and keep the best."
+    "--runs",
+    type=click.IntRange(1, MOST_RUNS),
+    help="Fit afresh this often. The runs vote; with another --init than auto, the best is kept.",
 )
 @click.option(
     "--init",
-    type=click.Choice(["auto", "kmeans++", "random"]),
-    help="Fit afresh from this kind of start.",
+    type=click.Choice(["auto", "pins", "kmeans++", "random"]),
+    help="Fit afresh from this kind of start. With pins, k-means starts at your pinned posts.",
 )
 @data_option
-def index(rebuild: bool, k: str | None, **fitting: int | str | None) -> None:
+def index(rebuild: bool, k: str | None, seed: int | None, runs: int | None, init: Any) -> None:
     """Bring related posts and categories up to date."""
-    from blog.content import settings
-    from blog.content.jobs import JobKind
-    from blog.indexer.command import catch_up, run_job
+    from blog.content.categories import steering
+    from blog.indexer.command import catch_up, wait_for
     from blog.indexer.status import status
 
-    db = open_blog()
-    if k is not None:
-        with db.write() as conn:
-            settings.change(conn, {"category_count": k})
-    params = {name: value for name, value in fitting.items() if value is not None}
+    db, job_id = open_blog(), None
+    with db.write(public=k is not None) as conn:
+        if k is not None:
+            steering.configure(conn, {"category_count": k})
+        if rebuild or runs or init or seed is not None:
+            job_id = steering.rerun(conn, init or "auto", seed or 0, runs, rebuild=rebuild)
     with progress_bar() as progress:
-        if rebuild or params:
-            run_job(db, JobKind.REBUILD if rebuild else JobKind.REFIT, params, progress)
+        if job_id:
+            wait_for(db, job_id, progress)
         else:
             catch_up(db, progress)
     found = status(db)

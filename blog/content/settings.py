@@ -61,7 +61,9 @@ class Settings:
 
 
 KEYS = tuple(field.name for field in fields(Settings))
-_READ_BY_ENGINE = {"language", "category_count", "only_my_categories", "ignored_words"}
+# The author changes these through `steering`, which records the decision.
+STEERING_KEYS = ("category_count", "only_my_categories", "ignored_words")
+_READ_BY_ENGINE = {"language", *STEERING_KEYS}
 _ALL = select(settings)
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from blog.content.categories.placement import PlacedBy
-from blog.content.categories.records import NamedBy
+from blog.content.categories.decisions import Action
+from blog.content.categories.records import NamedBy, PlacedBy
 from blog.content.posts.comments import State
 from blog.content.posts.reading import Kind
 from blog.content.posts.related import Rule
@@ -13,7 +13,17 @@ from blog.content.visibility import Status
 from blog.exchange.report import Report
 from blog.markup.render import Format
 
-__all__ = ["Category", "Comment", "Entry", "Format", "MediaFile", "Options", "Source", "Status"]
+__all__ = [
+    "Category",
+    "Comment",
+    "Decision",
+    "Entry",
+    "Format",
+    "MediaFile",
+    "Options",
+    "Source",
+    "Status",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +103,20 @@ class Category:
 
 
 @dataclass(frozen=True, slots=True)
+class Decision:
+    """One from the record of our own export. A date without a zone is in UTC."""
+
+    action: Action
+    label: str
+    made_at: datetime
+    posts_then: int
+    """How many of the source's `files` had been written by then."""
+    category: str | None = None
+    posts: list[str] = field(default_factory=list)
+    """Their files."""
+
+
+@dataclass(frozen=True, slots=True)
 class MediaFile:
     path: str
     name: str
@@ -115,7 +139,9 @@ class Source:
     categories: list[Category] = field(default_factory=list)
     """Those about which more is known than a name."""
     media: list[MediaFile] = field(default_factory=list)
-    """The media library of our own export."""
+    decisions: list[Decision] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    """Our own export's media library, record of decisions and posts' files, each oldest first."""
     has_default_category: bool = True
     """Whether the old engine may have put every post in one category that nobody chose."""
     exact: bool = False

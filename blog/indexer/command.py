@@ -49,10 +49,14 @@ def run_job(
     progress: Progress | None = None,
 ) -> Any:
     """Run a job and return its result, or raise its error."""
-    started = now()
     with db.write(public=False) as conn:
         job_id = jobs.queue(conn, kind, params)
-    _work_or_wait(db, lambda conn: jobs.get(conn, job_id).finished, started, progress or quiet)
+    return wait_for(db, job_id, progress)
+
+
+def wait_for(db: Database, job_id: int, progress: Progress | None = None) -> Any:
+    """The same, for a job that is already queued."""
+    _work_or_wait(db, lambda conn: jobs.get(conn, job_id).finished, now(), progress or quiet)
     with db.read() as conn:
         job = jobs.get(conn, job_id)
     if job.error is not None:

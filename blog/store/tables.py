@@ -172,13 +172,19 @@ redirects = Table(
     Column("target", Text),
 )
 
-category_history = Table(
-    "category_history",
+# The author's decisions about categories. No foreign keys: Undo can bring a category back.
+decisions = Table(
+    "decisions",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("made_at", Instant, nullable=False),
+    Column("action", Text, nullable=False),
     Column("label", Text, nullable=False),
-    Column("before", LargeBinary, nullable=False),  # compressed JSON
+    Column("made_at", Instant, nullable=False),
+    Column("newest_id", Integer, nullable=False),
+    Column("category_id", Integer),
+    Column("post_ids", JSON, nullable=False),
+    Column("before", LargeBinary),  # compressed JSON, for as long as it can be undone
+    Index(None, "action", "category_id"),
     sqlite_autoincrement=True,
 )
 

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, Self
 from sqlalchemy import Connection, update
 
 from blog.content import jobs, settings
-from blog.content.categories import history
+from blog.content.categories import decisions, steering
 from blog.content.categories import records as categories
+from blog.content.categories.decisions import Action
 from blog.content.jobs import Job, JobKind
 from blog.errors import Conflict, Invalid, NotFound, Stale
 from blog.store.columns import among
@@ -33,7 +34,7 @@ class Proposal:
     moved: int
     k: int | None  # the setting for the number of categories that goes with it
     splitting: int | None  # the category's id, if this is a split
-    basis: object  # the author's last step and settings when it was asked for
+    basis: object  # the id of the author's last decision when it was asked for
 
     @classmethod
     def of(cls, params: Mapping[str, Any], result: Mapping[str, Any]) -> Self:
@@ -50,7 +51,7 @@ class Proposal:
 
 def queue(conn: Connection, k: int | None) -> int:
     """Ask for `k` categories, or for as many as the posts suggest. Returns the job's id."""
-    return jobs.queue(conn, JobKind.PROPOSE, {"k": k, "basis": _basis(conn)})
+    return jobs.queue(conn, JobKind.PROPOSE, {"k": k, "basis": decisions.last_id(conn)})
 
 
 def queue_split(
@@ -60,7 +61,7 @@ def queue_split(
     categories.by_id(conn, category_id)
     if not 2 <= parts <= MAX_PARTS:
         raise Invalid(f"A category can be split into 2 to {MAX_PARTS} parts.", "parts")
-    params = {"category_id": category_id, "parts": parts, "basis": _basis(conn)}
+    params = {"category_id": category_id, "parts": parts, "basis": decisions.last_id(conn)}
     return jobs.queue(conn, JobKind.DIVIDE if at_once else JobKind.SPLIT, params)
 
 
@@ -74,7 +75,7 @@ def is_current(conn: Connection, proposal: Proposal) -> bool:
     """Whether the categories are still the ones that it was worked out from."""
     known = {proposed.id for proposed in proposal.categories if proposed.id} | set(proposal.heirs)
     today = {category.id for category in categories.everything(conn, owner=True)}
-    return proposal.basis == _basis(conn) and known == today
+    return proposal.basis == decisions.last_id(conn) and known == today
 
 
 def apply(conn: Connection, job_id: int) -> list[int]:
@@ -86,10 +87,9 @@ def apply(conn: Connection, job_id: int) -> list[int]:
 
 
 def carry_out(conn: Connection, proposal: Proposal) -> list[int]:
-    """As one step that can be undone. Returns the ids of its categories, or of a split's parts.
+    """Apply it as one decision. Returns the ids of its categories, or of a split's parts.
 
-    A post that the author has placed since stays put. The parts of a split become the author's
-    own, or the engine might join them again.
+    The parts of a split become the author's own, or the engine might join them again.
     """
     if not is_current(conn, proposal):
         raise Stale("The categories have changed since this was worked out. Ask for it again.")
@@ -97,7 +97,7 @@ def carry_out(conn: Connection, proposal: Proposal) -> list[int]:
     whole = today.get(proposal.splitting or 0)
     sizes = f"from {len(today)} categories to {len(proposal.categories)}"
     label = f"Split “{whole.name}”" if whole else f"Reorganise {sizes}"
-    with history.step(conn, label):
+    with steering.decide(conn, Action.REARRANGE, label):
         ids = categories.name_automatically(conn, [(c.id, c.name) for c in proposal.categories])
         for category_id, proposed in zip(ids, proposal.categories, strict=True):
             free = among(posts.c.id, proposed.arriving), posts.c.placed_by == "engine"
@@ -112,9 +112,3 @@ def carry_out(conn: Connection, proposal: Proposal) -> list[int]:
         count = proposal.k and max(proposal.k, len(categories.authors_own(conn)))
         settings.change(conn, {"category_count": str(count or "auto")})
     return ids
-
-
-def _basis(conn: Connection) -> object:
-    """Settings count too, since the command line changes them without making a step."""
-    step = history.last(conn)
-    return [step and step.id, history.engine_settings(conn)]

@@ -22,9 +22,12 @@ from blog.content.visibility import KEPT, LISTED, VISIBLE
 from blog.errors import Conflict, NotFound
 from blog.store import tables
 from blog.store.category_tables import category_summaries as summaries
+from blog.store.columns import among
 from blog.store.tables import categories, posts
 
 NamedBy = Literal["author", "engine"]
+# seed: pinned as an example of its category. author: filed there by hand. engine: free to move.
+PlacedBy = Literal["seed", "author", "engine"]
 MAX_NAME_LENGTH = 200
 MAX_DESCRIPTION_LENGTH = 2000
 
@@ -121,9 +124,9 @@ def create(
     return int(conn.execute(new.returning(categories.c.id)).scalar_one())
 
 
-def find_or_create(conn: Connection, name: str) -> int:
-    existing = by_name(conn, name)
-    return existing.id if existing else create(conn, name)
+def place(conn: Connection, post_ids: Sequence[int], category_id: int | None, by: PlacedBy) -> None:
+    chosen = update(posts).where(among(posts.c.id, post_ids))
+    conn.execute(chosen.values(category_id=category_id, placed_by=by))
 
 
 def rename(conn: Connection, category_id: int, name: str, *, named_by: NamedBy = "author") -> None:

@@ -1,48 +1,86 @@
-"""What the author can do to categories. Each step can be undone, and wakes the indexer."""
+"""Everything the author can decide about categories. Each decision is recorded and undoable."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, func, select, update
 
 from blog.content import jobs, settings
-from blog.content.categories import deletions, history, placement
+from blog.content.categories import decisions, undo
 from blog.content.categories import records as categories
+from blog.content.categories.decisions import Action, Decision
 from blog.content.jobs import JobKind
 from blog.errors import Invalid
+from blog.store.columns import among, now
 from blog.store.tables import posts
+
+# Where a refit's centroids start. "auto" lets several runs vote.
+Start = Literal["auto", "pins", "kmeans++", "random"]
+MAX_RANDOM_SEED = 2**32 - 1
+
+_BY_HAND = posts.c.placed_by != "engine"
+
+
+@contextmanager
+def decide(conn: Connection, action: Action, label: str) -> Iterator[dict[str, Any]]:
+    """Record what happens inside as one decision, unless it changes nothing.
+
+    The caller puts the decision's `category_id` and `post_ids` in the dictionary that is yielded.
+    """
+    before, subject = undo.snapshot(conn), dict[str, Any]()
+    yield subject
+    # These two take effect through the engine, so the snapshot may not show them.
+    if action in (Action.REFUSE, Action.RERUN) or undo.snapshot(conn) != before:
+        newest_id = conn.scalar(select(func.max(posts.c.id))) or 0
+        undo.keep(conn, Decision(action, label, now(), newest_id, **subject), before)
 
 
 def create(conn: Connection, name: str, description: str = "") -> int:
-    with history.step(conn, f"Create “{categories.tidy_name(name)}”"):
+    with decide(conn, Action.CREATE, f"Create “{categories.tidy_name(name)}”"):
         return categories.create(conn, name, description=description)
 
 
 def pin(conn: Connection, category: int | str, post_ids: Sequence[int]) -> int:
     """Make the posts seeds of a category, given by its id or by a name, which may be new."""
-    return _place(conn, "Pin", category, post_ids, "seed")
+    return _place(conn, Action.PIN, category, post_ids)
 
 
 def move(conn: Connection, category: int | str, post_ids: Sequence[int]) -> int:
     """File the posts in a category without making them examples of it."""
-    return _place(conn, "Move", category, post_ids, "author")
+    return _place(conn, Action.MOVE, category, post_ids)
+
+
+def refuse(conn: Connection, category_id: int, post_ids: Sequence[int]) -> None:
+    """Rule the posts out of a category, until the author pins or moves them into it."""
+    name = categories.by_id(conn, category_id).name
+    _check_posts(conn, post_ids)
+    inside = posts.c.category_id == category_id
+    known = among(posts.c.id, decisions.refusals(conn).get(category_id, ()))
+    if new := _ids(conn, among(posts.c.id, post_ids), inside | ~known):
+        with decide(conn, Action.REFUSE, f"Keep {_counted(new)} out of “{name}”") as subject:
+            subject.update(category_id=category_id, post_ids=new)
+            categories.place(conn, _ids(conn, among(posts.c.id, new), inside), None, "engine")
 
 
 def release(conn: Connection, post_ids: Sequence[int]) -> None:
-    """Unpin posts, or undo a move: the engine decides again."""
-    with history.step(conn, f"Release {_counted(post_ids)}"):
-        placement.release(conn, post_ids)
+    """Take back the pins or moves of these posts. The engine files them as it does new ones."""
+    if placed := _ids(conn, among(posts.c.id, post_ids), _BY_HAND):
+        with decide(conn, Action.RELEASE, f"Release {_counted(placed)}") as subject:
+            subject.update(post_ids=placed)
+            categories.place(conn, placed, None, "engine")
 
 
 def release_category(conn: Connection, category_id: int) -> None:
     """Hand the category and all its posts to the engine, which may then reshape or drop it."""
     category = categories.by_id(conn, category_id)
-    with history.step(conn, f"Release “{category.name}”"):
+    with decide(conn, Action.RELEASE, f"Release “{category.name}”"):
         _hand_over(conn, category)
 
 
 def release_everything(conn: Connection) -> None:
     """Hand over every category, as after an import whose categories were never much good."""
-    with history.step(conn, "Release all categories"):
+    with decide(conn, Action.RELEASE, "Release all categories"):
         for category in categories.everything(conn, owner=True):
             _hand_over(conn, category)
 
@@ -51,7 +89,7 @@ def edit(
     conn: Connection, category_id: int, name: str | None = None, description: str | None = None
 ) -> None:
     """Rename it, describe it, or both."""
-    with history.step(conn, f"Edit “{categories.by_id(conn, category_id).name}”"):
+    with decide(conn, Action.EDIT, f"Edit “{categories.by_id(conn, category_id).name}”"):
         if name is not None:
             categories.rename(conn, category_id, name)
         if description is not None:
@@ -63,76 +101,94 @@ def merge(conn: Connection, category_id: int, into_id: int) -> None:
     leaving, staying = categories.by_id(conn, category_id), categories.by_id(conn, into_id)
     if leaving.id == staying.id:
         raise Invalid("A category cannot be merged into itself.", "into")
-    with history.step(conn, f"Merge “{leaving.name}” into “{staying.name}”"):
+    with decide(conn, Action.MERGE, f"Merge “{leaving.name}” into “{staying.name}”") as subject:
+        subject.update(category_id=into_id, post_ids=_ids(conn, posts.c.category_id == category_id))
         categories.remove(conn, leaving.id, staying.id)
         categories.rename(conn, staying.id, staying.name)
-        _follow_count(conn)
+        _lower_count(conn)
 
 
 def delete(conn: Connection, category_id: int) -> None:
-    """Its posts go back to the engine, which files them among the other categories."""
-    with history.step(conn, f"Delete “{categories.by_id(conn, category_id).name}”"):
-        if category_id not in categories.authors_own(conn):
-            deletions.record(conn, category_id)
+    """The engine files its posts elsewhere, and never again groups those that it had put there."""
+    label = f"Delete “{categories.by_id(conn, category_id).name}”"
+    with decide(conn, Action.DELETE, label) as subject:
+        subject.update(post_ids=_ids(conn, posts.c.category_id == category_id, ~_BY_HAND))
         categories.remove(conn, category_id)
-        _follow_count(conn)
+        _lower_count(conn)
 
 
 def set_ignored(conn: Connection, words: str, ignored: bool = True) -> None:
     """Leave words out of related posts, categories and names, or let them back in."""
-    chosen = settings.parse("ignored_words", words)
+    chosen, today = settings.parse("ignored_words", words), settings.load(conn).ignored_words
     if not chosen:
         raise Invalid("Type the word to ignore.", "word")
-    with history.step(conn, f"{'Ignore' if ignored else 'Stop ignoring'} “{', '.join(chosen)}”"):
-        others = [word for word in settings.load(conn).ignored_words if word not in chosen]
-        settings.change(conn, {"ignored_words": " ".join([*others, *(chosen if ignored else ())])})
+    wanted = [*today, *chosen] if ignored else [word for word in today if word not in chosen]
+    label = f"{'Ignore' if ignored else 'Stop ignoring'} “{', '.join(chosen)}”"
+    with decide(conn, Action.CONFIGURE, label):
+        settings.change(conn, {"ignored_words": " ".join(wanted)})
 
 
 def configure(conn: Connection, typed: Mapping[str, str]) -> None:
-    """Change the settings that steer the engine, given as text. No change makes no step."""
-    site = settings.load(conn)
-    if any(settings.parse(key, value) != getattr(site, key) for key, value in typed.items()):
-        with history.step(conn, "Change the category settings"):
-            settings.change(conn, typed)
+    """Change any settings, given as text. A change to those that steer the engine is a decision."""
+    with decide(conn, Action.CONFIGURE, "Change the category settings"):
+        settings.change(conn, typed)
 
 
-def rerun(conn: Connection) -> int:
-    """Have the engine sort its posts afresh, from other starting points. Returns the job's id."""
+def rerun(
+    conn: Connection,
+    init: Start = "auto",
+    seed: int | None = None,
+    runs: int | None = None,
+    *,
+    rebuild: bool = False,
+) -> int:
+    """Queue a fresh fit, or find the same one waiting, and return the job's id.
+
+    Without a random `seed`, a rebuild starts from 0 and each rerun from a new one.
+    """
+    kind = JobKind.REBUILD if rebuild else JobKind.REFIT
+    params = {"init": init, "runs": runs} | ({} if seed is None else {"seed": seed})
     for job in jobs.unfinished(conn):
-        if (job.kind, job.state) == (JobKind.REFIT, "queued"):
+        if (job.kind, job.state) == (kind, "queued") and params.items() <= job.params.items():
             return job.id
-    previous = history.last(conn)
-    with history.step(conn, "Rerun"):
-        return jobs.queue(conn, JobKind.REFIT, {"seed": previous.id if previous else 0})
+    with decide(conn, Action.RERUN, "Rebuild" if rebuild else "Rerun"):
+        return jobs.queue(conn, kind, {"seed": 0 if rebuild else decisions.last_id(conn)} | params)
 
 
 def _hand_over(conn: Connection, category: categories.Category) -> None:
-    members = select(posts.c.id).where(posts.c.category_id == category.id)
-    placement.release(conn, conn.scalars(members).all())
+    conn.execute(update(posts).filter_by(category_id=category.id).values(placed_by="engine"))
     categories.rename(conn, category.id, category.name, named_by="engine")
 
 
-def _place(
-    conn: Connection,
-    verb: str,
-    category: int | str,
-    post_ids: Sequence[int],
-    by: placement.PlacedBy,
-) -> int:
-    if not post_ids:
-        raise Invalid("Choose at least one post.")
+def _place(conn: Connection, action: Action, category: int | str, post_ids: Sequence[int]) -> int:
+    _check_posts(conn, post_ids)
     name = categories.by_id(conn, category).name if isinstance(category, int) else category
-    with history.step(conn, f"{verb} {_counted(post_ids)} to “{categories.tidy_name(name)}”"):
-        category_id = categories.find_or_create(conn, name)
-        placement.place(conn, post_ids, category_id, by)
+    label = f"{action.title()} {_counted(post_ids)} to “{categories.tidy_name(name)}”"
+    with decide(conn, action, label) as subject:
+        existing = categories.by_name(conn, name)
+        category_id = existing.id if existing else categories.create(conn, name)
+        subject.update(category_id=category_id, post_ids=list(post_ids))
+        categories.place(conn, post_ids, category_id, "seed" if action == Action.PIN else "author")
     return category_id
 
 
-def _follow_count(conn: Connection) -> None:
+def _check_posts(conn: Connection, post_ids: Sequence[int]) -> None:
+    if not post_ids:
+        raise Invalid("Choose at least one post.")
+    pages = select(posts.c.slug).where(among(posts.c.id, post_ids), posts.c.kind == "page")
+    if page := conn.scalar(pages):
+        raise Invalid(f"“{page}” is a page, and pages have no category.", "category")
+
+
+def _lower_count(conn: Connection) -> None:
     """A fixed number of categories drops with a merge or a delete, or the engine would undo it."""
     if count := settings.load(conn).category_count:
         fewer = max(count - 1, len(categories.authors_own(conn)), 1)
         settings.change(conn, {"category_count": str(fewer)})
+
+
+def _ids(conn: Connection, *conditions: ColumnElement[bool]) -> list[int]:
+    return list(conn.scalars(select(posts.c.id).where(*conditions)))
 
 
 def _counted(post_ids: Sequence[int]) -> str:

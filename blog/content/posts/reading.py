@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import JSON, Connection, bindparam, select
 
-from blog.content.categories.placement import PlacedBy
+from blog.content.categories.records import PlacedBy
 from blog.content.posts import tags
 from blog.content.urls import byline_path, category_path, post_path
 from blog.content.visibility import KEPT, TRASHED, VISIBLE, Status, status_of

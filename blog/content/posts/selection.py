@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, tuple_
 
-from blog.content.categories.placement import PlacedBy
+from blog.content.categories.records import PlacedBy
 from blog.content.posts import reading
 from blog.content.posts.reading import Kind, Post
 from blog.content.visibility import KEPT, TRASHED, VISIBLE, WITH_STATUS, Status

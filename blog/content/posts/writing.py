@@ -23,9 +23,8 @@ from sqlalchemy import (
 )
 
 from blog.content import changes, redirects, urls
-from blog.content.categories import placement
-from blog.content.categories import records as categories
-from blog.content.categories.placement import PlacedBy
+from blog.content.categories import steering
+from blog.content.categories.records import PlacedBy
 from blog.content.changes import Change
 from blog.content.media import library
 from blog.content.posts import bodies, manuscript, reading, revisions, tags
@@ -220,10 +219,9 @@ def _store_parts(conn: Connection, prepared: Mapping[int, Prepared]) -> None:
 
 def _file(conn: Connection, post_id: int, given: Manuscript) -> None:
     if given.category is None:
-        placement.release(conn, [post_id])
+        steering.release(conn, [post_id])
     else:
-        category_id = categories.find_or_create(conn, given.category)
-        placement.place(conn, [post_id], category_id, "seed" if given.seed else "author")
+        (steering.pin if given.seed else steering.move)(conn, given.category, [post_id])
 
 
 def _slug_for(conn: Connection, given: Manuscript, own_id: int | None = None) -> str:

@@ -9,10 +9,10 @@ from typing import Literal
 
 from pydantic import BaseModel, TypeAdapter
 
-from blog.content.categories.placement import PlacedBy
+from blog.content.categories.records import PlacedBy
 from blog.content.posts.reading import Kind
 from blog.content.posts.related import Rule
-from blog.exchange.record import Category, Comment, Format, MediaFile, Status
+from blog.exchange.record import Category, Comment, Decision, Format, MediaFile, Status
 
 FOLDERS = ("posts", "pages", "trash")
 COMMENTS = TypeAdapter(list[Comment])
@@ -26,6 +26,7 @@ class Manifest(BaseModel):
     category_redirects: dict[str, str] = {}
     media: list[MediaFile] = []
     order: list[str] = []  # the files, oldest first: it breaks ties between posts of one date
+    decisions: list[Decision] = []
 
 
 class FrontMatter(BaseModel):

@@ -2,6 +2,7 @@
 
 import shutil
 import zipfile
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ import yaml
 from sqlalchemy import Connection, Row, select
 
 from blog.content import settings, urls
+from blog.content.categories import decisions
 from blog.content.categories import records as categories
 from blog.content.jobs import Progress
 from blog.content.media import library
@@ -20,7 +22,7 @@ from blog.content.visibility import status_of
 from blog.errors import Conflict, Invalid
 from blog.exchange.export.layout import COMMENTS, FrontMatter, Manifest
 from blog.exchange.readers.formats import MANIFEST
-from blog.exchange.record import Category, Comment, MediaFile
+from blog.exchange.record import Category, Comment, Decision, MediaFile
 from blog.exchange.report import Report
 from blog.store.columns import among
 from blog.store.database import Database
@@ -78,14 +80,14 @@ def _files(db: Database, report: Report, progress: Progress | None) -> Iterator[
                 yield f"media/{item.path}", db.media / item.path
             else:
                 report.note("media", "Missing from the library", item.path)
-        manifest = _manifest(conn, names, items, list(used.values()))
+        manifest = _manifest(conn, names, items, dict(zip(ids, used.values(), strict=True)))
         yield MANIFEST, manifest.model_dump_json(indent=2).encode()
 
 
 def _manifest(
-    conn: Connection, names: dict[int, str], items: list[library.Item], order: list[str]
+    conn: Connection, names: dict[int, str], items: list[library.Item], files: dict[int, str]
 ) -> Manifest:
-    site = settings.load(conn)
+    site, ids = settings.load(conn), list(files)
     stored = conn.execute(select(redirects).order_by(redirects.c.path)).all()
     by_age = sorted(categories.everything(conn, owner=True), key=lambda each: each.id)
     return Manifest(
@@ -97,7 +99,18 @@ def _manifest(
             _address(row): names[row.category_id] for row in stored if row.category_id
         },
         media=[MediaFile(item.path, item.name, item.alt) for item in items],
-        order=order,
+        order=list(files.values()),
+        decisions=[
+            Decision(
+                each.action,
+                each.label,
+                each.made_at,
+                bisect_right(ids, each.newest_id),
+                names.get(each.category_id or 0),
+                [files[post_id] for post_id in each.post_ids if post_id in files],
+            )
+            for each in decisions.everything(conn)
+        ],
     )
 
 

@@ -116,8 +116,7 @@ class _Import:
                 self._bring_late_media(progress)
             self.addresses.add_fixed(self.attachments.moved)
             with self.space.db.write() as conn:
-                writer.reveal(conn, self.addresses)
-                settings.change(conn, self.settings)
+                writer.reveal(conn, self.addresses, self.settings)
                 self.space.keep_media()
 
     def _manuscripts(

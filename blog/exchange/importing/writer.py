@@ -2,18 +2,19 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 from sqlalchemy import Connection, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from blog.content import changes, redirects, text
+from blog.content import redirects, settings, text
+from blog.content.categories import decisions, steering
 from blog.content.categories import records as categories
-from blog.content.categories.placement import PlacedBy
-from blog.content.changes import Change
+from blog.content.categories.decisions import Action, Decision
+from blog.content.categories.records import PlacedBy
 from blog.content.posts import related, writing
 from blog.content.posts.manuscript import Prepared
 from blog.content.urls import tag_path
@@ -22,7 +23,7 @@ from blog.exchange.importing.addresses import Addresses
 from blog.exchange.importing.plan import Slot
 from blog.exchange.record import Category, Comment, Entry, Source
 from blog.store import tables
-from blog.store.columns import among, now
+from blog.store.columns import now
 from blog.store.database import Database, last_id
 
 STAGED_BY = "import"
@@ -73,9 +74,14 @@ class Writer:
                     binned = {"trashed_at": ready.entry.trashed, "slug": ready.slot.slug}
                     conn.execute(update(tables.posts).filter_by(id=post_id).values(binned))
 
-    def reveal(self, conn: Connection, addresses: Addresses) -> None:
-        _add_redirects(conn, addresses, self._file(conn))
-        writing.reveal(conn, STAGED_BY)
+    def reveal(self, conn: Connection, addresses: Addresses, adopted: Mapping[str, str]) -> None:
+        """Show the posts, and apply their categories and the `adopted` settings."""
+        with steering.decide(conn, Action.IMPORT, "Import categories"):
+            category_ids = self._file(conn)
+            writing.reveal(conn, STAGED_BY)
+            settings.change(conn, adopted)
+            _add_decisions(conn, self._source, addresses.slots, category_ids)
+        _add_redirects(conn, addresses, category_ids)
         self._add_rules(conn, addresses)
 
     def _file(self, conn: Connection) -> dict[str, int]:
@@ -92,13 +98,9 @@ class Writer:
                     description=new.description,
                     slug=new.slug,
                 )
-                changes.record(conn, Change.CATEGORIES)
         for (name, placed_by), slots in self._filed.items():
-            members = among(tables.posts.c.id, [slot.post_id or 0 for slot in slots])
-            placed = update(tables.posts).values(
-                category_id=ids[text.name_key(name)], placed_by=placed_by
-            )
-            conn.execute(placed.where(members))
+            members = [slot.post_id or 0 for slot in slots]
+            categories.place(conn, members, ids[text.name_key(name)], placed_by)
         return ids
 
     def _add_rules(self, conn: Connection, addresses: Addresses) -> None:
@@ -159,6 +161,26 @@ def _add_comments(conn: Connection, threads: Mapping[int, list[Comment]]) -> Non
             )
     if rows:
         conn.execute(insert(tables.comments), rows)
+
+
+def _add_decisions(
+    conn: Connection, source: Source, slots: Sequence[Slot], category_ids: dict[str, int]
+) -> None:
+    """Add those of the source's decisions that are not here yet, with this blog's ids."""
+    if not source.decisions:
+        return
+    known = {(each.made_at, each.label) for each in decisions.everything(conn)}
+    post_ids = {slot.file: slot.post_id for slot in slots if slot.post_id}
+    newest = [0, *itertools.accumulate((post_ids.get(file, 0) for file in source.files), max)]
+    for each in source.decisions:
+        made_at = each.made_at.replace(tzinfo=each.made_at.tzinfo or UTC)
+        if (made_at, each.label) not in known:
+            newest_id = newest[min(max(each.posts_then, 0), len(source.files))]
+            category_id = category_ids.get(text.name_key(each.category or ""))
+            ids = [post_ids[file] for file in each.posts if file in post_ids]
+            decisions.add(
+                conn, Decision(each.action, each.label, made_at, newest_id, category_id, ids)
+            )
 
 
 def _add_redirects(conn: Connection, addresses: Addresses, category_ids: dict[str, int]) -> None:

@@ -28,7 +28,11 @@ def read(root: Path, source: Source) -> Iterator[Entry]:
     source.exact, source.has_default_category = True, False
     source.settings, source.categories = manifest.settings, manifest.categories
     source.redirects, source.category_urls = manifest.redirects, manifest.category_redirects
-    source.media = manifest.media
+    source.media, source.decisions, source.files = (
+        manifest.media,
+        manifest.decisions,
+        manifest.order,
+    )
     files = {path.relative_to(root).as_posix(): path for path in files_in(root, source.report)}
     order = {name: number for number, name in enumerate(manifest.order)}
     entries = (

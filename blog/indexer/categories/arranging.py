@@ -41,7 +41,7 @@ def onward(filing: Filing, state: State) -> tuple[Partition, bool]:
     if not steps:
         return partition, False
     steps = 0 if filing.site.only_my_categories else steps
-    held = _endorsed(filing, partition.labels, seen_up_to(filing, state))
+    held = _endorsed(filing, partition.labels, filing.seen_up_to)
     return _named_parts_stay(filing, fitting.review(partition, held, k, steps, posts)), True
 
 
@@ -100,7 +100,8 @@ def _needs_fresh_fit(filing: Filing, state: State, gap: int) -> bool:
     if 2 * np.count_nonzero(unfiled) > np.count_nonzero(free):
         # Without a reason, posts that the last fit could not file would be tried for ever.
         grown = len(filing.labels) != state.reviewed_at
-        if grown or recounted or _newly_seeded(filing, state):
+        decided = filing.last_decision != state.handled[-1]
+        if grown or decided or recounted or _newly_seeded(filing, state):
             return True
     if site.only_my_categories:
         return gap > 0
@@ -111,12 +112,6 @@ def _newly_seeded(filing: Filing, state: State) -> list[int]:
     known = set(map(tuple, state.seeds))
     seeded = {home for post_id, home in seeds_of(filing) if (post_id, home) not in known}
     return [label for label, category in enumerate(filing.categories) if category.id in seeded]
-
-
-def seen_up_to(filing: Filing, state: State) -> int:
-    """The id of the newest post that there was when the author last changed the categories."""
-    fresh = filing.last_step != state.last_step
-    return int(filing.snapshot.ids.max(initial=0)) if fresh else state.seen_up_to
 
 
 def _endorsed(filing: Filing, labels: Indices, newest: int) -> Pins:

@@ -1,6 +1,7 @@
 """The stored categories and placements of a snapshot's posts, in the form the analysis takes."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -16,7 +17,7 @@ from blog.analysis.naming.summary import Summary
 from blog.analysis.related.model import Snapshot
 from blog.analysis.sparse import Floats, Indices
 from blog.content import settings
-from blog.content.categories import deletions, history
+from blog.content.categories import decisions
 from blog.content.categories import records as categories
 from blog.content.categories.records import Category
 from blog.content.settings import Settings
@@ -36,7 +37,8 @@ class Filing:
     categories: list[Category]
     labels: Indices
     pins: Pins
-    last_step: int | None  # the author's last change to the categories
+    last_decision: int  # its id, or 0
+    seen_up_to: int  # the newest post's id when the author last shaped the categories
 
     @classmethod
     def load(cls, conn: Connection, snapshot: Snapshot, *, partial: bool = False) -> Self:
@@ -58,9 +60,10 @@ class Filing:
                 labels[rows] = label_of[category_id]
                 if placed_by != "engine" and category_id in own:
                     pinned[rows], seeds[rows] = label_of[category_id], placed_by == "seed"
-        deleted = tuple(_signs(snapshot, deletion) for deletion in deletions.everything(conn))
-        pins, step = Pins(pinned, seeds, len(own), deleted), history.last(conn)
-        return cls(snapshot, settings.load(conn), found, labels, pins, step and step.id)
+        deleted = tuple(_signs(snapshot, deletion) for deletion in decisions.deletions(conn))
+        pins = Pins(pinned, seeds, len(own), deleted)
+        decided = decisions.last_id(conn), decisions.seen_up_to(conn)
+        return cls(snapshot, settings.load(conn), found, labels, pins, *decided)
 
     @cached_property
     def space(self) -> CategorySpace:
@@ -96,13 +99,13 @@ class Filing:
         return list(self.snapshot.ids[rows].tolist())
 
 
-def _signs(snapshot: Snapshot, deletion: deletions.Deletion) -> Floats:
+def _signs(snapshot: Snapshot, deletion: decisions.Decision) -> Floats:
     signs = -(snapshot.ids <= deletion.newest_id).astype(np.float32)
     signs[rows_of(snapshot, deletion.post_ids)] = 1
     return signs
 
 
-def rows_of(snapshot: Snapshot, post_ids: list[int]) -> Indices:
+def rows_of(snapshot: Snapshot, post_ids: Sequence[int]) -> Indices:
     """The rows of those of the posts that the snapshot has."""
     ids = np.array(post_ids, np.int64)
     rows = np.searchsorted(snapshot.ids, ids)

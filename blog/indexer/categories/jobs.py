@@ -1,5 +1,6 @@
 """The long work on categories. Each job runs on a snapshot, beside the indexer's loop."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +13,8 @@ from blog.analysis.clustering.kmeans import RUNS
 from blog.analysis.clustering.partition import NOWHERE, Partition
 from blog.analysis.naming.summary import TYPICAL_POSTS
 from blog.analysis.related.model import Snapshot
-from blog.content.categories import history
+from blog.content import settings
+from blog.content.categories import decisions, undo
 from blog.content.categories import records as categories
 from blog.content.jobs import Progress
 from blog.errors import Conflict, Invalid
@@ -87,9 +89,9 @@ def _search(params: Params) -> Search:
 def _reorganise(db: Database, snapshot: Snapshot, decide: Decide, progress: Progress) -> Params:
     for _ in range(ATTEMPTS):
         with db.read() as conn:
-            filing, decisions = Filing.load(conn, snapshot), _decisions(conn)
+            filing, decided = Filing.load(conn, snapshot), _decisions(conn)
             mark = category_state.mark(conn, snapshot)
-            state = category_state.load(conn) or _assumed_state(filing)
+            state = _state(conn, filing)
         progress("Finding categories", 0.1)
         partition, reviewed = decide(filing, state)
         progress("Naming categories", 0.6)
@@ -98,7 +100,7 @@ def _reorganise(db: Database, snapshot: Snapshot, decide: Decide, progress: Prog
         with db.read() as conn:
             names = category_names.choose(conn, filing, summary)
         with db.write() as conn:
-            if _decisions(conn) != decisions:
+            if _decisions(conn) != decided:
                 continue
             ids = results.rearrange(conn, filing, partition.labels, names.new)
             category_names.store(conn, names, ids)
@@ -116,22 +118,36 @@ def _reorganise(db: Database, snapshot: Snapshot, decide: Decide, progress: Prog
 def _decisions(conn: Connection) -> object:
     """Differs after anything the author does to the categories."""
     found = [(c.id, c.name, c.named_by) for c in categories.everything(conn, owner=True)]
-    return found, categories.authors_own(conn), history.last(conn)
+    return found, categories.authors_own(conn), decisions.last_id(conn)
 
 
-def _assumed_state(filing: Filing) -> State:
-    """For a blog not seen before. Posts that the engine filed elsewhere are taken as done."""
-    site, filed = filing.site, np.count_nonzero(filing.labels[filing.pins.free] != NOWHERE)
-    seeds = arranging.seeds_of(filing) if filed else []
-    reviewed_at = len(filing.labels) if filed else 0
-    return State(reviewed_at, seeds, site.category_count, site.only_my_categories)
+def _state(conn: Connection, filing: Filing) -> State:
+    """As stored. A blog not seen before, or one that Undo restored, is taken as handled."""
+    state = category_state.load(conn)
+    recent = state.handled if state else [filing.last_decision]
+    handled = decisions.not_undone(conn, recent)
+    if state and handled == recent:
+        return state
+    # Decisions that the engine has yet to act on are left out of what is taken as handled.
+    stood = undo.snapshot_after(conn, (handled or recent)[-1])
+    handled = handled or [filing.last_decision]
+    count, only_mine = (
+        settings.parse(key, stood["settings"].get(key) or settings.as_text(filing.site, key))
+        for key in ("category_count", "only_my_categories")
+    )
+    if not (filing.labels[filing.pins.free] != NOWHERE).any():
+        return State(0, [], count, only_mine, handled)
+    seeds = [
+        [i, home] for home, by, ids in stood["groups"] if by == "seed" for i in json.loads(ids)
+    ]
+    return State(len(filing.labels), seeds, count, only_mine, handled)
 
 
 def _next_state(filing: Filing, state: State, reviewed: bool) -> State:
     site, reviewed_at = filing.site, len(filing.labels) if reviewed else state.reviewed_at
+    handled = sorted({*state.handled, filing.last_decision})[-undo.STEPS_KEPT - 1 :]
     seeds = arranging.seeds_of(filing)
-    seen = filing.last_step, arranging.seen_up_to(filing, state)
-    return State(reviewed_at, seeds, site.category_count, site.only_my_categories, *seen)
+    return State(reviewed_at, seeds, site.category_count, site.only_my_categories, handled)
 
 
 def _proposal(

@@ -20,8 +20,7 @@ class State:
     seeds: list[list[int]]  # [post id, category id] of the seeds that have drawn their posts
     category_count: int | None
     only_my_categories: bool
-    last_step: int | None = None  # the author's, as of the last work
-    seen_up_to: int = 0  # the newest post's id when the author took that step
+    handled: list[int]  # the id of the author's last decision, as of each recent piece of work
     mark: list[float] | None = None  # of the blog that the stored results describe in full
 
 

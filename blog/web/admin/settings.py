@@ -10,7 +10,6 @@ from starlette.responses import Response
 
 from blog.content import settings
 from blog.content.accounts import accounts
-from blog.content.categories import history
 from blog.content.posts import selection
 from blog.content.posts.selection import Selection
 from blog.errors import Invalid
@@ -20,7 +19,7 @@ from blog.web.caching.edition import Edition
 from blog.web.reader.frame import DEFAULT_MENU
 
 # The rest steer the categories, and are set beside them.
-KEYS = tuple(key for key in settings.KEYS if key not in history.ENGINE_SETTINGS)
+KEYS = tuple(key for key in settings.KEYS if key not in settings.STEERING_KEYS)
 PAGES_OFFERED = 30
 _USUAL_MENU = "\n".join(f"{label} | {path}" for label, path in DEFAULT_MENU)
 

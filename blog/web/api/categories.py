@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from blog.content.categories import explanations, steering
 from blog.content.categories import records as categories
-from blog.content.categories.placement import PlacedBy
+from blog.content.categories.records import PlacedBy
 from blog.content.posts import reading
 from blog.content.posts.selection import Selection
 from blog.errors import Invalid, NotFound

@@ -41,6 +41,16 @@ class Wait(Input):
 
 class Refit(Input):
     rebuild: Annotated[bool, about("Count and compare every post again, too.")] = False
+    init: Annotated[
+        steering.Start,
+        about("Where k-means starts. Auto: several runs vote. Pins: at the pinned posts."),
+    ] = "auto"
+    seed: Annotated[
+        int | None,
+        about(
+            "The random seed. The same one gives the same fit.", ge=0, le=steering.MAX_RANDOM_SEED
+        ),
+    ] = None
 
 
 class ProposedCategory(TypedDict):
@@ -96,7 +106,7 @@ def refit(call: Call, body: Refit) -> Job:
     What the author named, pinned or moved stays as it is.
     """
     with call.db.write(public=False) as conn:
-        job_id = jobs.queue(conn, JobKind.REBUILD) if body.rebuild else steering.rerun(conn)
+        job_id = steering.rerun(conn, body.init, body.seed, rebuild=body.rebuild)
         return accepted(call, conn, job_id)
 
 

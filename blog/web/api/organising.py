@@ -6,7 +6,8 @@ from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
 from blog.content import settings
-from blog.content.categories import history, proposals, steering
+from blog.content.categories import proposals, steering
+from blog.content.categories.undo import last, take_back
 from blog.web.api.categories import list_categories
 from blog.web.api.category_shapes import CategoryCard
 from blog.web.api.core import find
@@ -86,12 +87,12 @@ def apply_proposal(call: Call, conn: Connection, id: int) -> List[CategoryCard]:
 
 def read_steering(conn: Connection) -> Steering:
     """Read what the author has told the engine."""
-    site, last = settings.load(conn), history.last(conn)
+    site, step = settings.load(conn), last(conn)
     return {
         "category_count": site.category_count,
         "only_my_categories": site.only_my_categories,
         "ignored_words": list(site.ignored_words),
-        "last_step": {"id": last.id, "label": last.label} if last else None,
+        "last_step": {"id": step.id, "label": step.label} if step else None,
     }
 
 
@@ -119,5 +120,5 @@ def undo(conn: Connection, body: Undo) -> Step:
 
     The answer is the step that was undone. With none left, it is 409.
     """
-    undone = history.undo(conn, body.id)
+    undone = take_back(conn, body.id)
     return {"id": undone.id, "label": undone.label}

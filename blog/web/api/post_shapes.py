@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from blog.content.categories import maps
 from blog.content.categories import records as categories
-from blog.content.categories.placement import PlacedBy
+from blog.content.categories.records import PlacedBy
 from blog.content.posts import manuscript, reading
 from blog.content.posts.reading import Body, Kind
 from blog.content.posts.related import Related

@@ -9,7 +9,6 @@ from hypothesis import settings as examples
 from hypothesis import strategies as st
 
 from blog.content import redirects, settings
-from blog.content.categories import placement
 from blog.content.categories import records as categories
 from blog.content.media import library
 from blog.content.posts import comments, related, writing
@@ -108,7 +107,7 @@ def live(db, story, first):
             known = categories.by_name(conn, story["category"])
             namer = "engine" if story["placed_by"] == "engine" else "author"
             home = known.id if known else categories.create(conn, story["category"], named_by=namer)
-            placement.place(conn, [post.id], home, story["placed_by"])
+            categories.place(conn, [post.id], home, story["placed_by"])
         parent = None
         for words, state in story["comments"]:
             message = comments.check(

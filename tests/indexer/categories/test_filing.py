@@ -3,7 +3,7 @@
 import pytest
 
 from blog.content import settings
-from blog.content.categories import explanations, history, steering
+from blog.content.categories import explanations, steering, undo
 from blog.content.posts import writing
 from blog.indexer.categories import arranging
 from blog.store.category_tables import fits
@@ -108,7 +108,7 @@ def test_seeds_take_over_the_automatic_category_of_their_subject_and_undo_restor
         blog.do(steering.pin, "Baking", blog.on["bread"][:3])
         assert blog.homes("bread") == {"Baking"}
         assert set(blog.categories) == {"Baking", "Bicycle", "Telescope"}
-        blog.do(history.undo)
+        blog.do(undo.take_back)
         assert (blog.places, identities(blog)) == (before, named)
 
 
@@ -186,7 +186,7 @@ def test_deleting_the_only_automatic_category_does_not_start_a_fresh_fit(db):
 
 def test_a_deletion_that_is_undone_is_forgotten(blog):
     blog.do(steering.delete, blog.categories["Bread"].id)
-    blog.do(history.undo)
+    blog.do(undo.take_back)
     blog.job("refit")
     assert blog.homes("bread") == {"Bread"}
 

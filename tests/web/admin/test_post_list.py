@@ -80,7 +80,7 @@ def test_posts_are_moved_to_a_category_and_released(admin, publish, db):
         admin.post("/admin/posts", data={"do": "move", "post": 1, "category": category})
         with db.read() as conn:
             post = reading.by_id(conn, 1)
-        assert (post.category.id, post.placed_by) == (category_id, placer)
+        assert (post.category.id if post.category else "", post.placed_by) == (category, placer)
 
 
 def test_one_click_removes_the_samples_that_were_not_edited(admin, db):

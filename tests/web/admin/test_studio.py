@@ -2,7 +2,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from blog.content import settings
-from blog.content.categories import history, steering
+from blog.content.categories import steering, undo
 from blog.content.posts import reading
 from tests.subjects import Blog
 
@@ -121,7 +121,7 @@ def test_settings_and_a_crossed_out_word_reach_the_engine(admin, blog):
     assert blog.do(settings.load).ignored_words == ("rye", "bread")
     refused = admin.post(HOME + "/settings", data={"mode": "fixed", "ignored_words": "kept"})
     assert (refused.status_code, texts(refused, "textarea")) == (422, ["kept"])
-    assert blog.do(history.last).label == "Ignore “bread”"
+    assert blog.do(undo.last).label == "Ignore “bread”"
 
 
 def test_why_names_the_words_and_what_came_second(admin, blog):

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from starlette.responses import JSONResponse, Response
 
 from blog.content import changes, jobs
-from blog.content.categories import history, maps
+from blog.content.categories import maps, undo
 from blog.content.categories import records as categories
 from blog.content.jobs import JobKind
 from blog.content.posts import reading
@@ -31,7 +31,7 @@ class Activity(NamedTuple):
 
 
 def render(visit: AdminVisit, conn: Connection, name: str, **context: Any) -> Response:
-    step = history.last(conn)
+    step = undo.last(conn)
     return visit.render(
         f"admin/studio/{name}.html",
         activity=_activity(conn),
@@ -51,15 +51,15 @@ def activity(visit: AdminVisit, conn: Connection) -> Response:
 
 
 def recent_moves(visit: AdminVisit, conn: Connection) -> Response:
-    former = _moved(visit, conn, history.last(conn))
+    former = _moved(visit, conn, undo.last(conn))
     end = visit.page_number() * PAGE_SIZE
     posts = reading.by_ids(conn, sorted(former)[end - PAGE_SIZE : end], owner=True)
     return render(visit, conn, "moves", posts=posts, former=former, has_more=len(former) > end)
 
 
-def undo(visit: AdminVisit) -> Response:
+def undo_last(visit: AdminVisit) -> Response:
     with visit.db.write() as conn:
-        undone = history.undo(conn, next(iter(visit.ids("step")), None))
+        undone = undo.take_back(conn, next(iter(visit.ids("step")), None))
         # The category whose page this was asked from may have gone with the step.
         gone = set(visit.ids("category")) - categories.sizes(conn).keys()
     notice = f"Undone: {undone.label}."
@@ -71,14 +71,14 @@ def _activity(conn: Connection) -> Activity:
     return Activity(_SORTING if changes.waiting(conn) else next(running, ""), changes.edition(conn))
 
 
-def _moved(visit: AdminVisit, conn: Connection, step: history.Step | None) -> dict[int, str | None]:
+def _moved(visit: AdminVisit, conn: Connection, step: undo.Step | None) -> dict[int, str | None]:
     if step is None:
         return {}
-    return visit.edition.memo(f"moved since {step.id}", partial(history.moved_since, conn, step))
+    return visit.edition.memo(f"moved since {step.id}", partial(undo.moved_since, conn, step))
 
 
 ROUTES = [
     page("/categories/activity", activity),
     page("/categories/moves", recent_moves),
-    action("/categories/undo", undo),
+    action("/categories/undo", undo_last),
 ]

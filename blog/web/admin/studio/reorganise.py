@@ -13,6 +13,7 @@ from blog.content.categories.proposals import Proposal, Proposed
 from blog.content.posts import reading, selection
 from blog.content.posts.reading import Post
 from blog.content.posts.selection import Selection
+from blog.errors import Invalid
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio.frame import HOME, render
 from blog.web.visit import number
@@ -22,6 +23,12 @@ PROPOSAL = HOME + "/proposals/{}"
 STEP = 1.4
 # The posts that would move are named up to about this many in all.
 POSTS_NAMED = 1000
+STARTS: dict[steering.Start, str] = {
+    "auto": "A vote of several runs",
+    "pins": "My pinned posts",
+    "kmeans++": "Posts far apart (k-means++)",
+    "random": "Random posts",
+}
 
 
 class Change(NamedTuple):
@@ -53,6 +60,7 @@ def reorganise(visit: AdminVisit, conn: Connection) -> Response:
         fewer=max(min(round(today / STEP), today - 1), own, 1),
         more=min(max(round(today * STEP), today + 1, 2), settings.MAX_CATEGORIES),
         most=settings.MAX_CATEGORIES,
+        starts=STARTS,
     )
 
 
@@ -86,8 +94,11 @@ def apply_proposal(visit: AdminVisit) -> Response:
 
 
 def rerun(visit: AdminVisit) -> Response:
+    start = next((each for each in STARTS if each == (visit.field("init") or "auto")), None)
+    if start is None:
+        raise Invalid("Choose where the rerun starts.", "init")
     with visit.db.write() as conn:
-        steering.rerun(conn)
+        steering.rerun(conn, start)
     return visit.done(HOME)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blog.content import settings
-from blog.content.categories import placement, steering
+from blog.content.categories import steering
 from blog.content.posts import reading, related, revisions, tags, writing
 from blog.content.posts.manuscript import Manuscript
 from blog.web.admin.editor.form import PostForm, split_tags
@@ -192,7 +192,7 @@ def test_the_author_files_pins_and_releases_a_post(editor, publish, stored, db):
 def test_the_seed_switch_pins_a_post_where_the_engine_put_it(editor, publish, stored, db):
     post = publish(category="Bread")
     with db.write() as conn:
-        placement.release(conn, [post.id])
+        steering.release_category(conn, post.category.id)
     editor(post).send(seed="on")
     assert (stored()[0].category.name, stored()[0].placed_by) == ("Bread", "seed")
 

@@ -1,0 +1,96 @@
+"""The lasting record of the author's decisions about categories. `steering` writes it.
+
+Deletions and refusals are read from the record, so they end when Undo removes their decision.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, fields
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, insert, select
+
+from blog.content import changes
+from blog.content.changes import Change
+from blog.store.columns import among
+from blog.store.tables import categories, decisions
+
+
+class Action(StrEnum):
+    CREATE = auto()
+    PIN = auto()
+    MOVE = auto()
+    RELEASE = auto()
+    REFUSE = auto()
+    EDIT = auto()
+    MERGE = auto()
+    DELETE = auto()
+    REARRANGE = auto()  # a split or a reorganisation
+    CONFIGURE = auto()
+    RERUN = auto()
+    IMPORT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    action: Action
+    label: str
+    made_at: datetime
+    newest_id: int  # of the blog's posts at the time
+    category_id: int | None = None  # it may be gone since, and so may the posts
+    post_ids: Sequence[int] = ()
+
+
+_ALL = select(*(decisions.c[field.name] for field in fields(Decision))).order_by(decisions.c.id)
+_NEWEST_FIRST = decisions.c.id.desc()
+
+
+def add(conn: Connection, decision: Decision, before: bytes | None = None) -> None:
+    """`before` is the snapshot that Undo would restore."""
+    conn.execute(insert(decisions), asdict(decision) | {"before": before})
+    changes.record(conn, Change.CATEGORIES)
+
+
+def everything(conn: Connection, *conditions: ColumnElement[bool]) -> list[Decision]:
+    """Oldest first."""
+    rows: Iterable[Sequence[Any]] = conn.execute(_ALL.where(*conditions))
+    return [Decision(Action(row[0]), *row[1:]) for row in rows]
+
+
+def last_id(conn: Connection) -> int:
+    """0 if there is none. The id of an undone decision is never used again."""
+    return conn.scalar(select(decisions.c.id).order_by(_NEWEST_FIRST).limit(1)) or 0
+
+
+def not_undone(conn: Connection, ids: Sequence[int]) -> list[int]:
+    """Those of these results of `last_id` that are still in the record."""
+    kept = {0, *conn.scalars(select(decisions.c.id).where(among(decisions.c.id, ids)))}
+    return [each for each in ids if each in kept]
+
+
+def seen_up_to(conn: Connection) -> int:
+    """The newest post's id when the author last shaped the categories, with them in view."""
+    shaping = decisions.c.action.not_in([Action.MOVE, Action.IMPORT, Action.RERUN])
+    newest = select(decisions.c.newest_id).where(shaping).order_by(_NEWEST_FIRST).limit(1)
+    return conn.scalar(newest) or 0
+
+
+def deletions(conn: Connection) -> list[Decision]:
+    """The deleted categories, each with the posts that the engine must not group again."""
+    return [each for each in everything(conn, decisions.c.action == Action.DELETE) if each.post_ids]
+
+
+def refusals(conn: Connection) -> dict[int, list[int]]:
+    """By category id, the posts that the author has ruled out of it and not put there since."""
+    refusing = select(decisions.c.category_id).where(decisions.c.action == Action.REFUSE)
+    refused: dict[int, set[int]] = defaultdict(set)
+    for each in everything(
+        conn,
+        decisions.c.action.in_([Action.REFUSE, Action.PIN, Action.MOVE, Action.MERGE]),
+        decisions.c.category_id.in_(refusing.intersect(select(categories.c.id))),
+    ):
+        ids = refused[each.category_id or 0]
+        (ids.update if each.action == Action.REFUSE else ids.difference_update)(each.post_ids)
+    return {category_id: sorted(ids) for category_id, ids in refused.items() if ids}
