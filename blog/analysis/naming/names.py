@@ -117,7 +117,7 @@ class Namer:
         found = []
         for key in sorted(scores, key=lambda key: -sum(scores[key]))[:CANDIDATES]:
             uses = in_titles.get(key, [])[:TITLES_READ] * TITLE_USES
-            uses += phrases.uses_in(texts, key, self._spellings.get(key, key), language)
+            uses += phrases.uses_in(texts, key, self._spellings.get(key) or key, language)
             if not uses:
                 continue
             uses = phrases.completed(uses, at_least=TITLE_USES + 1)

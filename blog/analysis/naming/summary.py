@@ -10,8 +10,7 @@ from scipy.sparse import csr_array
 
 from blog.analysis import sparse
 from blog.analysis.clustering.choose_k import SMALLEST, Search, discover, price
-from blog.analysis.clustering.partition import NOWHERE, TINY, Partition, dense, own_cosines, unit
-from blog.analysis.naming.phrases import PARTICLES, is_unspaced, rejoined
+from blog.analysis.clustering.partition import NOWHERE, TINY, Partition, own_cosines
 from blog.analysis.sparse import Floats, Indices, Mask
 
 KEY_WORDS = 5
@@ -25,8 +24,6 @@ POOR_FIT = 0.5
 LARGE = 3
 # Whether a large cluster is mixed is judged on this many of its posts at most.
 TRIAL_POSTS = 400
-# Two overlapping pairs of characters whose uses have this cosine are parts of one word.
-SAME_WORD = 0.95
 BLOCK_ROWS = 8192
 
 
@@ -68,17 +65,11 @@ class Summary:
         sizes, inside = self.partition.sizes(), self.partition.sums[:, cluster]
         others = max(sizes.sum() - sizes[cluster], 1)
         outside = (self._all_sums - inside) * np.float32(sizes[cluster] / others)
-        return self.words(distinct(inside, outside), cluster, KEY_WORDS)
+        return self.words(distinct(inside, outside), KEY_WORDS)
 
-    def words(self, weights: Floats, cluster: int, limit: int) -> list[str]:
-        """The heaviest terms by the (terms,) `weights`, as the cluster's posts write them."""
-        columns = strongest(weights * self._readable, 4 * limit)
-        words = [self.spellings[column] for column in columns]
-        if any(map(is_unspaced, words)):
-            rows = self.partition.rows[self.members(cluster)[:TRIAL_POSTS]]
-            uses = unit(dense(rows[:, columns]).T)
-            words = rejoined(words, uses @ uses.T > SAME_WORD)
-        return words[:limit]
+    def words(self, weights: Floats, limit: int) -> list[str]:
+        """The heaviest terms by the (terms,) `weights`, as the posts write them."""
+        return [self.spellings[column] for column in strongest(weights * self._readable, limit)]
 
     def neighbours(self, cluster: int) -> Indices:
         return strongest(self._likeness[cluster], NEIGHBOURS)
@@ -125,7 +116,8 @@ class Summary:
 
     @cached_property
     def _readable(self) -> Mask:
-        return np.array([PARTICLES.isdisjoint(word) for word in self.spellings], bool)
+        """(terms,) false for pieces of words, which have no spelling."""
+        return np.fromiter(map(bool, self.spellings), bool)
 
 
 def distinct(inside: NDArray[np.floating], outside: NDArray[np.floating]) -> Floats:

@@ -47,6 +47,7 @@ def read(model: Model, document: Document, day: float, own_id: int | None = None
     cosines = space.cosines(vector)
     cosines[:, corpus.ids == own_id] = 0
     words = _row(word_counts, terms, term_count)
+    strengths *= text.readable
     strongest = np.argsort(-strengths, kind="stable")[:KEY_WORDS]
     key_words = [text.spellings[term] for term in strongest if strengths[term] > 0]
     return Reading(words, model.related_to(cosines, words, day), key_words)

@@ -113,7 +113,8 @@ class Model:
         overlap = sparse.pair_dots(company, self._company, near.rows)
         apart = self.corpus.days[near.rows] - days[:, None]
         listed = ranking.rank(near, overlap, apart, len(self.corpus.ids))
-        return listed, ranking.shared_terms(counts, space.words, space.word_weights, listed.rows)
+        weights = space.word_weights * self.corpus.readable
+        return listed, ranking.shared_terms(counts, space.words, weights, listed.rows)
 
     def _entries(self, listed: Neighbours, terms: NDArray[np.int32]) -> Iterator[list[Match]]:
         real, spellings = listed.rows >= 0, self.corpus.spellings

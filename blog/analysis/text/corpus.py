@@ -62,6 +62,11 @@ class Corpus:
         """Each term as these posts write it."""
         return spell(self.form_uses, self.vocabulary)
 
+    @cached_property
+    def readable(self) -> NDArray[np.bool_]:
+        """(terms,) false for those that are only pieces of words."""
+        return np.fromiter(map(bool, self.spellings), bool)
+
     def rows_of(self, ids: Iterable[int]) -> Indices:
         """The rows of those of the posts that are here, in ascending order."""
         return np.flatnonzero(np.isin(self.ids, np.fromiter(ids, np.int64)))

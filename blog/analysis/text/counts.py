@@ -5,18 +5,21 @@ import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from blog.analysis import sparse
+from blog.analysis.text.dates import without_short_dates
 from blog.analysis.text.languages import language_of
+from blog.analysis.text.residue import without_residue
 from blog.analysis.text.vocabulary import NO_FORM, Vocabulary
-from blog.analysis.text.words import LONGEST_WORD, fold, split_words
+from blog.analysis.text.words import LONGEST_WORD, fold, han_pairs, split_words
 
 # Raise this when the same post would be counted differently: stored counts are then made again.
-ANALYSER_VERSION = 1
+ANALYSER_VERSION = 2
 
 # Every weight is a multiple of this, so that counts are exact in binary and small on disk.
 COUNT_STEP = 0.25
@@ -102,7 +105,10 @@ def by_term(forms: csr_array, vocabulary: Vocabulary) -> csr_array:
 
 
 def spell(uses: NDArray[np.float32], vocabulary: Vocabulary) -> list[str]:
-    """Each term in its most used form, by the (forms,) `uses`. Lower case wins a tie."""
+    """Each term in its most used form, by the (forms,) `uses`. Lower case wins a tie.
+
+    A pair of Chinese characters that is seldom a word is spelled "", and is never shown.
+    """
     width = len(uses)
     terms = vocabulary.form_terms()[:width]
     capitals = vocabulary.capitals()[:width]
@@ -125,18 +131,25 @@ class _Reader(dict[str, bytes]):
     """
 
     def __init__(self, vocabulary: Vocabulary, language: str) -> None:
+        self.language = language
         self._pack = cache(lambda word: _NUMBER.pack(vocabulary.number_form(word, language)))
+        self._pack_piece = cache(
+            lambda piece: _NUMBER.pack(vocabulary.number_form(piece, language, shown=False))
+        )
 
     def read(self, text: str) -> bytes:
         if len(self) > REMEMBERED_CHUNKS:
             self.clear()
             self._pack.cache_clear()
+            self._pack_piece.cache_clear()
         return b"".join(map(self.__getitem__, text.split())) + _BREAK
 
     def __missing__(self, chunk: str) -> bytes:
         opened = chunk.lstrip(_OPENERS)
         bare = opened.rstrip(_CLOSERS)
-        packed = b"".join(map(self._pack, split_words(bare)))
+        words = split_words(bare)
+        runs = han_pairs(bare)
+        packed = self._with_pairs(words, runs) if runs else b"".join(map(self._pack, words))
         if opened != chunk:
             packed = _BREAK + packed
         if bare != opened or not packed:
@@ -144,6 +157,15 @@ class _Reader(dict[str, bytes]):
         if len(chunk) <= LONGEST_WORD:
             self[chunk] = packed
         return packed
+
+    def _with_pairs(self, words: list[str], runs: list[list[str]]) -> bytes:
+        """Chinese is compared best by its words and its pairs of characters together."""
+        whole, paired = set(words), set(chain.from_iterable(runs))
+        parts = [_BREAK if word in paired else self._pack(word) for word in words]
+        for run in runs:
+            parts.append(_BREAK)
+            parts += [(self._pack if pair in whole else self._pack_piece)(pair) for pair in run]
+        return b"".join(parts)
 
 
 class _Batch:
@@ -159,7 +181,8 @@ class _Batch:
 
     def add(self, document: Document, reader: _Reader) -> None:
         links = document.linked.replace("\n", " . ")
-        texts = document.title, document.text, links, document.code[:CODE_CHARACTERS]
+        title = without_short_dates(document.title, reader.language)
+        texts = title, without_residue(document.text), links, document.code[:CODE_CHARACTERS]
         fields = [reader.read(text) for text in texts]
         self.tags += [(self.posts, ~zlib.crc32(fold(tag).encode())) for tag in document.tags]
         self.fields += fields

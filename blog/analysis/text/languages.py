@@ -1,11 +1,15 @@
 """Which language a post is in, and what that makes of its words: stop words and stems."""
 
+from collections import Counter
 from functools import cache
+from itertools import chain
 
 import Stemmer
 import stopwordsiso
 
-from blog.analysis.text.words import fold, split_words
+from blog.analysis.text import unspaced
+from blog.analysis.text.dates import is_date
+from blog.analysis.text.words import fold, normalised
 
 # The packaged English list removes go, web, computer and test, which are subjects on a blog.
 _ENGLISH = """
@@ -28,7 +32,7 @@ _ENGLISH = """
     what whatever when whenever where whereas wherever whether which while who whoever whom whose
     why will with within without won would wouldn yes yet you your yours yourself yourselves
 """
-# The languages that can be told from their stop words when a post does not name its own.
+# The languages that can be told from their stop words.
 DETECTED = (
     *("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "no", "fi", "pl", "cs", "hu", "ro"),
     *("tr", "id", "ru", "uk", "el", "ar", "hi"),
@@ -41,51 +45,92 @@ OTHER_SCRIPTS = frozenset(
 ONE_LETTER_NAMES = frozenset("CR")
 # Enough of a post to tell its language by.
 SAMPLE_CHARACTERS = 600
+# A script shows in far fewer characters than that, so only one in this many is looked at.
+SCRIPT_STEP = 11
 # Two words in five of running prose are stop words. Half that is still unmistakable.
 STOP_WORD_SHARE = 0.2
-# Related languages share stop words, so another must beat the site's by this factor.
+# Related languages share stop words, so another must beat the expected one by this factor.
 CLEAR_LEAD = 1.5
 
 
 def language_of(text: str, stated: str | None, site: str) -> str:
-    """The stated language, else the one whose stop words fill the text, else the site's."""
-    if stated:
-        return _primary(stated)
-    site = _primary(site)
-    words = fold(text[:SAMPLE_CHARACTERS]).split()
-
-    def hits(language: str) -> int:
-        return sum(map(stop_words(language).__contains__, words))
-
-    at_home = hits(site)
+    """The language that the text is clearly in, else the stated one, else the site's."""
+    home = primary(stated or site)
+    sample = _sample(text)
+    if unspaced.occurs_in(sample) and (written := _by_script(sample, home)):
+        return written
+    words = fold(sample).split()
+    at_home = sum(map(stop_words(home).__contains__, words))
     if at_home * CLEAR_LEAD >= len(words) / 2:
-        return site
-    best = max(DETECTED, key=hits)
-    clear = hits(best) > max(CLEAR_LEAD * at_home, STOP_WORD_SHARE * len(words), 2)
-    return best if clear else site
+        return home
+    hits = Counter(chain.from_iterable(filter(None, map(_stopping().get, words))))
+    best = max(hits, key=hits.__getitem__, default=home)
+    clear = hits[best] > max(CLEAR_LEAD * at_home, STOP_WORD_SHARE * len(words), 2)
+    return best if clear else home
 
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
     listed = _ENGLISH if language == "en" else " ".join(stopwordsiso.stopwords(language))
-    return frozenset(fold(word) for word in listed.split() if len(split_words(word)) == 1)
+    return frozenset(fold(normalised(listed)).split())
 
 
-def term_of(word: str, language: str) -> str | None:
-    """The term a word counts towards, or None for a word that says nothing of a subject."""
+def stem_of(word: str, language: str) -> str | None:
+    """The word's stem, or None for a stop word or a number."""
+    script = None
     if word.isascii():
         if len(word) == 1:
             return word.lower() if word in ONE_LETTER_NAMES else None
         if language in OTHER_SCRIPTS:
             language = "en"
+    elif script := unspaced.script_language(word):
+        language = "ja" if (script, language) == ("zh", "ja") else script
     folded = fold(word)
-    if folded in stop_words(language) or folded.isdigit():
+    # Posts in any language quote English. In German a capital marks a noun, such as "See".
+    quoted = (word if language == "de" else folded) in stop_words("en")
+    if quoted or folded in stop_words(language) or folded.isdigit():
         return None
+    if script:
+        return unspaced.stem(word, language)
     stemmer = _stemmer(language)
     return stemmer.stemWord(folded) if stemmer else folded
 
 
-def _primary(tag: str) -> str:
+def term_of(word: str, language: str) -> str | None:
+    """The term a word counts towards, or None for a word that says nothing of a subject."""
+    return None if is_date(fold(word), language) else stem_of(word, language)
+
+
+@cache
+def _stopping() -> dict[str, list[str]]:
+    """For each stop word, the detected languages that have it."""
+    languages: dict[str, list[str]] = {}
+    for language in DETECTED:
+        for word in stop_words(language):
+            languages.setdefault(word, []).append(language)
+    return languages
+
+
+def _sample(text: str) -> str:
+    """Three stretches of the text, since a post may open with a quotation in another language."""
+    if len(text) <= SAMPLE_CHARACTERS:
+        return text
+    starts = (len(text) * part // 3 for part in range(3))
+    return " ".join(text[start : start + SAMPLE_CHARACTERS // 3] for start in starts)
+
+
+def _by_script(sample: str, home: str) -> str | None:
+    """The language of a text that is largely in a script without spaces."""
+    letters = Counter(map(unspaced.script_language, sample[::SCRIPT_STEP]))
+    if letters.pop(None, 0) > (1 - STOP_WORD_SHARE) * (len(sample) / SCRIPT_STEP) or not letters:
+        return None
+    most = max(letters, key=letters.__getitem__)
+    japanese = home == "ja" or letters["ja"] > STOP_WORD_SHARE * letters["zh"]
+    return "ja" if most == "zh" and japanese else most
+
+
+def primary(tag: str) -> str:
+    """The language of a tag such as pt-BR."""
     code = tag.strip().lower().replace("_", "-").partition("-")[0]
     return "no" if code in ("nb", "nn") else code
 

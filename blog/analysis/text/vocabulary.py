@@ -59,15 +59,18 @@ class Vocabulary:
         """(forms,) 0 for a form without any, 1 if only its first letter is one, and else 2."""
         return np.frombuffer(bytes(self._capitals), np.uint8)
 
-    def number_form(self, word: str, language: str) -> int:
-        """The word's number, given now if it is new, or NO_FORM if the word is not counted."""
+    def number_form(self, word: str, language: str, *, shown: bool = True) -> int:
+        """The word's number, given now if it is new, or NO_FORM if the word is not counted.
+
+        A piece of a word counts towards a term too, but is not `shown`: its form is empty.
+        """
         term = term_of(word, language)
         if term is None or (self.ignored and term in self._ignored_in(language)):
             return NO_FORM
         number = self.term_numbers.setdefault(term, len(self.terms))
         if number == len(self.terms):
             self.terms.append(term)
-        return self._number_form(word, number)
+        return self._number_form(word if shown else "", number)
 
     def number_phrases(self, keys: NDArray[np.int64]) -> NDArray[np.int32]:
         """The phrases' numbers, given now to those that are new."""

@@ -1,8 +1,11 @@
 """Splitting text into words, in any script. Imports no numpy, as the web process uses it."""
 
 import unicodedata
+from collections.abc import Callable
 
 import regex
+
+from blog.analysis.text import unspaced
 
 # Anything longer is a hash, a key or encoded data.
 LONGEST_WORD = 64
@@ -25,26 +28,23 @@ _WORD = regex.compile(
 # Soft hyphens and joiners sit inside words, and NFKC would glue a trade mark to one as "TM".
 _IGNORABLE = regex.compile(r"[[\p{Cf}\p{Variation_Selector}™]--\u200b]", regex.VERSION1)
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
+_HAN_RUN = regex.compile(r"[\p{Han}&&\p{L}]{2,}", regex.VERSION1)
 _LETTER = regex.compile(r"\P{M}\p{M}*")
 
 
 def split_words(text: str) -> list[str]:
-    """The words of `text` in order, with their capitals, and without any address.
+    """The words of `text` in order, with their capitals, and without any address."""
+    return _split(text, unspaced.cut)
 
-    Scripts written without spaces give overlapping pairs of characters.
-    """
-    if text.isascii():
-        if text.isalnum() and len(text) <= LONGEST_WORD:
-            return [text]
-    else:
-        text = unicodedata.normalize("NFKC", _IGNORABLE.sub("", text))
-    words = []
-    for word, run in _WORD.findall(text):
-        if run:
-            words += _pairs(run)
-        elif 0 < len(word) <= LONGEST_WORD:
-            words.append(word)
-    return words
+
+def han_pairs(text: str) -> list[list[str]]:
+    """For each run of Chinese characters, its overlapping pairs."""
+    return [] if text.isascii() else [_pairs(run) for run in _HAN_RUN.findall(text)]
+
+
+def normalised(text: str) -> str:
+    """The text in the Unicode form in which `split_words` returns its words."""
+    return text if text.isascii() else unspaced.recomposed(_compatible(text))
 
 
 def fold(word: str) -> str:
@@ -53,8 +53,31 @@ def fold(word: str) -> str:
 
 
 def search_text(text: str) -> str:
-    """Every word of `text`, folded and unaccented but not stemmed, joined by spaces."""
+    """Every word of `text`, folded and unaccented but not stemmed, joined by spaces.
+
+    Scripts written without spaces give overlapping pairs of characters, so that a search finds a
+    word wherever a dictionary would have cut the text.
+    """
     return " ".join(filter(None, map(_searchable.__getitem__, text.split())))
+
+
+def _split(text: str, cut: Callable[[str], list[str]]) -> list[str]:
+    """`cut` divides a run of letters in a script without spaces."""
+    if not text.isascii():
+        text = _compatible(text)
+    elif text.isalnum() and len(text) <= LONGEST_WORD:
+        return [text]
+    words = []
+    for word, run in _WORD.findall(text):
+        if run:
+            words += [part for part in cut(run) if len(part) <= LONGEST_WORD]
+        elif 0 < len(word) <= LONGEST_WORD:
+            words.append(word)
+    return words
+
+
+def _compatible(text: str) -> str:
+    return unicodedata.normalize("NFKC", _IGNORABLE.sub("", text))
 
 
 def _pairs(run: str) -> list[str]:
@@ -66,7 +89,7 @@ class _Searchable(dict[str, str]):
     """Searchable forms by chunk of text between spaces. A look-up beats the pattern tenfold."""
 
     def __missing__(self, chunk: str) -> str:
-        words = fold(" ".join(split_words(chunk)))
+        words = fold(" ".join(_split(chunk, _pairs)))
         if not words.isascii():
             bare = _ACCENTS.sub("", unicodedata.normalize("NFD", words))
             words = unicodedata.normalize("NFC", bare)

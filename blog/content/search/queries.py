@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from blog.analysis.text.languages import stop_words, term_of
+from blog.analysis.text.languages import stem_of, stop_words
 from blog.analysis.text.words import search_text
 
 # Longer queries are cut: each further word costs a pass over the index, and adds little.
@@ -100,7 +100,7 @@ def parse_loosely(typed: str, language: str = "en") -> Query:
     """A query for posts with any of the words that say something of a subject."""
     words = dict.fromkeys(word for words, _ in _chunks(typed) for word in words.split())
     language = language.partition("-")[0]
-    terms = (_term(word, language) for word in words if term_of(word, language))
+    terms = (_term(word, language) for word in words if stem_of(word, language))
     return Query(tuple(terms), any_term=True)
 
 
@@ -135,10 +135,10 @@ def _term(words: str, language: str) -> Term:
     """The index is not stemmed, so a word's other forms are asked for beside it."""
     if _LONE_CHARACTER.fullmatch(words):
         return Term((words,), open_ended=True)
-    stem = term_of(words, language) if words.isalpha() else None
+    stem = stem_of(words, language) if words.isalpha() else None
     if not stem:
         return Term((words,))
     if language != "en" and len(stem) >= SHORTEST_STEM and words.startswith(stem):
         return Term((stem,), open_ended=True)
     guesses = (ending.sub(other, words) for ending, other in _PLURALS if ending.search(words))
-    return Term((words, *(guess for guess in guesses if term_of(guess, language) == stem)))
+    return Term((words, *(guess for guess in guesses if stem_of(guess, language) == stem)))

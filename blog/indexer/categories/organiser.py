@@ -57,7 +57,7 @@ def likely(db: Database, snapshot: Snapshot, counts: csr_array) -> dict[str, Any
         "name": category.name,
         "slug": category.slug,
         "fit": round(float(cosines[best]), results.FIT_DIGITS),
-        "words": filing.summary(partition).words(vector * centroids[best], best, REASONS),
+        "words": filing.summary(partition).words(vector * centroids[best], REASONS),
     }
 
 

@@ -103,7 +103,7 @@ def remove(conn: Connection, post_ids: Iterable[int], *, all_but: bool = False) 
 def _page(terms: str, forms: str, form_terms: bytes, phrase_keys: bytes) -> Page:
     return Page(
         terms.split("\n") if terms else [],
-        forms.split("\n") if forms else [],
+        forms.split("\n") if form_terms else [],
         np.frombuffer(form_terms, "<i4"),
         np.frombuffer(phrase_keys, "<i8"),
     )

@@ -138,11 +138,11 @@ def test_lists_kept_post_by_post_agree_with_a_rebuild():
 
 
 def test_a_withdrawn_post_leaves_no_trace_in_weights_or_spellings():
-    posts = dated(["Julie kiln", "July harvest plums", "July plums jam", *TEXTS])
-    posts.insert(0, (-2, 0.0, Document("", "Julie, Julie")))
+    posts = dated(["Rosie kiln", "Rosy harvest plums", "Rosy plums jam", *TEXTS])
+    posts.insert(0, (-2, 0.0, Document("", "Rosie, Rosie")))
     model = build(posts)
     stored = lists(model)
-    assert "Julie" in stored[1][0][2]
+    assert "Rosie" in stored[1][0][2]
     model, touched = model.update([-2, 0], [])
     assert (stored | lists(model, touched))[1] == lists(build(posts[2:]))[1]
 

@@ -16,7 +16,7 @@ from blog.analysis.text.vocabulary import Vocabulary
 from blog.analysis.text.weights import Weighting, term_weights, tfidf
 from blog.analysis.text.words import split_words
 
-WORDS = ["loaf", "loaves", "Bake", "baking", "the", "(rye)", "oven.", "a-b", "面包店", "C++", "—"]
+WORDS = ["loaf", "loaves", "Bake", "baking", "the", "(rye)", "oven.", "a-b", "面包", "C++", "—"]
 texts = st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join)
 
 
@@ -62,6 +62,40 @@ def test_a_phrase_spans_no_stop_word_punctuation_link_or_field():
 def test_each_post_is_stemmed_in_its_own_language():
     found = count_terms([Document("", "die Kinder", lang="de"), Document("", "die Kinder")])
     assert rows(found) == [{"kind": 1}, {"die": 1, "kinder": 1}]
+
+
+def test_a_korean_noun_is_one_term_with_or_without_a_particle():
+    found = count_terms([Document("", text) for text in ("고양이가", "고양이를", "고양이")])
+    assert found.spellings == ["고양이"]
+
+
+def test_pairs_of_chinese_characters_are_counted_but_only_words_are_spelled():
+    found = count_terms([Document("", "红烧肉")])
+    assert rows(found) == [{"红烧": 1, "肉": 1, "烧肉": 1}]
+    assert sorted(found.spellings) == ["", "红烧", "肉"]
+
+
+@pytest.mark.parametrize(
+    ("title", "terms"),
+    [("Tues: rye", ["rye"]), ("Rye, 3 Sept", ["rye"]), ("Sun and rye", ["sun", "rye"])],
+)
+def test_a_shortened_date_in_a_title_is_not_counted(title, terms):
+    assert count_terms([Document(title, "")]).terms == terms
+
+
+@pytest.mark.parametrize(
+    "residue",
+    [
+        '[flickr-gallery mode="search" tags="bread"]',
+        "[cite]10.1000/xyz[/cite]",
+        '{{< figure src="loaf.png" >}}',
+        "{% include note.html %}",
+        '<img class="wide">',
+        r"&nbsp;\frac",
+    ],
+)
+def test_what_another_engine_would_have_expanded_is_not_counted(residue):
+    assert count_terms([Document("", f"rye {residue} [oats]")]).terms == ["rye", "oat"]
 
 
 def test_an_ignored_word_is_left_out_in_all_its_forms():

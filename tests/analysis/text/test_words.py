@@ -19,9 +19,12 @@ from blog.analysis.text.words import search_text, split_words
         ("i++ is done.Netflix", "i is done Netflix"),
         ("Привет, мир", "Привет мир"),
         ("हिन्दी भाषा।", "हिन्दी भाषा"),
-        ("红烧肉，好", "红烧 烧肉 好"),
+        ("红烧肉，好", "红烧 肉 好"),
         ("用SQLite存储", "用 SQLite 存储"),
-        ("コーヒー", "コー ーヒ ヒー"),
+        ("コーヒーを食べた", "コーヒー を 食べた"),
+        ("ทำขนมปังด้วยยีสต์", "ทำ ขนมปัง ด้วย ยีสต์"),
+        ("카메라의 렌즈는 책을 친구들과 공부합니다", "카메라 렌즈 책 친구 공부"),
+        ("사과 포도 마을 회의", "사과 포도 마을 회의"),
         ("ＡＢＣ ﬁne", "ABC fine"),
         ("hy\u00adphen Kindred™", "hyphen Kindred"),
         ("see https://example.com/a_b?c=d or www.example.com", "see or"),
@@ -56,8 +59,16 @@ def test_search_text_remembers_only_so_much(monkeypatch):
     assert len(words._searchable) <= 10
 
 
-def test_splitting_words_does_not_load_numpy():
-    check = "import sys, blog.analysis.text.words; sys.exit('numpy' in sys.modules)"
+def test_search_text_has_pairs_of_characters_wherever_the_words_break():
+    assert search_text("红烧肉 コーヒー") == "红烧 烧肉 コー ーヒ ヒー"
+
+
+def test_searching_loads_neither_numpy_nor_icu():
+    check = (
+        "import sys; from blog.content.search import queries as q;"
+        "q.indexed_text('红烧肉'); q.parse('红烧肉 Friday ขนมปัง'); q.parse_loosely('红烧肉 March');"
+        "sys.exit('numpy' in sys.modules or 'icu4py' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
 
 
@@ -79,6 +90,24 @@ def test_splitting_words_does_not_load_numpy():
         ("the", "ru", None),
         ("我们", "zh", None),
         ("words", "xx", "words"),
+        ("我们", "en", None),
+        ("the", "fr", None),
+        ("See", "de", "see"),
+        ("ทำให้", "th", None),
+        ("食べた", "ja", None),
+        ("물었습니다", "ko", None),
+        ("Friday", "en", None),
+        ("Friday", "ru", None),
+        ("vrijdag", "nl", None),
+        ("Jun", "en", None),
+        ("mar", "es", "mar"),
+        ("février", "fr", None),
+        ("марта", "ru", None),
+        ("星期二", "zh", None),
+        ("3rd", "en", None),
+        ("3D", "en", "3d"),
+        ("Sun", "en", "sun"),
+        ("Sun", "not a language", "sun"),
     ],
 )
 def test_words_are_stopped_and_stemmed_by_language(word, language, term):
@@ -88,7 +117,10 @@ def test_words_are_stopped_and_stemmed_by_language(word, language, term):
 @pytest.mark.parametrize(
     ("text", "stated", "site", "language"),
     [
-        ("It is the best of all the loaves", "pt-BR", "en", "pt"),
+        ("farinha, água, sal", "pt-BR", "en", "pt"),
+        ("Dit is het brood dat we met rogge bakken", "en", "en", "nl"),
+        ("今日は東京でパンを焼きました。とても美味しかったです。", None, "en", "ja"),
+        ("水煮鱼是一道麻辣鲜香、鱼肉嫩滑的经典川菜。", "en", "en", "zh"),
         ("Das ist ein Brot, und es ist mit Mehl gebacken", None, "en", "de"),
         ("This is the bread that we bake with rye", None, "de", "en"),
         ("Это хлеб, и мы его печём из ржи на закваске", None, "en", "ru"),
@@ -96,7 +128,7 @@ def test_words_are_stopped_and_stemmed_by_language(word, language, term):
         ("", None, "en-GB", "en"),
     ],
 )
-def test_a_post_is_in_its_own_language_else_its_stop_words_else_the_sites(
+def test_a_post_is_in_the_language_of_its_words_else_the_stated_one_else_the_sites(
     text, stated, site, language
 ):
     assert language_of(text, stated, site) == language
