@@ -1,4 +1,5 @@
 import os
+from types import SimpleNamespace
 
 import pytest
 from argon2 import PasswordHasher
@@ -10,6 +11,7 @@ from blog.cli.main import main
 from blog.content.accounts import accounts
 from blog.content.posts import writing
 from blog.content.posts.manuscript import Manuscript
+from blog.store import columns
 from blog.store.database import Database
 from blog.web.admin.access import SESSION_COOKIE
 from blog.web.app import create_app
@@ -40,6 +42,14 @@ def publish(db):
         return writing.create(db, Manuscript(title, body, **{"status": "published"} | fields))
 
     return save
+
+
+@pytest.fixture
+def set_clock(monkeypatch):
+    """Stop this process's clock at a given moment."""
+    return lambda moment: monkeypatch.setattr(
+        columns, "datetime", SimpleNamespace(now=moment.astimezone)
+    )
 
 
 @pytest.fixture

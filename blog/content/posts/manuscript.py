@@ -108,7 +108,7 @@ def check(given: Manuscript) -> Manuscript:
         title=text.line(given.title, "title", MAX_TITLE_LENGTH),
         body=text.verbatim(given.body, "body", MAX_CHARACTERS_WITH_IMAGES),
         slug=urls.tidy(text.line(given.slug, "slug", MAX_TITLE_LENGTH)),
-        published_at=_time(given),
+        published_at=_time(given.status, given.published_at),
         category=category,
         tags=tags.tidy(given.tags),
         byline=text.line(given.byline, "byline", MAX_BYLINE_LENGTH),
@@ -118,11 +118,20 @@ def check(given: Manuscript) -> Manuscript:
     )
 
 
-def _time(given: Manuscript) -> datetime | None:
-    if given.published_at is None:
-        if given.status == "scheduled":
+def time_on_becoming(post: Post, status: Status) -> datetime | None:
+    """The post's date once it has this status, if the author gives no other.
+
+    Publishing a scheduled post makes it live now. Any other post that has a date keeps it.
+    """
+    early = (post.status, status) == ("scheduled", "published")
+    return _time(status, None if early else post.published_at)
+
+
+def _time(status: Status, published_at: datetime | None) -> datetime | None:
+    if published_at is None:
+        if status == "scheduled":
             raise Invalid("A scheduled post needs a time to go live.", "published_at")
-        return None if given.status == "draft" else now()
-    if given.published_at.year not in YEARS:
+        return None if status == "draft" else now()
+    if published_at.year not in YEARS:
         raise Invalid(f"The year must be from {YEARS[0]} to {YEARS[-1]}.", "published_at")
-    return given.published_at
+    return published_at

@@ -15,9 +15,7 @@ from sqlalchemy import (
     Connection,
     delete,
     exists,
-    func,
     insert,
-    literal,
     select,
     update,
 )
@@ -31,9 +29,9 @@ from blog.content.posts import bodies, manuscript, reading, revisions, tags
 from blog.content.posts.manuscript import Manuscript, Prepared
 from blog.content.posts.reading import Post
 from blog.content.urls import post_path
-from blog.content.visibility import KEPT, TRASHED
+from blog.content.visibility import KEPT, TRASHED, Status
 from blog.errors import Conflict, Invalid, NotFound, Stale
-from blog.store.columns import Instant, among, now
+from blog.store.columns import among, now
 from blog.store.database import Database, last_id
 from blog.store.tables import post_tags, posts
 
@@ -121,11 +119,13 @@ def revert(db: Database, post_id: int, revision_id: int, version: int | None = N
 
 
 def set_published(conn: Connection, post_ids: Sequence[int], published: bool) -> None:
-    """Publish posts, or make them drafts. A post that has a date keeps it."""
-    status = "published" if published else "draft"
-    dated = {"published_at": func.coalesce(posts.c.published_at, literal(now(), Instant))}
-    values = {"status": status, "updated_at": now()} | (dated if published else {})
-    _change_all(conn, among(posts.c.id, post_ids) & KEPT & (posts.c.status != status), values)
+    """Publish posts, or make them drafts, as an edit of each one's status would."""
+    status: Status = "published" if published else "draft"
+    for post in reading.by_ids(conn, post_ids, owner=True):
+        if post.status != status:
+            moment = manuscript.time_on_becoming(post, status)
+            values = {"status": status, "published_at": moment, "updated_at": now()}
+            _change_all(conn, posts.c.id == post.id, values)
 
 
 def trash(conn: Connection, post_ids: Sequence[int], version: int | None = None) -> None:
@@ -181,8 +181,8 @@ def _current(conn: Connection, post_id: int, version: int | None) -> Post:
 
 def _merged(post: Post, old: Manuscript, fields: Mapping[str, Any]) -> Manuscript:
     implied: dict[str, Any] = {}
-    if post.status == "scheduled" and fields.get("status") == "published":
-        implied["published_at"] = None  # that is, now
+    if "status" in fields and "published_at" not in fields:
+        implied["published_at"] = manuscript.time_on_becoming(post, fields["status"])
     if fields.get("kind") == "page":
         implied |= {"category": None, "seed": False}
     if "category" in fields and fields["category"] != old.category:

@@ -87,8 +87,6 @@ def _store(visit: AdminVisit, editing: EditorState, fields: dict[str, Any]) -> P
         return editing.post
     if slug_follows_title(editing.saved) and "slug" not in fields:
         fields["slug"] = ""
-    if editing.post.status == "scheduled":  # it keeps its time unless another is given
-        fields.setdefault("published_at", editing.post.published_at)
     return writing.edit(visit.db, editing.post.id, fields, editing.form.version)
 
 
