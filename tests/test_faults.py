@@ -4,11 +4,13 @@ import json
 import os
 import random
 import signal
+import socket
 import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 
 import httpx2
 import psutil
@@ -158,18 +160,26 @@ def test_a_disk_that_takes_no_more_refuses_writes_and_goes_on_serving(db, comman
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_lets_the_request_under_way_finish(db, token, number):
-    def slowly():
-        yield b'{"title": '
-        time.sleep(0.3)
-        server.process.send_signal(number)
-        time.sleep(0.3)
-        yield b'"Last"}'
+    def is_listening():
+        with socket.socket() as probe:
+            return probe.connect_ex(address) == 0
 
+    body = b'{"title": "Last"}'
+    headers = token | {"content-type": "application/json", "content-length": str(len(body))}
     with Server(db.folder) as server:
         server.settle()
         (indexer,) = server.children()
-        headers = token | {"content-type": "application/json"}
-        assert server.http.post("/api/v1/posts", content=slowly(), headers=headers).is_success
+        address = server.http.base_url.host, server.http.base_url.port
+        with closing(HTTPConnection(*address, timeout=60)) as connection:
+            connection.request(
+                "POST", "/api/v1/posts", headers=headers | {"expect": "100-continue"}
+            )
+            # The server says "continue" once the application is waiting for the body.
+            assert b" 100 " in connection.sock.recv(100, socket.MSG_PEEK)
+            server.process.send_signal(number)
+            eventually(lambda: not is_listening())
+            connection.send(body)
+            assert connection.getresponse().status == 201
         assert server.process.wait(60) == 0
     assert not alive(indexer)
     assert "Traceback" not in server.log

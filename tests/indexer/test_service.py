@@ -75,9 +75,12 @@ def job(db, job_id):
         return jobs.get(conn, job_id)
 
 
-def test_a_scheduled_post_wakes_it(blog, publish):
+def test_a_scheduled_post_wakes_it(blog, publish, set_clock):
     with serving(blog.db):
-        post = publish(*write("bread", 99), published_at=now() + timedelta(seconds=0.5))
+        post = publish(*write("bread", 99), published_at=now() + timedelta(days=1))
+        catch_up(blog.db)
+        assert not has_related(blog.db, post)
+        set_clock(post.published_at)
         assert eventually(lambda: has_related(blog.db, post))
 
 

@@ -1,11 +1,10 @@
 """The blog as readers see it between one visible change and the next."""
 
-import math
-import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from blog.content import settings, visibility
+from blog.store.columns import now
 from blog.store.database import Database, Watch
 from blog.web import policy
 from blog.web.caching.store import PageCache
@@ -22,13 +21,16 @@ class Edition:
         self.number = number
         with db.read() as conn:
             self.settings = settings.load(conn)
-            release = visibility.next_release(conn)
-        self.ends_at = release.timestamp() if release else math.inf
+            self._ends_at = visibility.next_release(conn)
         self.prefix = self.settings.prefix
         self.reader_headers = policy.reader_headers(self.settings)
         self.admin_headers = policy.admin_headers(self.settings)
         self.pages = PageCache(cache_bytes)
         self._memos: dict[Hashable, Any] = {}
+
+    def has_ended(self) -> bool:
+        """Whether a scheduled post has gone live since it began."""
+        return self._ends_at is not None and self._ends_at <= now()
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something that many pages share, such as a count, worked out once for the edition."""
@@ -52,11 +54,11 @@ class Editions:
 
     def current(self) -> Edition:
         edition = self._current
-        if edition and not self._watch.changed() and time.time() < edition.ends_at:
+        if edition and not self._watch.changed() and not edition.has_ended():
             return edition
         self._current = None  # should the database fail now, the next request looks again
         number = self._watch.edition()
-        if not edition or number != edition.number or time.time() >= edition.ends_at:
+        if not edition or number != edition.number or edition.has_ended():
             edition = Edition(self._db, number, self._cache_bytes)
         self._current = edition
         return edition

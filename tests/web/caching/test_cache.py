@@ -6,7 +6,7 @@ from blog.content.posts import writing
 from blog.store.columns import now
 from blog.store.database import Database
 from blog.web.app import create_app
-from tests.support import eventually, log_in
+from tests.support import log_in
 
 
 def pages(client):
@@ -27,10 +27,12 @@ def test_a_login_keeps_the_cache(db, client):
     assert pages(client).get(("/", b""))
 
 
-def test_a_scheduled_post_appears_on_time_with_no_write(client, publish):
-    post = publish("Embargoed", published_at=now() + timedelta(seconds=0.5))
-    eventually(lambda: "Embargoed" in client.get("/").text)
-    assert now() >= post.published_at
+def test_a_scheduled_post_appears_on_time_with_no_write(client, publish, set_clock):
+    post = publish("Embargoed", published_at=now() + timedelta(days=1))
+    set_clock(post.published_at - timedelta(microseconds=1))
+    assert "Embargoed" not in client.get("/").text
+    set_clock(post.published_at)
+    assert "Embargoed" in client.get("/").text
 
 
 def test_junk_queries_cannot_grow_the_cache_past_its_bound(db, publish):
