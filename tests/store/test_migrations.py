@@ -10,16 +10,34 @@ from starlette.testclient import TestClient
 
 from blog.content import settings
 from blog.content.accounts import accounts
+from blog.content.categories import decisions, undo
 from blog.content.posts import reading, revisions
 from blog.errors import BlogError
+from blog.exchange import backup
+from blog.exchange.importing.importer import import_path
 from blog.indexer.command import catch_up
 from blog.resources import MIGRATIONS
 from blog.store import integrity, schema
 from blog.store.database import DATABASE_FILE, Database
 from blog.web.app import create_app
+from tests.subjects import Blog
 from tests.support import OWNER, PASSWORD
 
-FIRST_SCHEMA = Path(__file__).with_name("first_schema.sql")
+# A backup and an export that release 0.1.0 made of one blog. They are never regenerated.
+# Its author deleted SQLite, made 20 other steps, deleted Bikes, pinned three posts to Baking,
+# created Notes, and then filed "crop-rotation" there in the editor.
+RELEASE = Path(__file__).with_name("release_0_1_0")
+DELETED = [[*range(8, 15)], [*range(13, 21)]]
+BY_HAND = {
+    "a-first-sourdough-starter": ("Baking", "seed"),
+    "steam-and-crust": ("Baking", "seed"),
+    "rye-starter": ("Baking", "seed"),
+    "crop-rotation": ("Notes", "author"),
+}
+AUTHORS_TABLES = [
+    *("posts", "post_bodies", "categories", "tags", "post_tags", "revisions", "comments"),
+    *("media", "redirects", "settings"),
+]
 
 
 def rows(path, query):
@@ -36,12 +54,29 @@ def definitions(path):
 
 @pytest.fixture
 def old_blog(tmp_path):
-    """A blog as the first release stored it. The file is never regenerated."""
-    (folder := tmp_path / "old").mkdir()
-    with closing(sqlite3.connect(folder / DATABASE_FILE)) as connection:
-        connection.executescript(FIRST_SCHEMA.read_text(encoding="utf-8"))
-        connection.execute("PRAGMA journal_mode = WAL")
-    return folder
+    shutil.unpack_archive(RELEASE / "backup.zip", tmp_path / "old")
+    return tmp_path / "old"
+
+
+def placed_by_hand(db):
+    with db.read() as conn:
+        posts = reading.by_ids(conn, range(1, 36), owner=True)
+    return {post.slug: (post.category.name, post.placed_by) for post in posts if post.pinned}
+
+
+def assert_served_whole(db):
+    catch_up(db)
+    assert placed_by_hand(db) == BY_HAND
+    with TestClient(create_app(db)) as client:
+        page = client.get("/posts/an-old-slug").text
+        for kept in ("Feed it <em>daily</em>", "Baking", "Sourdough", "Does it keep?", "Thank you"):
+            assert kept in page
+        assert client.get(re.search(r'src="(/media/[^"]+)', page)[1]).content.startswith(b"\x89PNG")
+        assert "Rye starter" in client.get("/search?q=daily").text
+        assert client.get("/posts/unfinished").status_code == 404
+    with db.read() as conn:
+        assert reading.by_slug(conn, "unfinished", owner=True).status == "draft"
+        assert settings.load(conn).timezone == "Europe/Paris"
 
 
 def with_next_migration(folder, body):
@@ -62,22 +97,50 @@ def test_the_migrations_build_the_schema_that_a_new_blog_gets(db, tmp_path):
     assert definitions(tmp_path / "migrated.sqlite3") == definitions(db.path)
 
 
-def test_a_blog_of_the_first_schema_opens_whole(db, old_blog):
-    with Database(old_blog) as old, TestClient(create_app(old)) as client:
+def test_a_blog_of_the_first_release_opens_whole(db, old_blog):
+    def stored():
+        return [rows(old_blog / DATABASE_FILE, f"SELECT * FROM {name}") for name in AUTHORS_TABLES]
+
+    before = stored()
+    assert all(before)
+    with Database(old_blog) as old:
         assert definitions(old.path) == definitions(db.path)
         assert integrity.problems(old.path) == []
         assert accounts.verify(old, OWNER, PASSWORD)
-        catch_up(old)
-        page = client.get("/posts/an-old-slug").text
-        for kept in ("Rye starter", "Feed it <em>daily</em>", "Baking", "Sourdough", "Thank you"):
-            assert kept in page
-        assert "Rye starter" in client.get("/search?q=daily").text
-        assert client.get("/posts/unfinished").status_code == 404
+        assert stored() == before
+        assert_served_whole(old)
         with old.read() as conn:
-            post = reading.by_slug(conn, "rye-starter")
-            assert (post.placed_by, len(revisions.of_post(conn, post.id))) == ("seed", 1)
-            assert reading.by_slug(conn, "unfinished", owner=True).status == "draft"
-            assert settings.load(conn).timezone == "Europe/Paris"
+            assert len(revisions.of_post(conn, reading.by_slug(conn, "rye-starter").id)) == 1
+            assert [(d.post_ids, d.newest_id) for d in decisions.deletions(conn)] == [
+                (post_ids, 35) for post_ids in DELETED
+            ]
+
+
+def test_the_first_releases_steps_can_be_undone_and_spare_the_editors_choice(old_blog):
+    with Database(old_blog) as old:
+        blog = Blog(old)
+        labels = [blog.do(undo.take_back).label for _ in range(3)]
+        assert labels == ["Create “Notes”", "Pin 3 posts to “Baking”", "Delete “Bikes”"]
+        assert placed_by_hand(old) == {"crop-rotation": ("Notes", "author")}
+        assert {blog.places[post_id] for post_id in DELETED[1]} == {"Bikes"}
+        with old.write() as conn:
+            undo.take_back(conn)
+            assert settings.load(conn).ignored_words == ("coffee",)
+            for _ in range(16):
+                undo.take_back(conn)
+            assert undo.last(conn) is None
+            assert [each.post_ids for each in decisions.deletions(conn)] == DELETED[:1]
+
+
+def test_the_first_releases_backup_restores(tmp_path):
+    backup.restore(RELEASE / "backup.zip", tmp_path / "restored")
+    with Database(tmp_path / "restored") as restored:
+        assert_served_whole(restored)
+
+
+def test_the_first_releases_export_imports(db):
+    assert import_path(db, RELEASE / "export.zip").total("post") == 35
+    assert_served_whole(db)
 
 
 def test_rebuilding_a_table_keeps_its_children_and_is_backed_up_first(old_blog, tmp_path):
@@ -86,8 +149,8 @@ def test_rebuilding_a_table_keeps_its_children_and_is_backed_up_first(old_blog, 
     schema.prepare(path, with_next_migration(tmp_path / "migrations", rebuild))
     assert rows(path, "SELECT * FROM alembic_version") == [("9000",)]
     assert rows(path, "SELECT count(*) FROM post_tags") == [(1,)]
-    (backup,) = (old_blog / "backups").iterdir()
-    assert rows(backup, "SELECT name FROM tags") == [("Sourdough",)]
+    (copy,) = (old_blog / "backups").iterdir()
+    assert rows(copy, "SELECT name FROM tags") == [("Sourdough",)]
 
 
 def test_a_migration_that_breaks_links_is_undone(old_blog, tmp_path):

@@ -145,7 +145,7 @@ def pin_post(call: Call, conn: Connection, slug: str, post_slug: str) -> Post:
 def unpin_post(call: Call, conn: Connection, slug: str, post_slug: str) -> None:
     """Unpin a post.
 
-    It stays where it is until the engine finds it a better place.
+    The engine then files it as it would a new post.
     """
     category, post = find.category_or_heir(call, conn, slug), find.post(call, conn, post_slug)
     if not (post.pinned and _is_in(post, category)):
