@@ -33,7 +33,7 @@ def data_folder() -> Path:
 
 
 def open_blog(*, existing: bool = False) -> "Database":
-    """Migrated as needed, created unless it must be `existing`, and closed with the command."""
+    """Open the blog until the command ends. It is created unless it must be `existing`."""
     from blog.store.database import DATABASE_FILE, Database
 
     if existing and not (data_folder() / DATABASE_FILE).exists():

@@ -29,6 +29,7 @@ MOST_RUNS = 100
 def index(rebuild: bool, k: str | None, seed: int | None, runs: int | None, init: Any) -> None:
     """Bring related posts and categories up to date."""
     from blog.content.categories import steering
+    from blog.content.text import counted
     from blog.indexer.command import catch_up, wait_for
     from blog.indexer.status import status
 
@@ -46,4 +47,4 @@ def index(rebuild: bool, k: str | None, seed: int | None, runs: int | None, init
     found = status(db)
     for post_id, reason in found.set_aside:
         say(f"Post {post_id} could not be analysed, and was set aside: {reason}")
-    say(f"The index is up to date, with {found.indexed:,} post{'' if found.indexed == 1 else 's'}.")
+    say(f"The index is up to date, with {counted(found.indexed, 'post')}.")

@@ -26,18 +26,18 @@ _BY_PATH = select(redirects).where(redirects.c.path == bindparam("path"))
 
 
 def to_category(path: str, category_id: int | None) -> Redirect:
-    """To a category, or to the overview where there is none."""
+    """A redirect to a category, or to /categories if `category_id` is None."""
     return Redirect(path, category_id=category_id, target=None if category_id else "/categories")
 
 
 def normal_form(address: str) -> str:
-    """Percent-encoding, letter case and a trailing slash make no difference."""
+    """The address in lower case, without percent-encoding or a trailing slash."""
     path, mark, query = unquote(address).lower().partition("?")
     return "/" + path.strip("/") + (mark + query if query else "")
 
 
 def add(conn: Connection, entries: Iterable[Redirect]) -> None:
-    """A later redirect from the same address replaces the earlier one."""
+    """Store redirects, replacing any from the same address."""
     rows = [
         {
             "path": normal_form(entry.path),

@@ -33,9 +33,14 @@ def verbatim(value: str, field: str, limit: int) -> str:
 
 
 def name_key(name: str) -> str:
-    """What two names share when they differ only in letter case or Unicode form."""
+    """A key for comparing names that ignores letter case and Unicode form."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _spoken(field: str) -> str:
     return "tag" if field == "tags" else field.replace("_", " ")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number with its noun: 1 post, 1,200 posts."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -54,7 +54,7 @@ def tidy(slug: str) -> str:
 
 
 def is_reserved(slug: str, kind: str) -> bool:
-    """A page lives at /{slug}, so it cannot take a name that the engine answers to."""
+    """Whether a page at /{slug} would clash with one of the engine's own addresses."""
     return kind == "page" and _RESERVED.fullmatch(slug) is not None
 
 

@@ -34,7 +34,7 @@ _NEXT_RELEASE = select(func.min(posts.c.public_from)).where(
 
 
 def status_of(stored: Status, published_at: datetime | None) -> Status:
-    """A published post whose time has not come is scheduled."""
+    """The status to show: "scheduled" for a published post whose time has not come."""
     if stored == "published" and published_at is not None and published_at > now():
         return "scheduled"
     return stored

@@ -22,7 +22,7 @@ _SQLITE_MARK = b"SQLite format 3\0"
 
 
 def write(db: Database, target: Path) -> None:
-    """The database, the media and the theme, consistent with each other even during writes."""
+    """Zip the database, the media and the theme. They stay consistent even during writes."""
     if target.resolve().parent == db.folder.resolve() and target.name.startswith(DATABASE_FILE):
         raise Invalid("That is the blog's own database. Name another file.")
     with (
@@ -103,7 +103,7 @@ def _add_files(archive: zipfile.ZipFile, root: Path) -> None:
 
 
 def _unpack(source: Path, staged: Path) -> tuple[str, ...]:
-    """Returns the folders that the backup speaks for."""
+    """Unpack a backup into `staged`, and return the names of the folders that it replaces."""
     with source.open("rb") as file:
         is_database = file.read(len(_SQLITE_MARK)) == _SQLITE_MARK
     if is_database:

@@ -40,7 +40,7 @@ def read_text(path: Path, report: Report, name: str) -> str:
 
 
 def mend(text: str, report: Report, where: str) -> str:
-    """One stray byte should not cost the author a whole export."""
+    """Drop NULs, and report them and unreadable characters instead of failing the import."""
     if "\0" in text:
         report.changed("Stray NUL bytes were removed", where)
     if "\ufffd" in text:

@@ -24,7 +24,7 @@ _UNTOUCHED = select(tables.posts.c.id).where(
 
 
 def add_samples(db: Database) -> None:
-    """Only to a blog that has never had a post, so that removed samples stay removed."""
+    """Add the sample posts, unless the blog has ever had a post."""
     with db.read() as conn:
         if writing.ever_written(conn):
             return

@@ -67,7 +67,7 @@ def _is_seen(name: str) -> bool:
 
 
 def _check_size(archive: Path, members: list[zipfile.ZipInfo], folder: Path) -> None:
-    """The sizes are the archive's own claim, but `zipfile` reads no further than they say."""
+    """Refuse an archive that claims too large a size. `zipfile` reads no more than claimed."""
     if len(members) > MAX_ARCHIVE_FILES:
         raise TooLarge(f"{archive.name}: A zip may hold {MAX_ARCHIVE_FILES:,} files at most.")
     size = sum(member.file_size for member in members)
@@ -108,7 +108,7 @@ def _extract(
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 without saying so."""
+    """A member's name, read as UTF-8 where it can be: macOS omits the flag that says so."""
     if member.flag_bits & _UTF8_NAME:
         return member.filename
     try:

@@ -1,4 +1,4 @@
-"""The account an import gives of itself. It is plain data, so a job can store it as JSON."""
+"""The report of an import or an export. It is plain data, so a job can store it as JSON."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -138,7 +138,7 @@ class Report:
 
 @contextmanager
 def located(where: str) -> Iterator[None]:
-    """A refusal from inside begins with its place in the source."""
+    """Prefix any refusal raised inside with its place in the source."""
     try:
         yield
     except Invalid as error:
@@ -146,7 +146,7 @@ def located(where: str) -> Iterator[None]:
 
 
 def _printable(text: str) -> str:
-    """Names come from the imported file, and must not be able to drive a terminal."""
+    """Drop control characters, so that a name from an import cannot drive a terminal."""
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else " " for char in text)

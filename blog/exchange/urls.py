@@ -1,4 +1,4 @@
-"""Addresses in an export can be anything, so these never raise."""
+"""Parsing addresses from an export without raising, however malformed they are."""
 
 from urllib.parse import SplitResult, urljoin, urlsplit
 

@@ -34,7 +34,7 @@ class WordTable(NamedTuple):
 
 
 def read(path: Path) -> WordTable:
-    """Cells may be parted by tabs, commas, semicolons or bars. An empty one counts as 0."""
+    """Read a table parted by tabs, commas, semicolons or bars. An empty cell counts as 0."""
     if path.stat().st_size > MAX_BYTES:
         raise TooLarge(f"{path.name} is larger than {MAX_BYTES >> 20} MiB.")
     text = unicodedata.normalize("NFC", read_text(path, Report(), path.name))
@@ -45,7 +45,7 @@ def read(path: Path) -> WordTable:
 
 
 def _lines(text: str) -> list[Line]:
-    """Those that are not blank, split by the delimiter that finds the most numbers."""
+    """The lines that are not blank, split by the delimiter that finds the most numbers."""
 
     def split(source: Iterable[str], delimiter: str) -> list[Line]:
         reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
@@ -111,7 +111,7 @@ def _grid(lines: list[Line]) -> tuple[Line, list[Line]]:
 
 
 def _is_text(cells: Sequence[str]) -> bool:
-    """Most of its filled cells are no numbers: a text may well be called 1984."""
+    """Whether most filled cells are not numbers. Some may be: a text can be called 1984."""
     written = Counter(filter(None, cells))
     return 2 * sum(times for cell, times in written.items() if _is_count(cell)) < written.total()
 
@@ -121,7 +121,7 @@ def _is_count(cell: str) -> bool:
 
 
 def _counts(body: list[Line], words: list[str]) -> list[list[float]]:
-    """1,234 and 1.234 are whole numbers, unless other cells show that the table has fractions."""
+    """Parse the cells. 1,234 and 1.234 are whole numbers, unless other cells have fractions."""
     written = {cell for _, cells in body for cell in cells}
     grouped = set(filter(_GROUPED.fullmatch, written))
     plain = set(filter(_PLAIN.fullmatch, written))

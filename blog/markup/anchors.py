@@ -80,7 +80,7 @@ class _Ids:
 
 
 def _slug(text: str) -> str:
-    """As GitHub makes them, so that a table of contents written there still works."""
+    """A heading's id as GitHub makes it, so that a table of contents written there works."""
 
     def vowel_signs_only(found: re.Match[str]) -> str:
         return found[0] if unicodedata.category(found[0]) in ("Mn", "Mc") else ""

@@ -57,7 +57,7 @@ def _dimensions(picture: Picture, chosen_width: str) -> dict[str, str]:
 
 
 def _label_link(found: re.Match[str]) -> str:
-    """A link around an image without alt text would otherwise have no name at all."""
+    """Name a link that holds only an image without alt text, for screen readers."""
     named = ' aria-label="' in found[1] or ' title="' in found[1]
     return found[0] if named else f'{found[1]} aria-label="Open the linked image"{found[2]}'
 

@@ -18,7 +18,7 @@ def lexer_for(language: str) -> Lexer | None:
 
 @cache
 def _known_names() -> dict[str, str]:
-    """Asking Pygments for a name it lacks makes it search every installed package for plugins."""
+    """Pygments' built-in lexer names. Asking for another makes it search for plugins."""
     from pygments.lexers import get_all_lexers
 
     return {alias: aliases[0] for _, aliases, *_ in get_all_lexers(False) for alias in aliases}

@@ -39,7 +39,7 @@ def check_length(source: str) -> None:
 
 
 def check_tables(markdown: str) -> None:
-    """Short rows are filled with empty cells, so a little Markdown can ask for millions of them."""
+    """Refuse tables with too many cells, counting those that pad short rows."""
     if markdown.count("|") * markdown.count("\n") <= MAX_TABLE_CELLS:
         return
     cells = sum(dashes.count("|") * rows.count("\n") for dashes, rows in _TABLE.findall(markdown))

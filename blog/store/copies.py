@@ -25,7 +25,7 @@ def copy_database(source: Path, target: Path) -> None:
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """A private file to write, which takes the target's name once it is all on the disk."""
+    """Yield a temporary file that replaces the target once it is wholly on the disk."""
     descriptor, name = tempfile.mkstemp(PARTIAL, ".", target.parent)
     os.close(descriptor)
     partial = Path(name)

@@ -25,7 +25,7 @@ TABLE_MODULES = (access_tables, category_tables, index_tables, map_tables, queue
 
 
 def known_versions(migrations: Path = MIGRATIONS) -> list[str]:
-    """Oldest first. Read from the file names, because importing Alembic takes 270 ms."""
+    """The schema versions, oldest first, from file names: importing Alembic takes 270 ms."""
     return sorted(path.name.partition("_")[0] for path in migrations.glob("versions/[0-9]*.py"))
 
 
@@ -86,7 +86,7 @@ def upgrade(conn: Connection, migrations: Path = MIGRATIONS) -> None:
 
 
 def _create(conn: Connection, version: str) -> None:
-    """A new blog skips the migrations; a test holds both ways to the same schema."""
+    """Make a new database straight from the tables, without running the migrations."""
     metadata.create_all(conn, checkfirst=False)
     conn.exec_driver_sql(tables.CREATE_POST_SEARCH)
     conn.execute(insert(queue_tables.edition).values(number=0))

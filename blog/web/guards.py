@@ -56,7 +56,7 @@ def limited(request: Request, limit: int) -> Request:
 
 
 async def read_form(request: Request, limit: int, max_files: int = 0) -> FormData:
-    """The caller closes it, if it allowed files."""
+    """Parse a form within the size limit. If it may hold files, the caller closes it."""
     return await limited(request, limit).form(
         max_files=max_files, max_fields=MAX_FORM_FIELDS, max_part_size=limit
     )
@@ -85,7 +85,7 @@ class Throttle:
 
 
 def _client(request: Request) -> str:
-    """One subscriber has a whole IPv6 /64, so that counts as one client."""
+    """The key to count a client by: its address, or its whole /64 for IPv6."""
     host = request.client.host if request.client else ""
     try:
         address = ipaddress.IPv6Address(host)

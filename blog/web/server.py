@@ -16,7 +16,7 @@ SHUTDOWN_SECONDS = 10  # how long requests under way may take to finish
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Binding comes first, so that a taken port is reported before anything is started."""
+    """Bind the socket. Call it first, so that a taken port is reported before anything starts."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family)

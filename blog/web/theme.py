@@ -9,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from blog.content.text import counted as counted
 from blog.resources import STATIC, TEMPLATES
 
 _MONTHS = tuple(calendar.month_name)  # a look-up is five times as quick as strftime
@@ -53,7 +54,7 @@ def fingerprint(content: bytes) -> str:
 
 
 def day(moment: datetime) -> str:
-    """2 January 2027. Pass it through `local` first."""
+    """Format a date like 2 January 2027. Pass it through `local` first."""
     return f"{moment.day} {_MONTHS[moment.month]} {moment.year}"
 
 
@@ -73,8 +74,3 @@ def marked(pieces: Iterable[tuple[str, bool]]) -> Markup:
 
 def minute(moment: datetime) -> str:
     return f"{moment.day} {moment:%b} {moment.year}, {moment:%H:%M}"
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """1 post, 1,200 posts."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -64,7 +64,7 @@ class Visit:
 
     @property
     def origin(self) -> str:
-        """From the `url` setting, else the address listened on. Never from the Host header."""
+        """The site's origin, from the `url` setting or the address listened on, never from Host."""
         return self.settings.origin or http_origin(*self.request.scope["server"])
 
     def absolute(self, path: str, **query: object) -> str:
@@ -90,7 +90,7 @@ class Visit:
         )
 
     def redirect(self, path: str, status_code: int = 303) -> RedirectResponse:
-        """To a path on this site, and never anywhere else."""
+        """Redirect to a path on this site, and never anywhere else."""
         local = re.fullmatch(r"/(?![/\\])[^\x00-\x1f\x7f]*", path)
         return RedirectResponse(self.url(path if local else "/"), status_code)
 

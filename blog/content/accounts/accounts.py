@@ -59,7 +59,7 @@ def set_owner(db: Database, name: str, password: str, *, setup_key: str | None =
 
 
 def verify(db: Database, name: str, password: str) -> bool:
-    """Takes about 130 ms and 64 MiB, whether the name is right or wrong."""
+    """Check a name and password. Right or wrong, it takes about 130 ms and 64 MiB."""
     from argon2.exceptions import VerificationError
 
     with db.read() as conn:
@@ -74,7 +74,7 @@ def verify(db: Database, name: str, password: str) -> bool:
 
 
 def start_session(conn: Connection) -> str:
-    """The key for the cookie. Only its digest is stored."""
+    """Start a login and return the key for its cookie. Only the key's digest is stored."""
     conn.execute(delete(sessions).where(sessions.c.expires_at <= now()))
     key = new_secret()
     conn.execute(insert(sessions).values(digest=digest(key), expires_at=now() + SESSION_LIFE))
@@ -107,12 +107,12 @@ def new_secret() -> str:
 
 
 def digest(secret: str) -> str:
-    """A quick hash is enough for a secret of 256 random bits."""
+    """Hash a random secret for storage. A quick hash is enough for 256 random bits."""
     return hashlib.sha256(_encoded(secret)).hexdigest()
 
 
 def _encoded(secret: str) -> bytes:
-    """Keyboards differ in how they compose accents."""
+    """The password as normalised bytes, since keyboards differ in how they compose accents."""
     return unicodedata.normalize("NFKC", secret).encode(errors="surrogatepass")
 
 

@@ -30,7 +30,7 @@ _BY_DIGEST = _ALL.where(tokens.c.digest == bindparam("digest"))
 
 
 def create(conn: Connection, name: str, *, can_write: bool) -> str:
-    """Returns the secret, which cannot be had again."""
+    """Make a token and return its secret, which cannot be read again."""
     name = text.line(name, "name", MAX_NAME_LENGTH, required=True)
     if conn.scalar(select(tokens.c.id).filter_by(name=name)):
         raise Conflict(f"There is already a token called “{name}”.")

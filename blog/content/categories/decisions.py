@@ -48,7 +48,7 @@ _NEWEST_FIRST = decisions.c.id.desc()
 
 
 def add(conn: Connection, decision: Decision, before: bytes | None = None) -> None:
-    """`before` is the snapshot that Undo would restore."""
+    """Append a decision and wake the indexer. `before` is the snapshot that Undo restores."""
     conn.execute(insert(decisions), asdict(decision) | {"before": before})
     changes.record(conn, Change.CATEGORIES)
 
@@ -60,12 +60,12 @@ def everything(conn: Connection, *conditions: ColumnElement[bool]) -> list[Decis
 
 
 def last_id(conn: Connection) -> int:
-    """0 if there is none. The id of an undone decision is never used again."""
+    """The last decision's id, or 0. The id of an undone decision is never used again."""
     return conn.scalar(select(decisions.c.id).order_by(_NEWEST_FIRST).limit(1)) or 0
 
 
 def not_undone(conn: Connection, ids: Sequence[int]) -> list[int]:
-    """Those of these results of `last_id` that are still in the record."""
+    """The given decision ids without those that have been undone. 0 is always kept."""
     kept = {0, *conn.scalars(select(decisions.c.id).where(among(decisions.c.id, ids)))}
     return [each for each in ids if each in kept]
 

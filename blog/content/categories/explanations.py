@@ -25,7 +25,7 @@ class Explanation(NamedTuple):
 
 
 def why(conn: Connection, post: Post) -> Explanation | None:
-    """None for a post that readers cannot see, or that the engine has not looked at yet."""
+    """Explain the post's category. None if it is hidden, or the engine has not seen it yet."""
     return of_posts(conn, [post]).get(post.id)
 
 
@@ -44,7 +44,7 @@ def of_posts(conn: Connection, asked: Sequence[Post]) -> dict[int, Explanation]:
 
 
 def usual_fit(conn: Connection, category_id: int) -> float:
-    """The mean fit of the category's posts, which one post's fit can be held against."""
+    """The mean fit of the category's posts, to compare one post's fit with."""
     members = select(func.avg(fits.c.fit)).join(posts).where(posts.c.category_id == category_id)
     return conn.scalar(members.where(VISIBLE)) or 0.0
 

@@ -66,7 +66,7 @@ def read(conn: Connection) -> Map:
 
 
 def colours(conn: Connection) -> dict[int, int]:
-    """By category id. A category keeps its colour for life."""
+    """Each category's colour, by its id. The colour never changes."""
     return dict(conn.execute(_COLOURS).all())
 
 
@@ -77,7 +77,7 @@ def of_categories(conn: Connection) -> Tree[Category]:
 
 
 def of_posts(conn: Connection, category_id: int) -> Tree[Post]:
-    """The category's most typical posts."""
+    """The tree of the category's most typical posts."""
     tree = _stored(conn, category_id)
     shown = {post.id: post for post in reading.by_ids(conn, tree.leaves)}
     inside = {

@@ -38,7 +38,7 @@ class Proposal:
 
     @classmethod
     def of(cls, params: Mapping[str, Any], result: Mapping[str, Any]) -> Self:
-        """From the job that worked it out."""
+        """Read a proposal from its job's parameters and result."""
         return cls(
             [Proposed(*(c[name] for name in Proposed._fields)) for c in result["categories"]],
             {gone["id"]: gone["heir"] for gone in result["removed"]},
@@ -57,7 +57,7 @@ def queue(conn: Connection, k: int | None) -> int:
 def queue_split(
     conn: Connection, category_id: int, parts: int = 2, *, at_once: bool = False
 ) -> int:
-    """`at_once` has the indexer apply the split as soon as it is worked out."""
+    """Ask for a split and return the job's id. `at_once` applies it without a preview."""
     categories.by_id(conn, category_id)
     if not 2 <= parts <= MAX_PARTS:
         raise Invalid(f"A category can be split into 2 to {MAX_PARTS} parts.", "parts")

@@ -68,7 +68,7 @@ _SIZES = select(
 
 
 def everything(conn: Connection, *, owner: bool = False) -> list[Category]:
-    """By name. Readers do not see a category that has no visible post."""
+    """The categories by name. Without `owner`, only those that have a visible post."""
     return [_category(row) for row in conn.execute(_BY_NAME if owner else _SHOWN_BY_NAME)]
 
 
@@ -130,7 +130,7 @@ def place(conn: Connection, post_ids: Sequence[int], category_id: int | None, by
 
 
 def rename(conn: Connection, category_id: int, name: str, *, named_by: NamedBy = "author") -> None:
-    """The address follows the name, and the old one redirects."""
+    """Rename a category. Its slug follows the name, and the old address redirects."""
     old = by_id(conn, category_id)
     name = _unused_name(conn, name, category_id)
     slug = old.slug if name == old.name else _free_slug(conn, name, category_id)
@@ -160,7 +160,7 @@ def name_automatically(conn: Connection, wanted: Sequence[tuple[int | None, str]
 
 
 def describe(conn: Connection, category_id: int, description: str) -> None:
-    """Describing a category makes it the author's, so that the engine cannot discard the words."""
+    """Set the description. The category becomes the author's, so the engine keeps it."""
     description = text.paragraphs(description, "description", MAX_DESCRIPTION_LENGTH)
     if description != by_id(conn, category_id).description:
         described = update(categories).values(description=description, named_by="author")
@@ -168,7 +168,7 @@ def describe(conn: Connection, category_id: int, description: str) -> None:
 
 
 def remove(conn: Connection, category_id: int, heir_id: int | None = None) -> None:
-    """Its posts and addresses pass to the heir; with none, to the engine and the overview."""
+    """Delete it. Its posts and addresses go to `heir_id`, or to the engine and /categories."""
     old = by_id(conn, category_id)
     members = update(posts).where(posts.c.category_id == category_id)
     if heir_id is None:
@@ -221,7 +221,7 @@ class Entry(NamedTuple):
 
 
 def entries(conn: Connection) -> list[Entry]:
-    """The largest first, and empty ones too."""
+    """Every category with its size, the largest first."""
     counts, own = sizes(conn), authors_own(conn)
     enough = max(FEWEST_POSTS, SMALLEST_SHARE * sum(counts.values()) / max(len(counts), 1))
     found = [

@@ -11,6 +11,7 @@ from blog.content.categories import decisions, undo
 from blog.content.categories import records as categories
 from blog.content.categories.decisions import Action, Decision
 from blog.content.jobs import JobKind
+from blog.content.text import counted
 from blog.errors import Invalid
 from blog.store.columns import among, now
 from blog.store.tables import posts
@@ -58,7 +59,9 @@ def refuse(conn: Connection, category_id: int, post_ids: Sequence[int]) -> None:
     inside = posts.c.category_id == category_id
     known = among(posts.c.id, decisions.refusals(conn).get(category_id, ()))
     if new := _ids(conn, among(posts.c.id, post_ids), inside | ~known):
-        with decide(conn, Action.REFUSE, f"Keep {_counted(new)} out of “{name}”") as subject:
+        with decide(
+            conn, Action.REFUSE, f"Keep {counted(len(new), 'post')} out of “{name}”"
+        ) as subject:
             subject.update(category_id=category_id, post_ids=new)
             categories.place(conn, _ids(conn, among(posts.c.id, new), inside), None, "engine")
 
@@ -66,7 +69,7 @@ def refuse(conn: Connection, category_id: int, post_ids: Sequence[int]) -> None:
 def release(conn: Connection, post_ids: Sequence[int]) -> None:
     """Take back the pins or moves of these posts. The engine files them as it does new ones."""
     if placed := _ids(conn, among(posts.c.id, post_ids), _BY_HAND):
-        with decide(conn, Action.RELEASE, f"Release {_counted(placed)}") as subject:
+        with decide(conn, Action.RELEASE, f"Release {counted(len(placed), 'post')}") as subject:
             subject.update(post_ids=placed)
             categories.place(conn, placed, None, "engine")
 
@@ -97,7 +100,7 @@ def edit(
 
 
 def merge(conn: Connection, category_id: int, into_id: int) -> None:
-    """The second keeps its name and becomes the author's own, so the engine will not split it."""
+    """Merge a category into another, which keeps its name and becomes the author's own."""
     leaving, staying = categories.by_id(conn, category_id), categories.by_id(conn, into_id)
     if leaving.id == staying.id:
         raise Invalid("A category cannot be merged into itself.", "into")
@@ -109,7 +112,7 @@ def merge(conn: Connection, category_id: int, into_id: int) -> None:
 
 
 def delete(conn: Connection, category_id: int) -> None:
-    """The engine files its posts elsewhere, and never again groups those that it had put there."""
+    """Delete a category. The posts that the engine had put there never form one again."""
     label = f"Delete “{categories.by_id(conn, category_id).name}”"
     with decide(conn, Action.DELETE, label) as subject:
         subject.update(post_ids=_ids(conn, posts.c.category_id == category_id, ~_BY_HAND))
@@ -163,7 +166,7 @@ def _hand_over(conn: Connection, category: categories.Category) -> None:
 def _place(conn: Connection, action: Action, category: int | str, post_ids: Sequence[int]) -> int:
     _check_posts(conn, post_ids)
     name = categories.by_id(conn, category).name if isinstance(category, int) else category
-    label = f"{action.title()} {_counted(post_ids)} to “{categories.tidy_name(name)}”"
+    label = f"{action.title()} {counted(len(post_ids), 'post')} to “{categories.tidy_name(name)}”"
     with decide(conn, action, label) as subject:
         existing = categories.by_name(conn, name)
         category_id = existing.id if existing else categories.create(conn, name)
@@ -181,7 +184,7 @@ def _check_posts(conn: Connection, post_ids: Sequence[int]) -> None:
 
 
 def _lower_count(conn: Connection) -> None:
-    """A fixed number of categories drops with a merge or a delete, or the engine would undo it."""
+    """Lower a fixed number of categories by one, or the engine would replace the lost one."""
     if count := settings.load(conn).category_count:
         fewer = max(count - 1, len(categories.authors_own(conn)), 1)
         settings.change(conn, {"category_count": str(fewer)})
@@ -189,7 +192,3 @@ def _lower_count(conn: Connection) -> None:
 
 def _ids(conn: Connection, *conditions: ColumnElement[bool]) -> list[int]:
     return list(conn.scalars(select(posts.c.id).where(*conditions)))
-
-
-def _counted(post_ids: Sequence[int]) -> str:
-    return "1 post" if len(post_ids) == 1 else f"{len(post_ids)} posts"

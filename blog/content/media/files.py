@@ -24,14 +24,14 @@ _INERT = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src
 
 
 def path_for(name: str, digest: str, extension: str) -> str:
-    """A safe name, unique to the content. Given such a name and its content, it is the same."""
+    """A safe file name that ends in the content's digest. Applying it twice changes nothing."""
     mark = "-" + digest[:DIGEST_DIGITS]
     stem = slugify(anyascii(PurePosixPath(name).stem.removesuffix(mark)), fallback="file")
     return f"{stem[:MAX_STEM].rstrip('-_')}{mark}.{extension}"
 
 
 def copy_extension(path: str) -> str:
-    """Copies of drawings are WebP: scaled down, a PNG often takes more bytes than before."""
+    """The extension of an image's smaller copies. WebP unless JPEG: scaled PNGs often grow."""
     return "jpg" if path.endswith(".jpg") else "webp"
 
 
@@ -51,7 +51,7 @@ def locate(db: Database, path: str) -> tuple[Path, dict[str, str]]:
 
 
 def write(db: Database, files: dict[str, bytes]) -> None:
-    """Each file appears whole or not at all, and is on the disk when this returns."""
+    """Write the files atomically, and wait until they are on the disk."""
     try:
         for path, data in files.items():
             with replacing(db.media / path) as partial:

@@ -41,7 +41,7 @@ class Bitmap:
 
 
 def prepare(data: bytes, name: str) -> Bitmap:
-    """An image is encoded again only if it must be, so this leaves its own output unchanged."""
+    """Make an image fit to serve. It is re-encoded only if need be, so a second pass is a no-op."""
     try:
         return _prepare(Image.open(BytesIO(data), formats=_READABLE), data, name)
     except Image.DecompressionBombError:

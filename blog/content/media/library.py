@@ -143,7 +143,7 @@ def by_urls(conn: Connection, urls: Iterable[str]) -> dict[str, Item]:
 
 
 def pictures(conn: Connection) -> PictureLookup:
-    """What the renderer needs to give the library's images their sizes."""
+    """A lookup from an image's address to its sizes, for the renderer."""
 
     @cache
     def lookup(url: str) -> Picture | None:
@@ -252,7 +252,7 @@ def _matching(search: str, kind: Kind | None) -> list[ColumnElement[bool]]:
 
 
 def _mentions(column: ColumnElement[str], item: Item) -> ColumnElement[bool]:
-    """Without its extension, the address also matches those of the smaller copies."""
+    """A condition: the column names the item or one of its smaller copies."""
     return func.instr(column, item.url.rpartition(".")[0]) > 0
 
 

@@ -73,7 +73,7 @@ _ADJACENT = Direct(
 
 
 def months(conn: Connection, zone: tzinfo) -> list[Month]:
-    """Those that have posts, oldest first."""
+    """The months that have posts, oldest first."""
     times = conn.scalars(_TIMES).all()
     found, first = [], 0
     while first < len(times):

@@ -19,7 +19,7 @@ class Autosave:
 
     @property
     def stamp(self) -> str:
-        """Names the work as it now stands."""
+        """An identifier of this autosave that changes whenever it is saved again."""
         return f"{self.editor} {self.saved_at.isoformat()}"
 
 
@@ -32,7 +32,7 @@ _LISTED = select(
 
 
 def keep(conn: Connection, editor: str, post_id: int | None, form: Mapping[str, str]) -> None:
-    """Work on a post that has been deleted meanwhile is kept as a new post's."""
+    """Store an editor's work. If its post has been deleted, it is kept as a new post's."""
     existing = select(posts.c.id).where(posts.c.id == post_id).scalar_subquery()
     row = {"editor": editor, "post_id": existing, "saved_at": now(), "form": dict(form)}
     conn.execute(insert(autosaves).prefix_with("OR REPLACE").values(row))

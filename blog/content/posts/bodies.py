@@ -52,7 +52,7 @@ def store(conn: Connection, prepared: Mapping[int, Prepared]) -> None:
 
 
 def forget(conn: Connection, post_ids: Sequence[int]) -> None:
-    """A foreign key deletes the rest with the post, but cannot reach the search table."""
+    """Delete the posts' search rows, which no foreign key can reach."""
     conn.execute(delete(post_search).where(among(post_search.c.rowid, post_ids)))
 
 
@@ -85,5 +85,5 @@ def _prepare_again(post: Post, body: Body, pictures: PictureLookup) -> Prepared:
     try:
         return manuscript.prepare(given, pictures)
     except Invalid:
-        # It is past a limit that is newer than it. As plain text it is safe and all there.
+        # It exceeds a limit added since it was saved. As plain text it is safe and whole.
         return replace(manuscript.prepare(replace(given, format="text")), manuscript=given)

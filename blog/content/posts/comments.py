@@ -69,7 +69,7 @@ def are_open(site: settings.Settings, post: Post) -> bool:
 
 
 def submit(conn: Connection, post: Post, message: Message) -> Comment:
-    """A reader's comment, which nobody else sees yet."""
+    """Store a reader's comment, held for approval."""
     if not are_open(settings.load(conn), post):
         raise Invalid("Comments are closed on this post.")
     if message.parent_id is not None:
@@ -80,7 +80,7 @@ def submit(conn: Connection, post: Post, message: Message) -> Comment:
 
 
 def reply(conn: Connection, parent_id: int, body: str) -> Comment:
-    """The owner's answer. It shows at once, and so does the comment that it answers."""
+    """Post the owner's answer, and approve the comment that it answers."""
     parent, site = get(conn, parent_id), settings.load(conn)
     moderate(conn, [parent_id], "approved")
     signature = (site.author or site.title)[:MAX_NAME_LENGTH]
@@ -132,7 +132,7 @@ def approved(conn: Connection, post: Post) -> list[Comment]:
 
 
 def threads(shown: Sequence[Comment]) -> list[Thread]:
-    """A reply to a comment that is not shown starts a thread of its own."""
+    """The approved comments in threads. A reply to a hidden one starts its own."""
     found: list[Thread] = []
     seen: dict[int | None, tuple[Comment, Thread]] = {}
     for comment in shown:
@@ -148,7 +148,7 @@ def threads(shown: Sequence[Comment]) -> list[Thread]:
 def newest(
     conn: Connection, status: State | None, limit: int, *, before_id: int | None = None
 ) -> list[Comment]:
-    """For the owner: across all posts."""
+    """The newest comments on all posts, for the owner."""
     query = _ALL.where(_ON_KEPT_POST).order_by(comments.c.id.desc()).limit(limit)
     if status:
         query = query.where(comments.c.status == status)
@@ -166,5 +166,5 @@ def moderate(conn: Connection, comment_ids: Sequence[int], status: State) -> Non
 
 
 def remove(conn: Connection, comment_ids: Sequence[int]) -> None:
-    """Replies to them stay."""
+    """Delete comments, but keep the replies to them."""
     conn.execute(delete(comments).where(among(comments.c.id, comment_ids)))

@@ -23,7 +23,7 @@ class Piece(NamedTuple):
 
 
 def between(old: str, new: str) -> list[Piece]:
-    """Long stretches that are the same come as one "skipped" piece."""
+    """The differences between two texts. A long equal stretch is one "skipped" piece."""
     pieces: list[Piece] = []
     budget = MAX_WORD_PAIRS
     for before, after in _aligned(_lines(old), _lines(new), MAX_PAIRS):

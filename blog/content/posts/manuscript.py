@@ -75,7 +75,7 @@ _STORED_AS_GIVEN = (
 
 
 def of(post: Post, body: Body) -> Manuscript:
-    """The manuscript that would save as this post."""
+    """Turn a stored post back into a manuscript."""
     return Manuscript(
         **{name: getattr(post, name) for name in _STORED_AS_GIVEN},
         body=body.source,

@@ -26,7 +26,7 @@ def path_of(conn: Connection, post_id: int) -> str | None:
 
 
 def post_behind(conn: Connection, token: str) -> Post:
-    """A link stops working while its post is private or in the trash."""
+    """The post that a preview link shows, unless it is private or in the trash."""
     shared = select(posts.c.id).where(posts.c.preview_token == token, KEPT, ~WITH_STATUS["private"])
     if post_id := conn.scalar(shared):
         return reading.by_id(conn, post_id)

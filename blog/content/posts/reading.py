@@ -123,7 +123,7 @@ def by_id(conn: Connection, post_id: int) -> Post:
 def by_ids(
     conn: Connection, post_ids: Sequence[int], *, owner: bool = False, trashed: bool = False
 ) -> list[Post]:
-    """In the order given, leaving out those that the caller may not see."""
+    """The posts in the order given, without those that the caller may not see."""
     if not post_ids:
         return []
     rows = _by_ids(owner, trashed).rows(conn, ids=list(post_ids))
@@ -131,8 +131,13 @@ def by_ids(
     return [found[post_id] for post_id in post_ids if post_id in found]
 
 
+def still_in(conn: Connection, category_id: int, post_ids: Sequence[int]) -> list[Post]:
+    """The visible posts among these that are in the category: the engine's lists may be older."""
+    return [p for p in by_ids(conn, post_ids) if p.category and p.category.id == category_id]
+
+
 def ids_by_slug(conn: Connection, slugs: Sequence[str]) -> dict[str, int]:
-    """For the owner: those of the slugs that are in use."""
+    """The ids of the posts with these slugs, drafts included."""
     found = select(posts.c.slug, posts.c.id).where(among(posts.c.slug, slugs), KEPT)
     return dict(conn.execute(found).all())
 
@@ -143,7 +148,7 @@ def bodies(conn: Connection, shown: Sequence[Post]) -> dict[int, Body]:
 
 
 def rendered(conn: Connection, shown: Sequence[Post]) -> dict[int, Prose]:
-    """What a reader needs of each body: its source can be far larger."""
+    """Each post's rendered body, without its source, which can be far larger."""
     rows = _RENDERED.rows(conn, ids=[post.id for post in shown])
     return {post_id: Prose(html, headings) for post_id, html, headings in rows}
 

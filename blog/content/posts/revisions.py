@@ -55,7 +55,7 @@ def of_post(conn: Connection, post_id: int) -> list[Revision]:
 
 
 def text_of(conn: Connection, post_id: int, revision_id: int) -> Manuscript:
-    """Its title, body and format; the other fields are not kept."""
+    """A revision's title, body and format. The other fields are not kept."""
     row = conn.execute(select(revisions).filter_by(post_id=post_id, id=revision_id)).first()
     if row is None:
         raise NotFound("There is no such revision.")

@@ -57,7 +57,7 @@ def get_visible(conn: Connection, slug: str) -> Tag:
 
 
 def by_slug_or_name(conn: Connection, given: str) -> Tag:
-    """Whether or not readers can see a post that has it."""
+    """Find a tag, even one that is only on hidden posts."""
     for condition in (tags.c.slug == given, tags.c.name_key == text.name_key(given)):
         if row := conn.execute(_TAGS.where(condition)).first():
             return Tag(*row)

@@ -50,7 +50,7 @@ class Arrival:
 
 
 def create(db: Database, given: Manuscript) -> Post:
-    """A slug that was asked for must be free; one made from the title is numbered until it is."""
+    """Save a new post. A chosen slug must be free; one made from the title gets a number."""
     prepared = _prepare(db, given)
     with db.write() as conn:
         (post_id,) = add(conn, [Arrival(prepared, _slug_for(conn, prepared.manuscript))])

@@ -44,7 +44,7 @@ class Term:
 
     @property
     def expression(self) -> str:
-        """In the FTS5 query language. Indexed words hold no quotation mark, so none escapes."""
+        """The term as an FTS5 query. Indexed words hold no quotation mark to escape."""
         star = "*" if self.open_ended else ""
         return "(" + " OR ".join(f'"{form}"{star}' for form in self.forms) + ")"
 
@@ -114,7 +114,7 @@ def _chunks(typed: str) -> list[_Chunk]:
 
 
 def _first_few(common: list[_Chunk]) -> list[_Chunk]:
-    """The first, and those after it that keep within MAX_COMMON_WORDS."""
+    """Keep the first chunk, and later ones while they fit in MAX_COMMON_WORDS."""
     totals = accumulate(len(chunk.words.split()) for chunk in common)
     kept = common[: max(1, sum(total <= MAX_COMMON_WORDS for total in totals))]
     return [
@@ -123,7 +123,7 @@ def _first_few(common: list[_Chunk]) -> list[_Chunk]:
 
 
 def _is_telling(words: str, language: str) -> bool:
-    """False for "the" and "isn't", but true for a number, or the letter in "vitamin d"."""
+    """Whether it is worth searching for: not "the", but a number or the d of "vitamin d"."""
     first, *rest = words.split()
     return any(
         len(word) > LONGEST_COMMON_WORD or word not in stop_words(language)
@@ -132,7 +132,7 @@ def _is_telling(words: str, language: str) -> bool:
 
 
 def _term(words: str, language: str) -> Term:
-    """The index is not stemmed, so a word's other forms are asked for beside it."""
+    """The search term for a chunk, with its other word forms, as the index is not stemmed."""
     if _LONE_CHARACTER.fullmatch(words):
         return Term((words,), open_ended=True)
     stem = stem_of(words, language) if words.isalpha() else None

@@ -82,7 +82,7 @@ def _term_pattern(term: Term) -> str:
 
 
 def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-    """Checking where a word starts here, and not in the pattern, makes the scan far quicker."""
+    """Find the matches that start a word. Checking that outside the pattern is far quicker."""
     plain = _plain(text)
     for match in pattern.finditer(plain):
         start = match.start()

@@ -35,7 +35,7 @@ File = tuple[str, bytes | Path]
 
 
 def to_folder(db: Database, folder: Path, progress: Progress | None = None) -> Report:
-    """The folder must be new or empty. The manifest comes last, so only a whole export has one."""
+    """Export into a new or empty folder. The manifest is written last, to mark it whole."""
     report = Report()
     try:
         # It holds drafts and commenters' addresses.
@@ -183,7 +183,7 @@ def _yaml(header: FrontMatter) -> str:
 
 
 def _free_name(post: Row[Any], used: dict[str, str]) -> str:
-    """Slugs may differ only in letter case, which many disks ignore, and repeat in the trash."""
+    """Choose the post's file name, unique even on a disk that ignores letter case."""
     folder = "trash" if post.trashed_at else f"{post.kind}s"
     stem = f"{folder}/" + urls.first_free(
         post.slug, lambda slug: f"{folder}/{slug}".casefold() in used

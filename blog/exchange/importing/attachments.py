@@ -43,7 +43,7 @@ class Attachments:
     def bring(
         self, url: SplitResult, online: str, slot: Slot, is_embedded: bool, is_own: bool
     ) -> str | None:
-        """`online` is the file's full address, if one is known."""
+        """Copy or download a file into the library. `online` is its full address, if known."""
         path = PurePosixPath(unquote(url.path))
         is_blogs = is_own or is_hosted(url.netloc)
         if not (is_embedded or (is_blogs and is_file(url.path))):
@@ -71,7 +71,7 @@ class Attachments:
         return self._add(f"an image inside {slot.label}", name, decoded)
 
     def restore(self, path: str, name: str, alt: str) -> None:
-        """A file of our own export, which gets its old address back."""
+        """Store a file of our own export under its old address."""
         if file := self._own.beside(f"/media/{path}", ""):
             self._add(name, path, partial(_read, file), alt, name)
         else:

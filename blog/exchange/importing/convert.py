@@ -26,7 +26,7 @@ _TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>|<!--.*?(?:-->|\Z)", re.S |
 
 
 def to_manuscript(entry: Entry, source: Source, zone: tzinfo) -> Manuscript:
-    """A flaw in a detail, such as the language, costs that detail and not the post."""
+    """Convert an entry. An invalid detail, such as the language, is dropped and reported."""
     report, date, status = source.report, in_zone(entry.date, zone), entry.status
     if status == "scheduled" and not source.exact and (date is None or date <= now()):
         report.changed("Scheduled, but its time is missing or past, so now a draft", entry.label)
@@ -92,7 +92,7 @@ def _accepted(field: str, value: str) -> str:
 
 
 def _parents_first(given: list[Comment]) -> Iterator[Comment]:
-    """In their order, but that a reply waits for its parent. Replies in a circle come last."""
+    """Order comments so that each follows its parent. Replies in a circle come last."""
     keys, done = {comment.key for comment in given}, set()
     waiting: dict[str | None, list[Comment]] = {}
     for comment in given:
@@ -108,7 +108,7 @@ def _parents_first(given: list[Comment]) -> Iterator[Comment]:
 
 
 def _as_text(markup: str) -> str:
-    """Comments are plain text here, so each link and image is spelt out."""
+    """A comment as plain text, with the address of each link and image spelt out."""
 
     def link(found: re.Match[str]) -> str:
         address, label = found[1], _TAG.sub("", found[2]).strip()

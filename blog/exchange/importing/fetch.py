@@ -44,7 +44,7 @@ def fetch(
     max_bytes: int = MAX_BYTES,
     seconds: float = SECONDS,
 ) -> bytes:
-    """Raises Unavailable if the host does not answer, and Invalid if the file cannot be had."""
+    """Download a file. Raises Unavailable if the host is silent, and Invalid for other faults."""
     deadline = monotonic() + seconds
     try:
         for _ in range(MAX_REDIRECTS + 1):

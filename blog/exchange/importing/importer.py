@@ -139,7 +139,7 @@ class _Import:
                 yield (entry, slot), convert.to_manuscript(entry, self.source, self.zone)
 
     def _bring_late_media(self, progress: Progress) -> None:
-        """The report of a first run is often what makes the owner ask for the images."""
+        """Bring the files of posts that an earlier import stored without them."""
         here = [slot for slot in self.slots if not slot.is_new]
         for number, slot in enumerate(here):
             progress("Bringing media", number / len(here))
@@ -156,13 +156,13 @@ class _Import:
                         writing.edit(self.space.db, post.id, moved, post.version)
 
     def _refuse(self, entry: Entry, error: Invalid) -> None:
-        """In a folder it costs that file. In one file, it refuses the whole."""
+        """Report a bad file of a folder and go on. A bad entry of a single file ends the import."""
         if not (entry.file and self.is_folder):
             raise type(error)(f"{entry.where}: {error}") from None
         self.source.report.bad_file(entry.file, str(error))
 
     def _picture(self, url: str) -> Picture | None:
-        """From a fresh snapshot each time, since the library grows as the import goes."""
+        """Look up an image's sizes in a fresh snapshot, since the library grows meanwhile."""
         with self.space.db.read() as conn:
             return library.pictures(conn)(url)
 

@@ -49,7 +49,7 @@ class Relinker:
             entry.cover = join("https:" if cover.startswith("//") else "/", cover)
 
     def _may_move(self, link: str) -> bool:
-        """Most links lead to other sites, and this spares them all the work."""
+        """A quick check that rules out links to other sites, which are most links."""
         if host := _HOST.match(link):
             return self._addresses.is_old_host(host[1]) or is_hosted(host[1])
         return self._addresses.has_old_pages or is_file(link) or link.startswith("data:")

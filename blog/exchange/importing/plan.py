@@ -127,7 +127,7 @@ def _already_here(slot: Slot, row: Row[Any], source: Source) -> None:
 
 
 def _assign_slugs(slots: Sequence[Slot], taken: set[str], source: Source) -> None:
-    """Each gets the slug it asks for if that is free. Only then are the others numbered."""
+    """Give each slot the slug it asks for if that is free, then number the others."""
     clashing: dict[tuple[str, str], list[Slot]] = {}
     for slot in sorted(slots, key=lambda slot: (slot.is_draft, not slot.named)):
         if slot.trashed:

@@ -37,7 +37,7 @@ def workers_for(characters: int) -> int:
 def prepare_all(
     items: Iterable[tuple[T, Manuscript]], workers: int, pictures: PictureLookup
 ) -> Generator[tuple[T, Outcome], None, None]:
-    """This process renders whatever the workers have no room for."""
+    """Yield each manuscript checked and rendered, in order, by a worker or this process."""
     held: deque[tuple[tuple[T, ...], Future[list[Outcome]]]] = deque()
     with ExitStack() as stack:
         if workers:
@@ -82,7 +82,7 @@ def _prepare(manuscripts: Iterable[Manuscript], pictures: PictureLookup | None) 
 
 
 def _start_worker() -> None:
-    """Ctrl-C is the parent's to handle, and a parent that is killed must leave no worker behind."""
+    """Make a worker ignore Ctrl-C, and exit when its parent dies."""
 
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():

@@ -1,4 +1,4 @@
-"""The old blog's settings fill in only those that the owner has left as they came."""
+"""Adopting the old blog's settings, where the owner has left ours at their defaults."""
 
 from zoneinfo import ZoneInfo
 

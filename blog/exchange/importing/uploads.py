@@ -32,7 +32,7 @@ def is_kept(db: Database, key: str) -> bool:
 
 
 def run(db: Database, params: dict[str, Any], progress: Callable[[str, float], None]) -> Any:
-    """The job. `params` has the upload's `key` and the import's `options`."""
+    """Import an upload, as a job. `params` has its `key` and the import's `options`."""
     from blog.exchange.importing.importer import import_path
     from blog.exchange.record import Options
 

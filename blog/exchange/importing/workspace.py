@@ -21,7 +21,7 @@ _HIDDEN = select(tables.posts.c.id).where(tables.posts.c.staged_by.is_not(None))
 
 
 class Workspace:
-    """It is inside the blog's folder, since /tmp is often too small for an unpacked site."""
+    """An import's scratch folder. It is inside the blog's, since /tmp is often too small."""
 
     def __init__(self, db: Database) -> None:
         self.db = db
@@ -37,7 +37,7 @@ class Workspace:
         self._new_media.unlink(missing_ok=True)
 
     def clear(self) -> None:
-        """Call with the lock held: whatever is hidden then belongs to no running import."""
+        """Delete the posts and files of an unfinished import. Call it with the lock held."""
         while hidden := self._hidden():
             with self.db.write(public=False) as conn:
                 writing.erase(conn, hidden)
@@ -53,7 +53,7 @@ class Workspace:
 
 @contextmanager
 def opened(db: Database) -> Iterator[Workspace]:
-    """One import at a time. Whatever it has not revealed by the end is removed."""
+    """Take the import lock and yield a workspace. Posts not revealed by the end are deleted."""
     workspace = Workspace(db)
     try:
         held = workspace.lock.acquire(LOCK_SECONDS)

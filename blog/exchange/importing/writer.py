@@ -1,4 +1,4 @@
-"""The one writer: hidden rows in short batches, then one commit that reveals them all."""
+"""Stores imported posts hidden, in short batches, then reveals them all in one commit."""
 
 import itertools
 from collections import defaultdict
@@ -27,7 +27,7 @@ from blog.store.columns import now
 from blog.store.database import Database, last_id
 
 STAGED_BY = "import"
-# Either keeps one transaction to a fraction of a second, so an author's save never waits long.
+# These limits keep a transaction to a fraction of a second, so an author's save never waits long.
 BATCH_POSTS = 500
 BATCH_CHARACTERS = 2_000_000
 
@@ -138,7 +138,7 @@ def _past(date: datetime | None) -> datetime | None:
 
 
 def _add_comments(conn: Connection, threads: Mapping[int, list[Comment]]) -> None:
-    """In one statement. The write lock is held, so the next ids are ours to give out."""
+    """Insert the comments in one statement. The write lock makes it safe to choose ids."""
     free_ids = itertools.count(last_id(conn, tables.comments) + 1)
     rows = []
     for post_id, thread in threads.items():
@@ -184,7 +184,7 @@ def _add_decisions(
 
 
 def _add_redirects(conn: Connection, addresses: Addresses, category_ids: dict[str, int]) -> None:
-    """An address that already leads somewhere keeps leading there."""
+    """Redirect the old blog's addresses, except those that already have a redirect."""
     tag_slugs = dict(conn.execute(select(tables.tags.c.name_key, tables.tags.c.slug)).all())
     found = [
         redirects.Redirect(path, post_id=slot.post_id)

@@ -69,7 +69,7 @@ def _survey(path: Path, source: Source) -> tuple[dict[str, list[Comment]], dict[
 
 
 def _takeout_settings(path: Path) -> dict[str, str]:
-    """Takeout keeps the settings, and with them whether the blog was private, beside the feed."""
+    """Read Takeout's settings file beside the feed, which says if the blog was private."""
     if not path.is_file():
         return {}
     with open_text(path, newline="") as file:

@@ -29,7 +29,7 @@ class AmbiguousDate(Invalid):
 
 
 def parse_date(value: object, zone: tzinfo | None = None) -> datetime | None:
-    """None for an empty or zero date. `zone` is for a text that names none."""
+    """Parse a date; None if it is empty or zero. `zone` is for a text that names none."""
     text = "" if value is None else str(value).strip()
     if not text or text.startswith("0000-00-00") or " -0001 " in text:
         return None
@@ -43,7 +43,7 @@ def parse_date(value: object, zone: tzinfo | None = None) -> datetime | None:
 
 
 def date_or_none(value: object, zone: tzinfo | None = None) -> datetime | None:
-    """For a date that the post can do without."""
+    """Parse an optional date, giving None if it cannot be read."""
     try:
         return parse_date(value, zone)
     except Invalid:

@@ -94,12 +94,12 @@ class Fields:
 
 
 def plain(markup: str) -> str:
-    """A title or a name that its source stores as HTML. A `<vector>` in it is text, not a tag."""
+    """Turn a title stored as HTML into text. A `<vector>` in it is text, not a tag."""
     return " ".join(html.unescape(_TAG.sub("", markup)).split())
 
 
 def status_in(word: str, report: Report, label: str) -> Status:
-    """A status that is not known may well mean "not yet", so it gives a draft."""
+    """Translate the source's status. An unknown one gives a draft, to be safe."""
     if _keyword(word) not in STATUSES:
         report.changed(f"The status “{word}” became draft", label)
     return STATUSES.get(_keyword(word), "draft")

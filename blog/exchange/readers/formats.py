@@ -48,7 +48,7 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
 
 
 def _parts_of(folder: Path, report: Report) -> list[tuple[Path, str | None]]:
-    """A folder is a site, unless it only wraps export files, as the big hosts' downloads do."""
+    """The export files that a folder merely wraps, or else the folder itself."""
     if (folder / MANIFEST).is_file():
         return [(folder, "kindred")]
     # Ghost's backup holds its themes, and they have Markdown and JSON files of their own.

@@ -1,4 +1,4 @@
-"""Routes for the owner alone. Every admin route but those of `entrance` is made here."""
+"""Routes for the owner alone. Every admin route but setup, login and logout is made here."""
 
 from collections.abc import Callable
 from typing import Any
@@ -31,7 +31,7 @@ class AdminVisit(Visit):
     refusal: BlogError | None = None  # why the form that was sent is being shown again
 
     def render(self, template: str, status_code: int = 200, **context: Any) -> HTMLResponse:
-        """With what every page shows: a notice or a refusal, waiting comments and the index."""
+        """Render an admin page, with its notice or refusal, waiting comments and index status."""
         notice = unquote(self.request.cookies.get(NOTICE_COOKIE, ""))
         with self.db.read() as conn:
             waiting = comments.count(conn, "held")
@@ -56,7 +56,7 @@ class AdminVisit(Visit):
         return response
 
     def set_cookie(self, response: Response, name: str, value: str, seconds: int) -> None:
-        """Sent to the admin alone, so readers' pages never see a cookie."""
+        """Set a cookie for /admin alone, so that readers' pages never see one."""
         secure = self.origin.startswith("https:") or self.request.scope["scheme"] == "https"
         # A browser that is still on plain HTTP would drop a secure cookie, and never get in.
         secure &= not self.request.headers.get("origin", "").startswith("http:")

@@ -39,7 +39,7 @@ def _change_login(visit: AdminVisit) -> Response:
 
 
 def _create_token(visit: AdminVisit) -> Response:
-    """Answers with the page itself, so that the secret is in no cookie and no address."""
+    """Make a token and show it in the answer, so that it is in no cookie or address."""
     with visit.db.write(public=False) as conn:
         can_write = visit.field("scope") == "read-write"
         secret = tokens.create(conn, visit.field("token"), can_write=can_write)

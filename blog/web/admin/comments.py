@@ -11,11 +11,11 @@ from blog.content.accounts import accounts
 from blog.content.posts import comments, reading
 from blog.content.posts.comments import Comment, State
 from blog.content.posts.reading import Post
+from blog.content.text import counted
 from blog.errors import Invalid, NotFound
 from blog.markup.plain import render_comment
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.reader import atom
-from blog.web.theme import counted
 from blog.web.visit import Visit, number
 
 PAGE_SIZE = 50
@@ -46,7 +46,7 @@ def comment_list(visit: AdminVisit, conn: Connection) -> Response:
 
 
 def moderate(visit: AdminVisit) -> Response:
-    """A button says what to do, and after a colon to which comment; else to the ticked ones."""
+    """Apply the button's action to the comment named after its colon, or to the ticked ones."""
     verb, _, own = visit.field("do").partition(":")
     chosen = [number(own)] if own else visit.ids("comment")
     if not chosen:
@@ -64,7 +64,7 @@ def moderate(visit: AdminVisit) -> Response:
 
 
 def waiting_feed(request: Request) -> Response:
-    """A feed reader cannot log in, so the address carries a key."""
+    """The feed of held comments. A feed reader cannot log in, so its address has a key."""
     visit = Visit(request)
     key = visit.query.get("key", "")
     with visit.db.read() as conn:

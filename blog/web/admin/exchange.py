@@ -48,7 +48,7 @@ def import_report(visit: AdminVisit, conn: Connection) -> Response:
 
 
 def go_ahead(visit: AdminVisit) -> Response:
-    """Import the file that was tried out, with the same choices."""
+    """Import the file of a dry run, with the same options."""
     with visit.db.read() as conn:
         params = _import_job(conn, visit).params
     return _start(visit, params | {"options": params["options"] | {"dry_run": False}})

@@ -7,11 +7,11 @@ from starlette.datastructures import UploadFile
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from blog.content.media import library
+from blog.content.text import counted
 from blog.errors import Invalid
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.failures import wants_json
 from blog.web.guards import MEGABYTE
-from blog.web.theme import counted
 
 PAGE_SIZE = 48
 MAX_FILES = 100
@@ -34,7 +34,7 @@ def choices(visit: AdminVisit, conn: Connection) -> Response:
 
 
 def upload(visit: AdminVisit) -> Response:
-    """Each file stands alone: one that is refused does not keep the others out."""
+    """Store the uploaded files. One that is refused does not stop the others."""
     added, refusals = [], []
     for file in visit.form.getlist("file"):
         if isinstance(file, UploadFile) and file.filename:

@@ -13,10 +13,10 @@ from blog.content.posts import autosaves, reading, selection, writing
 from blog.content.posts.reading import Post
 from blog.content.posts.selection import Selection
 from blog.content.search import queries, ranking
+from blog.content.text import counted
 from blog.errors import Invalid
 from blog.exchange import demo
 from blog.web.admin.access import AdminVisit, action, page
-from blog.web.theme import counted
 from blog.web.visit import number
 
 PAGE_SIZE = 40
@@ -115,7 +115,7 @@ def _move(conn: Connection, post_ids: list[int], category: str) -> str:
 
 
 def _counts(conn: Connection) -> dict[str, int]:
-    """The two large views are not counted row by row: what readers see is known from an index."""
+    """How many posts each view holds. The two large ones are counted from an index."""
     parts = {name: chosen for name, chosen in VIEWS.items() if name != "all"}
     parts["published"] = Selection()
     counts = {name: selection.count(conn, chosen) for name, chosen in parts.items()}

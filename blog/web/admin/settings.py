@@ -18,7 +18,7 @@ from blog.web.admin.media import LIMITS
 from blog.web.caching.edition import Edition
 from blog.web.reader.frame import DEFAULT_MENU
 
-# The rest steer the categories, and are set beside them.
+# The settings that steer the categories are on the studio's page.
 KEYS = tuple(key for key in settings.KEYS if key not in settings.STEERING_KEYS)
 PAGES_OFFERED = 30
 _USUAL_MENU = "\n".join(f"{label} | {path}" for label, path in DEFAULT_MENU)
@@ -55,7 +55,7 @@ def _typed(visit: AdminVisit) -> dict[str, str]:
 
 
 def _menu(visit: AdminVisit) -> str:
-    """The links as typed, then the ticked pages. The usual menu is stored as none."""
+    """The menu setting: the typed links, then the ticked pages. Empty for the usual menu."""
     typed = _typed(visit).get("menu", visit.settings.menu)
     menu = settings.parse("menu", "\n".join([typed, *map(str, visit.form.getlist("add_to_menu"))]))
     return "" if menu == _USUAL_MENU else menu
@@ -78,7 +78,7 @@ def _check_reachable(visit: AdminVisit, prefix: str) -> None:
 
 
 def _follow_move(visit: AdminVisit) -> Response:
-    """Go to the new prefix, with the login, whose cookie is bound to a path."""
+    """Redirect to the site's new prefix, and move the login cookie there."""
     request = visit.request
     request.scope["edition"] = Edition(visit.db, visit.edition.number, cache_bytes=0)
     moved = AdminVisit(request)

@@ -62,12 +62,7 @@ def full(call: Call, conn: Connection, category_id: int) -> Category:
     others = {other.id: other for other in categories.everything(conn)}
 
     def members(post_ids: Sequence[int]) -> list[PostLink]:
-        """The engine's lists may be older than a move or a withdrawal."""
-        return [
-            post_shapes.link(call, post)
-            for post in reading.by_ids(conn, post_ids)
-            if post.category and post.category.id == category.id
-        ]
+        return [post_shapes.link(call, p) for p in reading.still_in(conn, category.id, post_ids)]
 
     return {
         **card(call, category, categories.sizes(conn)[category.id]),

@@ -57,7 +57,7 @@ class PostFields(Input):
     comments_open: bool = True
 
     def fields(self, call: Call) -> dict[str, Any]:
-        """Those of a manuscript that were sent."""
+        """The manuscript fields that the caller sent."""
         given = self.given()
         if self.published_at:
             given["published_at"] = call.zoned(self.published_at)

@@ -164,7 +164,7 @@ def version(call: Call, post: reading.Post) -> int | None:
 
 
 def saved(call: Call, post: reading.Post) -> Post:
-    """Read afresh, so that the text and the ETag are of one version even if another edit lands."""
+    """The post as JSON, read afresh so that its text and its ETag are of one version."""
     with call.db.read() as conn:
         return post_shapes.full(call, conn, reading.by_id(conn, post.id))
 

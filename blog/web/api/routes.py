@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 
 class _OnFirstCall:
-    """Loading pydantic at the start would hold up the first page, on blogs that use no API too."""
+    """Imports the API on its first call, since loading pydantic would delay the start."""
 
     _router: ASGIApp | None = None
 

@@ -15,7 +15,7 @@ MAX_MEMOS = 1000
 
 
 class Edition:
-    """A request keeps the edition it began with, so it cannot leave an old page in a newer one."""
+    """Settings, memos and cached pages between two changes. A request keeps its first one."""
 
     def __init__(self, db: Database, number: int, cache_bytes: int) -> None:
         self.number = number

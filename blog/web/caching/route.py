@@ -63,7 +63,7 @@ class Cached:
 
 
 def moved_by_query(visit: Visit) -> Response | None:
-    """An old address may be known by its first parameter, as /?p=12&utm_source=feed is."""
+    """Redirect an old address that goes by its first parameter, such as /?p=12&utm=feed."""
     first = visit.request.query_params.multi_items()[:1]
     return moved(visit, f"?{urlencode(first)}") if first else None
 

@@ -66,7 +66,7 @@ def chart(tree: Tree[Leaf]) -> Chart:
 
 
 def _positions(tree: Tree[Leaf]) -> list[float]:
-    """Of each node. Texts are all far apart, so the scale starts at the nearest merge, not at 0."""
+    """Each node's x. Texts are all far apart, so the scale starts at the nearest merge."""
     distances = [merge.distance for merge in tree.merges] or [0]
     nearest, span = min(distances), (max(distances) - min(distances)) or 1
     heights = [0.0] * len(tree.leaves)

@@ -55,7 +55,7 @@ class _Box(NamedTuple):
 
 
 def width(text: str) -> float:
-    """In ems."""
+    """The text's estimated width in ems."""
     return sum(WIDE_LETTER if east_asian_width(c) in "WF" else NARROW_LETTER for c in text)
 
 
@@ -94,7 +94,7 @@ def place(regions: Sequence[tuple[str, Sequence[Spot]]], frame: Frame) -> list[L
 
 
 def _wrapped(name: str) -> list[str]:
-    """On one line, or on the two of most equal length."""
+    """The name on one line, or on the two of most equal length."""
     words = name.split()
     ways = [[" ".join(words[:n]), " ".join(words[n:])] for n in range(len(words) - 1, 0, -1)]
     ways = [way for way in ways if not way[1].startswith("&")]

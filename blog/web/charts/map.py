@@ -36,7 +36,7 @@ class Region(NamedTuple):
 
     @property
     def land(self) -> str:
-        """A stroke of no length at each dot. Drawn thick, they run together into one shape."""
+        """An SVG path with a point at each dot. Drawn thick, they run together into one shape."""
         return "".join(f"M{dot.x * UNITS:.0f} {dot.y * UNITS:.0f}h0" for dot in self.dots)
 
 

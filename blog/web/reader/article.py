@@ -36,7 +36,7 @@ def page(visit: Visit, conn: Connection) -> Response:
 
 
 def render(visit: Visit, conn: Connection, post: Post, *, preview: bool = False) -> Response:
-    """The caller has checked that this visitor may see the post. A preview takes no comments."""
+    """Render a post that the caller has checked is visible. A preview takes no comments."""
     body = reading.rendered(conn, [post])[post.id]
     older, newer = archive.adjacent(conn, post)
     beside = {other.id: other for other in reading.by_ids(conn, [i for i in (older, newer) if i])}

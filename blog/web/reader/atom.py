@@ -33,7 +33,7 @@ class Entry:
 def respond(
     visit: Visit, *, title: str, path: str, page: str, entries: Sequence[Entry], subtitle: str = ""
 ) -> Response:
-    """`path` is the feed's own, and `page` is that of the page it follows."""
+    """Answer with a feed. `path` is its own address, and `page` that of its web page."""
     base = visit.absolute("/")
     feed = visit.fill(
         "reader/feed.xml",
@@ -51,5 +51,5 @@ def respond(
 
 
 def _as_cdata(html: str) -> str:
-    """A CDATA section is smaller and quicker than escaping, and only this sequence can end it."""
+    """Escape "]]>" for a CDATA section, which is smaller and quicker than escaping it all."""
     return _END_OF_CDATA.sub("]]&gt;", html)

@@ -50,7 +50,7 @@ def favicon(visit: Visit, conn: Connection) -> Response:
 
 
 def _post_ids(visit: Visit, conn: Connection) -> Sequence[int]:
-    """Oldest first, so that a new post changes only the last file."""
+    """The sitemap's posts, oldest first, so that a new one changes only the last file."""
     pages, posts = (paging.ids(visit, conn, Selection(kind=kind)) for kind in ("page", "post"))
     return [*pages, *reversed(posts)]
 
@@ -76,7 +76,7 @@ def _urlset(
 
 
 def _xml(root: str, items: Iterable[str]) -> Response:
-    """Paths are percent-encoded and the site's address is checked, so nothing needs escaping."""
+    """A sitemap response. Its addresses are percent-encoded already, so nothing is escaped."""
     lines = [
         '<?xml version="1.0" encoding="utf-8"?>',
         f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">',

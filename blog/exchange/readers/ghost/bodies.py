@@ -25,7 +25,7 @@ def tidy(html: str, report: Report, label: str) -> str:
 
 
 def _use_plain_player(card: LexborNode) -> None:
-    """Ghost draws its own controls, which would be left as "0:00 / 1×"."""
+    """Replace Ghost's scripted player with the browser's own."""
     if media := card.css_first("audio[src], video[src]"):
         caption = card.css_first("figcaption, .kg-audio-title")
         player = snippets.player(media.tag or "", media.attributes["src"] or "")

@@ -80,7 +80,7 @@ def read(path: Path, site: Site) -> Entry:
 
 
 def _with_tables(values: dict[str, Any]) -> Fields:
-    """Zola and Hugo keep some keys in tables of their own."""
+    """The front matter, with the keys that Zola and Hugo nest in tables lifted out."""
     tables = [values.get(key) for key in ("extra", "params", "taxonomies")]
     merged = {
         key: value for table in tables if isinstance(table, dict) for key, value in table.items()

@@ -28,7 +28,7 @@ _LISTS_POSTS = re.compile(r"\{%-?\s*for \w+ in (?:site|paginator|collections)\."
 
 
 def read(path: Path, source: Source) -> Iterator[Entry]:
-    """`path` is the folder, or one file. In a folder, a bad file is reported and passed over."""
+    """Read a folder or one file. In a folder, a bad file is reported and passed over."""
     if not path.is_dir():
         with located(path.name):
             yield document.read(path, document.Site(path.parent, SiteConfig(), (), source))
@@ -79,7 +79,7 @@ def _posts(root: Path, files: list[Path], config: SiteConfig, source: Source) ->
 
 
 def _is_machinery(folders: tuple[str, ...], is_site: bool, config: SiteConfig) -> bool:
-    """No generator publishes a folder that begins with an underscore, but for Jekyll's own."""
+    """Whether the path is a generator's own, such as a template, and so is no post."""
     collections = config.values.table("collections")
     underscored = (name for name in folders if name[0] == "_" and name not in UNDERSCORED_CONTENT)
     private = any(not collections.table(name).flag("output") for name in underscored)

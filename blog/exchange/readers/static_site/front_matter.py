@@ -58,7 +58,7 @@ def literals(script: str) -> dict[str, Any]:
 
 
 def load_yaml(text: str) -> Any:
-    """Every scalar stays text, so `no` is not false and `3.10` is not 3.1. Only nulls are read."""
+    """Parse YAML, keeping every scalar but null as text: `no` is not false, nor `3.10` 3.1."""
     if text.count("[") + text.count("{") + text.count("- - ") > MAX_BRACKETS:
         return yaml.load(text, _SlowLoader)
     return yaml.load(text, _Loader)
@@ -78,7 +78,7 @@ class _SlowLoader(_Text, yaml.BaseLoader):
 
 
 def _parse(header: str, language: str) -> dict[str, Any] | None:
-    """None if what stands between the two rules is prose."""
+    """Parse the block between the two rules. None if it is prose."""
     if language == "json":
         return _json(header if header.lstrip().startswith("{") else f"{{{header}}}")[0]
     if language in ("js", "node"):
@@ -115,7 +115,7 @@ def _json(text: str) -> tuple[dict[str, Any], str]:
 
 
 def _key_lines(header: str, *, yaml_values: bool = False) -> dict[str, Any]:
-    """Each key read alone, so that an unquoted colon in the title costs no other key."""
+    """Parse each key alone, so that an unquoted colon in the title loses no other key."""
     blocks: dict[str, list[str]] = {}
     lines: list[str] = []
     for line in header.expandtabs(2).splitlines():

@@ -50,7 +50,7 @@ class SiteConfig:
     defaults: Defaults = field(default_factory=dict)
 
     def old_paths(self, entry: Entry, inside: PurePosixPath, stem: str, own: str) -> list[str]:
-        """Where the post stood. `inside` is its folder below `content/`; `own`, its permalink."""
+        """Its old paths. `inside` is its folder below `content/`; `own`, its permalink."""
         slug = entry.slug or stem
         names = [slug, slugify(slug)]
         if own:
@@ -174,7 +174,7 @@ def _values(name: str, text: str) -> dict[str, object]:
 
 
 def _fill(pattern: str, parts: dict[str, str], entry: Entry) -> str | None:
-    """None if the pattern asks for something that is not known."""
+    """Fill in a permalink pattern. None if it asks for something that is not known."""
     if date := entry.date:
         parts = parts | {"year": f"{date:%Y}", "month": f"{date:%m}", "day": f"{date:%d}"}
         parts |= {"i_month": str(date.month), "i_day": str(date.day)}

@@ -20,7 +20,7 @@ _CLOSE = r"\s*(?:-?%\}|/?[>%]\}\})"
 
 
 def _pair(tag: str, content: str, arguments: str = "") -> str:
-    """A tag, what it holds and its end tag. An unclosed one gives up at the next of its kind."""
+    """A pattern for a tag, its content and its end tag. It stops at the next opening tag."""
     return (
         rf"{_OPEN}{tag}\b{arguments}{_CLOSE}(?P<{content}>(?:(?!{_OPEN}{tag}\b).)*?)"
         rf"{_OPEN}(?:end|/\s*){tag}{_CLOSE}"
@@ -74,7 +74,7 @@ class Converter:
         parts, position = [], 0
         while found := _TAG.search(text, position):
             span = code.span_at(found.start())
-            # Code showed neither the tags that guard it from the generator, nor their escapes.
+            # In code, drop the raw tags and escapes: the generator did not show them either.
             guards_it = span and found["raw"] is not None and found.end() <= span[1]
             if span and not (guards_it or found["escaped"]):
                 parts.append(text[position : found.start() + 1])

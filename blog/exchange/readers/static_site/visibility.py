@@ -30,7 +30,7 @@ _SECTION = re.compile(r"_index(?:\.[\w-]+)?\.md")
 
 
 def status(own: Fields, file: PurePosixPath, defaults: Defaults, report: Report) -> Status:
-    """`defaults` are what folders hand down to the files in them that say nothing themselves."""
+    """The post's status. `defaults` are what folders set for files that say nothing."""
     places = (file, *file.parents)
     patterns = [
         pattern
@@ -54,7 +54,7 @@ def status(own: Fields, file: PurePosixPath, defaults: Defaults, report: Report)
 
 
 def folder_defaults(root: Path, files: Iterable[Path], report: Report) -> Defaults:
-    """From Hugo's and Zola's `_index.md`, and Eleventy's `posts/posts.json`."""
+    """The defaults set by Hugo's or Zola's `_index.md`, or Eleventy's `posts/posts.json`."""
     found: Defaults = {}
     for file in files:
         folder = PurePosixPath(file.parent.relative_to(root).as_posix())
@@ -74,7 +74,7 @@ def folder_defaults(root: Path, files: Iterable[Path], report: Report) -> Defaul
 
 
 def ignored_by_hugo(config: Fields, root: Path, files: Iterable[Path]) -> Defaults:
-    """`ignoreFiles` holds regular expressions, which Hugo tries on each file's whole path."""
+    """Turn Hugo's `ignoreFiles`, regular expressions on whole paths, into rules."""
     paths = [PurePosixPath(file.relative_to(root).as_posix()) for file in files]
     try:
         return {
@@ -88,7 +88,7 @@ def ignored_by_hugo(config: Fields, root: Path, files: Iterable[Path]) -> Defaul
 
 
 def add_cascade(defaults: Defaults, section: Fields, folder: PurePosixPath) -> None:
-    """Hugo's rules. One whose target is not a plain path is taken to hold for the whole folder."""
+    """Add Hugo's `cascade` rules. A target that is no plain path covers the whole folder."""
     given = section.get("cascade")
     for rule in (json_in(rule, dict) for rule in (given if isinstance(given, list) else [given])):
         target = Fields(rule).table("target")
@@ -99,7 +99,7 @@ def add_cascade(defaults: Defaults, section: Fields, folder: PurePosixPath) -> N
 
 
 def _is_draft(fields: Fields) -> bool:
-    """Only a plain "no" lets a post out: a misspelt flag leaves it a draft."""
+    """Whether a flag marks a draft. Any value but a plain "no" does, to be safe."""
     return (
         any(fields.get(key) and fields.flag(key) is not False for key in ("draft", "headless"))
         or False in map(fields.flag, ("published", "publish", "permalink", "render"))

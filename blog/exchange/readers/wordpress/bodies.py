@@ -12,7 +12,7 @@ from blog.exchange.readers.fields import json_in, plain
 from blog.exchange.readers.wordpress.paragraphs import add_paragraphs
 from blog.exchange.report import Report
 
-# A pattern may hold another, or itself. One inside another is as far as authors go.
+# A reusable pattern may hold another, or itself, so their nesting is limited.
 PATTERN_DEPTH = 2
 
 _LANGUAGES = "bash|cpp|csharp|css|html|java|javascript|js|perl|php|python|ruby|shell|sql|xml"
@@ -105,7 +105,7 @@ class Converter:
         return "".join(parts) + ("" if depth else text[position:])
 
     def _block(self, found: re.Match[str]) -> str:
-        """Most blocks hold their HTML. One that closes itself was drawn by WordPress each time."""
+        """The HTML for a block comment. WordPress drew self-closing blocks on each request."""
         name, settings, closes_itself = found.groups()
         if not closes_itself:
             return ""
@@ -180,7 +180,7 @@ def _plainer(text: str) -> str:
 
 
 def _code(marked: Code, found: re.Match[str]) -> str:
-    """Inside code it is an example, unless the <pre> is there only to hold it."""
+    """Convert a code shortcode, unless it is shown as an example inside other code."""
     if (span := marked.span_at(found.start())) and span != found.span():
         return found[0]
     arguments, name = snippets.arguments(found["arguments"] or ""), found["name"].lower()

@@ -42,7 +42,7 @@ def add_paragraphs(html: str) -> str:
 
 
 def _wrap(run: str, parent: str) -> str:
-    """`run` is what lies between two block tags."""
+    """Wrap the text between two block tags in paragraphs."""
     if _ONLY_TAGS.fullmatch(run):
         return run
     paragraphs = [_with_breaks(each.strip()) for each in _BLANK_LINE.split(run.strip())]

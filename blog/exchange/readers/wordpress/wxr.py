@@ -63,7 +63,7 @@ class _Item:
         return self._texts.get(name, "")
 
     def custom_fields(self) -> list[str]:
-        """WordPress hides the names that begin with an underscore: they are its bookkeeping."""
+        """The post's custom fields, without WordPress's own, which begin with an underscore."""
         return [
             name
             for name, value in self._meta
@@ -175,7 +175,7 @@ def _entry(item: _Item, channel: _Channel, source: Source) -> Entry:
 
 
 def _date(utc: str, local: str) -> datetime | None:
-    """Either will do. If neither can be read, the error is the second's, or else the first's."""
+    """Read the GMT date, else the local one. Raises the last error if neither can be read."""
     return date_or_none(utc, UTC) or parse_date(local or utc)
 
 

@@ -136,7 +136,7 @@ class PostForm:
 
 
 def slug_follows_title(saved: Manuscript) -> bool:
-    """Until the author sets it, or the post has had readers."""
+    """Whether the slug still follows the title: not once it is set, or has had readers."""
     if saved.status != "draft" or (saved.published_at and saved.published_at <= now()):
         return False
     made = replace(saved, slug="").wanted_slug
@@ -144,12 +144,12 @@ def slug_follows_title(saved: Manuscript) -> bool:
 
 
 def split_tags(typed: str) -> list[str]:
-    """At commas. A tag that holds a comma stands in double quotes."""
+    """Split typed tags at commas. A tag that holds a comma stands in double quotes."""
     return [quoted.replace('""', '"') or bare for quoted, bare in _TAG.findall(typed)]
 
 
 def read_time(typed: str, zone: ZoneInfo) -> datetime | None:
-    """A time on the site's clocks. Of an hour that they repeat, the first is meant."""
+    """Parse a time in the site's zone. Of an hour that repeats, the first is meant."""
     if not typed.strip():
         return None
     try:
@@ -180,7 +180,7 @@ def _quoted(tag: str) -> str:
 
 
 def _as_typed(text: str) -> str:
-    """What a browser makes of text that it is given in a field, with one kind of line end."""
+    """Normalise line ends and NULs as a browser does in a form field."""
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
 
 

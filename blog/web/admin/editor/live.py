@@ -55,7 +55,7 @@ def _rendered(visit: AdminVisit, editing: EditorState) -> Rendered:
 
 
 def _analysis(visit: AdminVisit, editing: EditorState, text: Rendered) -> Analysis | None:
-    """None while the indexer is down: the author writes on undisturbed."""
+    """Ask the indexer about the draft. None while it is down."""
     typed, lang = editing.form.values, None
     with suppress(Invalid):  # it may be half typed
         lang = settings.language_code(typed["lang"], "lang")

@@ -73,7 +73,7 @@ def discard(visit: AdminVisit) -> Response:
 
 
 def _check_category(visit: AdminVisit, changed: dict[str, str]) -> None:
-    """A name from the list that has gone since would otherwise start a new category."""
+    """Refuse a category that has gone since the form loaded, rather than make it anew."""
     if (name := changed.get("category")) and not changed.get("new_category", "").strip():
         with visit.db.read() as conn:
             if categories.by_name(conn, name) is None:
@@ -91,7 +91,7 @@ def _store(visit: AdminVisit, editing: EditorState, fields: dict[str, Any]) -> P
 
 
 def _clash(visit: AdminVisit, editing: EditorState) -> Response:
-    """Keep both texts, and let the next save put this one in the other's place."""
+    """Handle a conflicting edit: keep this text as a revision, and let the next save win."""
     typed, kept = editing.form.values, None
     with visit.db.write(public=False) as conn:
         current = EditorState.load(visit, conn, editing.post_id)
@@ -112,7 +112,7 @@ def _aside(visit: AdminVisit, editing: EditorState, post: Post, button: str) -> 
         else:
             (previews.share if button == "share" else previews.revoke)(conn, post.id)
         current = EditorState.load(visit, conn, post.id)
-    # Having seen every change so far, the form has no clash with this one.
+    # If the form was up to date, this change must not make its next save a conflict.
     form = (
         editing.form.on_top_of(current.form)
         if editing.form.version == post.version

@@ -1,4 +1,4 @@
-"""What lies in front of the author: a post as it is saved, and the form that edits it."""
+"""The editor's state: a post as it is saved, and the form that edits it."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -38,7 +38,7 @@ class EditorState:
 
     @classmethod
     def receive(cls, visit: AdminVisit) -> Self:
-        """With the form as it was sent. If its post has been deleted, it is a new post's."""
+        """The state for a submitted form. If its post has been deleted, it becomes a new post."""
         with visit.db.read() as conn:
             editing = blank = cls.load(visit, conn, None)
             with suppress(NotFound):

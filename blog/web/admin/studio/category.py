@@ -1,6 +1,5 @@
 """One category: its posts, its tree, and changing it as a whole."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import Connection
@@ -9,7 +8,6 @@ from starlette.responses import Response
 from blog.content.categories import explanations, maps, proposals, steering
 from blog.content.categories import records as categories
 from blog.content.posts import reading, selection
-from blog.content.posts.reading import Post
 from blog.content.posts.selection import Selection
 from blog.content.search import queries, ranking
 from blog.web.admin.access import AdminVisit, action, page
@@ -38,7 +36,7 @@ def category_glance(visit: AdminVisit, conn: Connection) -> Response:
         found=ranking.find(conn, query, Selection(), FOUND_SHOWN),
         pinned=pinned[:PINNED_SHOWN],
         more_pinned=len(pinned) > PINNED_SHOWN,
-        typical=_still_in(conn, category.id, category.typical),
+        typical=reading.still_in(conn, category.id, category.typical),
         doubtful=doubtful,
         reasons=explanations.of_posts(conn, doubtful),
         chart=map_chart.chart(maps.read(conn), category.id, CATEGORY),
@@ -101,13 +99,6 @@ def _render(visit: AdminVisit, conn: Connection, name: str, **context: Any) -> R
     nearest = [entries[i].category for i in category.neighbours if i in entries]
     context |= {"category": category, "entry": entry, "others": others, "nearest": nearest}
     return frame.render(visit, conn, name, **context)
-
-
-def _still_in(conn: Connection, category_id: int, post_ids: Sequence[int]) -> list[Post]:
-    """The engine's lists lag a moment behind the author's moves."""
-    return [
-        p for p in reading.by_ids(conn, post_ids) if p.category and p.category.id == category_id
-    ]
 
 
 ROUTES = [

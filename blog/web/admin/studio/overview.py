@@ -6,11 +6,11 @@ from starlette.responses import Response
 from blog.content import settings
 from blog.content.categories import maps, steering
 from blog.content.categories import records as categories
+from blog.content.text import counted
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio.frame import CATEGORY, HOME, back, render
 from blog.web.charts import dendrogram
 from blog.web.charts import map as map_chart
-from blog.web.theme import counted
 
 
 def overview(visit: AdminVisit, conn: Connection) -> Response:

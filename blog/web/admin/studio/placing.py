@@ -31,7 +31,7 @@ def why(visit: AdminVisit, conn: Connection) -> Response:
 
 
 def place_posts(visit: AdminVisit) -> Response:
-    """The ticked posts, or the one in the address of a row's own button."""
+    """Pin, move or release the ticked posts, or the one that a row's button names."""
     verb, category = visit.params["verb"], visit.query.get("to") or visit.field("to")
     alone = [number(visit.query["post"])] if "post" in visit.query else []
     post_ids = alone or list(dict.fromkeys(visit.ids("post")))

@@ -32,17 +32,17 @@ class Call(Visit):
         return self.absolute(ROOT + path, **query)
 
     def locate(self, collection: str, key: str | int) -> None:
-        """Say where the thing that this call made can be read."""
+        """Set the Location header to what this call made."""
         self.location = self.link(f"/{collection}/{quote(str(key))}")
 
     def zoned(self, moment: datetime | None) -> datetime | None:
-        """A time that was given without an offset is in the site's time zone."""
+        """Put a time that has no offset in the site's time zone."""
         if moment is None or moment.tzinfo:
             return moment
         return moment.replace(tzinfo=self.settings.zone)
 
     def stamp(self, fingerprint: object) -> None:
-        """Name the state of what is answered, for a later `require` to compare with."""
+        """Set the version of the answer, which its ETag carries and `require` compares."""
         self._stamp = _digest(repr(fingerprint).encode())
 
     def etag(self, body: bytes) -> str | None:

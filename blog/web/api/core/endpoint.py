@@ -126,7 +126,7 @@ class Endpoint:
 
 
 def _authorise(call: Call, operation: Operation) -> None:
-    """Comes before the body is read, so a stranger cannot make the server take in a large one."""
+    """Check the token before the body is read, so a stranger cannot send a large one."""
     scheme, _, secret = call.request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer":
         raise _challenge(401, "Send a token as “Authorization: Bearer TOKEN”.")
@@ -139,6 +139,6 @@ def _authorise(call: Call, operation: Operation) -> None:
 
 
 def _challenge(status: int, detail: str, error: str | None = None) -> HTTPException:
-    """The errors are those of RFC 6750."""
+    """A refusal with the WWW-Authenticate header of RFC 6750."""
     challenge = f'Bearer error="{error}"' if error else "Bearer"
     return HTTPException(status, detail, {"www-authenticate": challenge})

@@ -17,7 +17,7 @@ from blog.web.api.core.operation import ROOT
 
 
 def post(call: Call, conn: Connection, slug: str) -> Post:
-    """The one named first in the call's path."""
+    """The post with this slug, which is the first parameter of the call's path."""
     try:
         return reading.by_slug(conn, slug, owner=call.owner)
     except NotFound:
@@ -39,7 +39,7 @@ def posts(conn: Connection, slugs: Sequence[str], field: str) -> list[int]:
 
 
 def category(call: Call, conn: Connection, slug: str) -> Category:
-    """The one named first in the call's path."""
+    """The category with this slug, which is the first parameter of the call's path."""
     found = category_or_heir(call, conn, slug)
     if found.slug != slug:
         raise _moved(call, "categories", slug, found.slug)
@@ -47,7 +47,7 @@ def category(call: Call, conn: Connection, slug: str) -> Category:
 
 
 def category_or_heir(call: Call, conn: Connection, slug: str) -> Category:
-    """An old slug will do, since the engine may rename a category between two calls."""
+    """Find a category by its slug or an old one: the engine may have just renamed it."""
     try:
         return categories.by_slug(conn, slug, owner=call.owner)
     except NotFound:
@@ -59,7 +59,7 @@ def category_or_heir(call: Call, conn: Connection, slug: str) -> Category:
 
 
 def _moved(call: Call, collection: str, old: str, new: str) -> Exception:
-    """A write is not redirected: deleting a merged category again would delete its heir."""
+    """Redirect a read of an old slug, but not a write: a repeated DELETE would hit the heir."""
     if call.request.method not in ("GET", "HEAD"):
         return NotFound(f"“{old}” has become “{new}”. Use that slug if you mean to change it.")
     rest = call.path.removeprefix(f"{ROOT}/{collection}/{old}")

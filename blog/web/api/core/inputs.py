@@ -50,7 +50,7 @@ def about(description: str, **constraints: Any) -> Any:
 
 
 def _iso_time(value: object) -> object:
-    """Left to itself, pydantic would read "2024" as a number of seconds since 1970."""
+    """Accept only ISO 8601, as pydantic would read "2024" as seconds since 1970."""
     try:
         return datetime.fromisoformat(value) if isinstance(value, str) else value
     except ValueError:
@@ -61,7 +61,7 @@ Time = Annotated[datetime, BeforeValidator(_iso_time)]
 
 
 def from_fields(model: type[Model], fields: Mapping[str, Any]) -> Model:
-    """From a query string or a form, where numbers and switches arrive as text."""
+    """Validate a query string or a form, where numbers and switches arrive as text."""
     try:
         return model.model_validate(fields)
     except ValidationError as error:
@@ -69,7 +69,7 @@ def from_fields(model: type[Model], fields: Mapping[str, Any]) -> Model:
 
 
 def from_json(model: type[Model], body: bytes) -> Model:
-    """An empty body counts as an empty object."""
+    """Validate a JSON body. An empty one counts as an empty object."""
     try:
         return model.model_validate_json(body.removeprefix(codecs.BOM_UTF8) or b"{}", strict=True)
     except ValidationError as error:

@@ -60,7 +60,7 @@ def cursor_of(post: Post) -> str:
 
 
 def whole(items: list[T]) -> List[T]:
-    """A list that is always short."""
+    """A list with no further pages."""
     return {"items": items, "next": None}
 
 
@@ -71,7 +71,7 @@ def page(
     cursor: Callable[[Row], object],
     show: Callable[[Sequence[Row]], list[T]],
 ) -> List[T]:
-    """`rows` were fetched with `query.probe` as their limit."""
+    """One page, and the link to the next. `rows` were fetched with `query.probe` as the limit."""
     shown, following = rows[: query.limit], None
     if len(rows) > query.limit:
         following = call.absolute(quote(call.path), **{**call.query, "cursor": cursor(shown[-1])})
