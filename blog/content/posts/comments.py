@@ -105,18 +105,10 @@ def check(message: Message) -> Message:
 
 
 def add(
-    conn: Connection,
-    post_id: int,
-    message: Message,
-    status: State,
-    *,
-    created_at: datetime | None = None,
-    by_owner: bool = False,
+    conn: Connection, post_id: int, message: Message, status: State, *, by_owner: bool = False
 ) -> int:
-    row = {"post_id": post_id, "status": status, "by_owner": by_owner} | asdict(message)
-    added = conn.execute(
-        insert(comments).returning(comments.c.id), row | {"created_at": created_at or now()}
-    )
+    row = {"post_id": post_id, "status": status, "by_owner": by_owner, "created_at": now()}
+    added = conn.execute(insert(comments).returning(comments.c.id), row | asdict(message))
     return int(added.scalar_one())
 
 
