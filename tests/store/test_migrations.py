@@ -132,6 +132,16 @@ def test_the_first_releases_steps_can_be_undone_and_spare_the_editors_choice(old
             assert [each.post_ids for each in decisions.deletions(conn)] == DELETED[:1]
 
 
+def test_the_first_releases_categories_keep_their_names_and_are_offered_others(old_blog):
+    named = "SELECT id, name, slug FROM categories"
+    before = rows(old_blog / DATABASE_FILE, named)
+    with Database(old_blog) as old:
+        catch_up(old)
+        assert set(before) <= set(rows(old.path, named))
+        offered = rows(old.path, "SELECT names FROM name_suggestions")
+    assert any("Astronomy" in names for (names,) in offered)
+
+
 def test_the_first_releases_backup_restores(tmp_path):
     backup.restore(RELEASE / "backup.zip", tmp_path / "restored")
     with Database(tmp_path / "restored") as restored:

@@ -32,17 +32,22 @@ _ENGLISH = """
     what whatever when whenever where whereas wherever whether which while who whoever whom whose
     why will with within without won would wouldn yes yet you your yours yourself yourselves
 """
-# The languages that can be told from their stop words.
-DETECTED = (
-    *("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "no", "fi", "pl", "cs", "hu", "ro"),
-    *("tr", "id", "ru", "uk", "el", "ar", "hi"),
-)
+# The languages that can be told from a text, by stop words or by script, as each calls itself.
+OWN_NAMES = {
+    "en": "English", "de": "Deutsch", "fr": "Français", "es": "Español", "it": "Italiano",
+    "pt": "Português", "nl": "Nederlands", "sv": "Svenska", "da": "Dansk", "no": "Norsk",
+    "fi": "Suomi", "pl": "Polski", "cs": "Čeština", "hu": "Magyar", "ro": "Română", "tr": "Türkçe",
+    "id": "Bahasa Indonesia", "ru": "Русский", "uk": "Українська", "el": "Ελληνικά",
+    "ar": "العربية", "hi": "हिन्दी", "zh": "中文", "ja": "日本語", "ko": "한국어", "th": "ไทย",
+}  # fmt: skip
 # In these a word in Latin letters is a borrowed one, nearly always English.
 OTHER_SCRIPTS = frozenset(
     {"ar", "bg", "bn", "el", "fa", "he", "hi", "hy", "ja", "ko", "ne", "ru", "ta", "th", "uk", "zh"}
 )
 # Programming languages. Any other single letter is an initial, a variable or half a contraction.
 ONE_LETTER_NAMES = frozenset("CR")
+# Articles and prepositions are this short, and longer stop words may mean something elsewhere.
+LONGEST_PARTICLE = 3
 # Enough of a post to tell its language by.
 SAMPLE_CHARACTERS = 600
 # A script shows in far fewer characters than that, so only one in this many is looked at.
@@ -75,6 +80,11 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(fold(normalised(listed)).split())
 
 
+def is_particle(word: str) -> bool:
+    """Whether it is a short stop word of any language, as "de" is in an English title."""
+    return len(word) <= LONGEST_PARTICLE and word in _stopping()
+
+
 def stem_of(word: str, language: str) -> str | None:
     """The word's stem, or None for a stop word or a number."""
     script = None
@@ -105,7 +115,7 @@ def term_of(word: str, language: str) -> str | None:
 def _stopping() -> dict[str, list[str]]:
     """For each stop word, the detected languages that have it."""
     languages: dict[str, list[str]] = {}
-    for language in DETECTED:
+    for language in OWN_NAMES:
         for word in stop_words(language):
             languages.setdefault(word, []).append(language)
     return languages

@@ -31,8 +31,8 @@ _DOUBTFUL = "이 과", "가 와 로", "의 도 만 들"
 _LIGHT_VERB = regex.compile(
     r"(?<=..)(?:[합됩입]니[다까]|[했됐였].+|[하되][는고기여며면지게다던어].*|해[서요야도]|이다|[한된]다|[할된될])$"
 )
-_KOREAN_PREDICATE = regex.compile(
-    r".*(?:니다|[어아해세네에예고군]요|[었았였했겠있없않같좋].*|[는한된]다|지만|면서|[는은]데|려고|으면)"
+_KOREAN_GRAMMAR = regex.compile(
+    r"[나너저그]의|.*(?:니다|[어아해세네에예고군]요|[었았였했겠있없않같좋].*|[는한된]다|지만|면서|[는은]데|려고|으면)"
 )
 # Hiragana alone spells particles and endings. A word that ends in it is a verb or an adjective.
 _JAPANESE_GRAMMAR = regex.compile(
@@ -81,7 +81,7 @@ def stem(word: str, language: str) -> str | None:
     """None for a Korean or Japanese verb, adjective or particle."""
     if language == "ko":
         # 고양이 loses its last syllable when it stands alone, so it must after a particle too.
-        return None if _KOREAN_PREDICATE.fullmatch(word) else _without_particle(word)
+        return None if _KOREAN_GRAMMAR.fullmatch(word) else _without_particle(word)
     return None if language == "ja" and _JAPANESE_GRAMMAR.fullmatch(word) else word
 
 

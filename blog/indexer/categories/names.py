@@ -1,31 +1,48 @@
-"""Which categories need a name from the engine, and the stored text to take it from."""
+"""Which categories need a name from the engine, and the next-best names of all of them."""
 
 import json
-from collections.abc import Sequence
-from functools import cache, partial
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import Connection, exists, func, literal_column, select
+from sqlalchemy import Connection, func, select
 
 from blog.analysis.clustering.partition import NOWHERE
-from blog.analysis.naming.names import Namer, still_fits, word_shares
+from blog.analysis.naming.lexicon import lexicon, name_terms, same_word
+from blog.analysis.naming.names import Ranked, assign, is_good_enough, is_ignored, rank
+from blog.analysis.naming.sample import Sample, mentions
 from blog.analysis.naming.summary import Summary
 from blog.analysis.sparse import Indices
 from blog.analysis.text.counts import Document
-from blog.analysis.text.words import search_text
-from blog.content.visibility import LISTED
 from blog.indexer.categories.filing import Filing
+from blog.indexer.related.sources import openings
 from blog.store import bulk
 from blog.store.category_tables import name_suggestions
 from blog.store.columns import among
-from blog.store.tables import post_search, post_texts, posts
+from blog.store.tables import post_tags
 
-# Word rates are taken from about this many posts of each category.
-POSTS_COUNTED = 100
-# Spelling and grammar are taken from the openings of this many typical posts.
-POSTS_READ = 12
-CHARACTERS_READ = 10_000
+SUGGESTED = 4
+# A category is named from the openings of this many of its posts.
+POSTS_READ = 80
+CHARACTERS_READ = 4000
+# Its possible names are ranked again when less than this share of those posts is the same.
+UNCHANGED = 0.8
+# A name is outgrown when its aptness has fallen to this share of what it once was.
+OUTGROWN = 0.25
+
+
+@dataclass(frozen=True)
+class Basis:
+    """A category's ranked names, and what they were drawn from."""
+
+    ranked: list[Ranked]
+    post_ids: list[int]
+    lengths: list[float]  # of those posts, to tell which were edited
+    inputs: list[Any]  # what else they depend on: those posts' tags, and the settings
+    name: str = ""
+    best_fit: float = 0  # the highest aptness that `name` has had
 
 
 class Naming(NamedTuple):
@@ -33,84 +50,142 @@ class Naming(NamedTuple):
 
     new: dict[int, str]  # for new clusters, and for the engine's categories that outgrew theirs
     suggested: dict[int, list[str]]
+    bases: Mapping[int, Basis] = MappingProxyType({})
 
 
 def choose(conn: Connection, filing: Filing, summary: Summary) -> Naming:
-    return Naming(_new_names(conn, filing, summary), {})
+    labels, known = summary.partition.labels, filing.categories
+    members = {int(n): np.flatnonzero(labels == n) for n in np.unique(labels[labels != NOWHERE])}
+    read = {label: _sampled(filing, rows) for label, rows in members.items()}
+    stored = _stored(conn, filing)
+    wanted = {n for n in members if n >= len(known) or _must_change(filing, n, members[n])}
+    bases = {
+        label: stored[label]
+        for label in (members.keys() & stored.keys()) - wanted
+        if stored[label].name == known[label].name
+        and _holds(conn, filing, stored[label], read[label])
+    }
+    stale = sorted(members.keys() - bases.keys())
+    for label, ranked in zip(stale, _rank(conn, filing, members, read, stale), strict=True):
+        ids = filing.ids(read[label])
+        bases[label] = Basis(ranked, ids, _lengths(filing, read[label]), _inputs(conn, filing, ids))
+        if label < len(known) and is_good_enough(known[label].name, ranked):
+            wanted.discard(label)
+        if label not in wanted:
+            name, old = known[label].name, stored.get(label)
+            fit = aptness(filing, name, read[label])
+            best_fit = max(fit, old.best_fit if old and old.name == name else 0)
+            bases[label] = replace(bases[label], name=name, best_fit=best_fit)
+            if known[label].named_by == "engine" and _is_outgrown(filing, bases[label], fit):
+                wanted.add(label)
+
+    names = {label: known[label].name for label in {*members, *range(filing.pins.own)} - wanted}
+    offers = {label: bases[label].ranked for label in sorted(wanted)}
+    new = assign(offers, names.values(), filing.site.language)
+    for label, name in new.items():
+        bases[label] = replace(bases[label], name=name, best_fit=aptness(filing, name, read[label]))
+    names |= new
+    suggested = {label: _next_best(bases.get(label), list(names.values())) for label in names}
+    return Naming(new, suggested, bases)
 
 
 def store(conn: Connection, naming: Naming, ids: Sequence[int | None]) -> None:
     """`ids` has each label's category."""
-    rows = [(ids[label], json.dumps(names), "null") for label, names in naming.suggested.items()]
+    bases = {label: asdict(basis) for label, basis in naming.bases.items()}
+    rows = [
+        (ids[label], json.dumps(names), json.dumps(bases.get(label)))
+        for label, names in naming.suggested.items()
+    ]
     bulk.save(conn, name_suggestions, rows)
 
 
 def aptness(filing: Filing, name: str, rows: Indices) -> float:
     """How well a name describes these posts, from 0 up."""
-    return sum(_shares(filing, name, rows))
+    terms, columns = name_terms(name, filing.site.language), filing.columns
+    weights = np.zeros(filing.snapshot.counts.shape[1], np.float32)
+    for term in terms.keys() & columns.keys():
+        weights[columns[term]] = terms[term]
+    return float((mentions(filing.snapshot.counts[rows]) @ weights).sum()) / max(len(rows), 1)
 
 
-def _shares(filing: Filing, name: str, rows: Indices) -> list[float]:
-    return word_shares(name, filing.snapshot.counts[rows], filing.columns, filing.site.language)
+def _sampled(filing: Filing, rows: Indices) -> Indices:
+    """The posts whose ids hash lowest. A new post changes the choice by one post at most."""
+    hashes = filing.snapshot.ids[rows].astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return np.sort(rows[np.argsort(hashes)[:POSTS_READ]])
 
 
-def _new_names(conn: Connection, filing: Filing, summary: Summary) -> dict[int, str]:
-    labels, known = summary.partition.labels, filing.categories
-    members = {int(label): summary.members(label) for label in np.unique(labels[labels >= 0])}
-    wanted = _unnamed(filing, members)
-    if not wanted:
-        return {}
-    rows = np.concatenate([found[:: -(-len(found) // POSTS_COUNTED)] for found in members.values()])
-    ids = filing.ids(rows)
-    titles = dict(
-        conn.execute(select(posts.c.id, posts.c.title).where(among(posts.c.id, ids))).all()
-    )
-    namer = Namer(
-        filing.snapshot.counts[rows][:, filing.space.columns],
-        [filing.snapshot.terms[column] for column in filing.space.columns.tolist()],
-        summary.spellings,
-        labels[rows],
-        [titles.get(post_id, "") for post_id in ids],
+def _must_change(filing: Filing, label: int, rows: Indices) -> bool:
+    """Whether an automatic name was crossed out, or most posts came from other categories."""
+    category, origins, site = filing.categories[label], filing.labels[rows], filing.site
+    swamped = 2 * np.count_nonzero(origins == label) < np.count_nonzero(origins != NOWHERE)
+    crossed_out = is_ignored(category.name, site.ignored_words, site.language)
+    return category.named_by == "engine" and bool(swamped or crossed_out)
+
+
+def _stored(conn: Connection, filing: Filing) -> dict[int, Basis]:
+    bases = select(name_suggestions.c.category_id, name_suggestions.c.basis)
+    found = dict(conn.execute(bases).all())
+    return {
+        label: Basis(**fields | {"ranked": [Ranked(*name) for name in fields["ranked"]]})
+        for label, category in enumerate(filing.categories)
+        if (fields := found.get(category.id))
+    }
+
+
+def _is_outgrown(filing: Filing, basis: Basis, fit: float) -> bool:
+    """Whether the name fits much less well than it did, or is "Miscellany" and need not be."""
+    if lexicon(filing.site.language).find(basis.name) == 0:
+        return basis.name not in dict(basis.ranked)
+    return fit < OUTGROWN * basis.best_fit and not is_good_enough(basis.name, basis.ranked)
+
+
+def _holds(conn: Connection, filing: Filing, basis: Basis, rows: Indices) -> bool:
+    then = set(zip(basis.post_ids, basis.lengths, strict=True))
+    now = set(zip(filing.ids(rows), _lengths(filing, rows), strict=True))
+    same_posts = len(then & now) >= UNCHANGED * max(len(then), len(now))
+    return same_posts and basis.inputs == _inputs(conn, filing, basis.post_ids)
+
+
+def _lengths(filing: Filing, rows: Indices) -> list[float]:
+    return filing.snapshot.counts[rows].sum(axis=1).tolist()
+
+
+def _inputs(conn: Connection, filing: Filing, post_ids: list[int]) -> list[Any]:
+    tags = select(func.total(post_tags.c.tag_id)).where(among(post_tags.c.post_id, post_ids))
+    return [conn.scalar(tags), filing.site.language, *filing.site.ignored_words]
+
+
+def _rank(
+    conn: Connection,
+    filing: Filing,
+    members: dict[int, Indices],
+    read: dict[int, Indices],
+    labels: list[int],
+) -> list[list[Ranked]]:
+    if not labels:
+        return []
+    sample = _sample(conn, filing, members, read)
+    return [rank(sample, label, filing.site.ignored_words) for label in labels]
+
+
+def _sample(
+    conn: Connection, filing: Filing, members: dict[int, Indices], read: dict[int, Indices]
+) -> Sample:
+    rows, sizes = np.concatenate(list(read.values())), [len(rows) for rows in read.values()]
+    ids, snapshot = filing.ids(rows), filing.snapshot
+    posts = openings(conn, ids, CHARACTERS_READ)
+    stands_for = np.array([len(members[label]) / len(read[label]) for label in read], np.float32)
+    return Sample(
+        [posts.get(post_id, Document("", "")) for post_id in ids],
+        np.repeat(list(read), sizes),
+        np.repeat(stands_for, sizes),
+        snapshot.counts[rows],
+        filing.columns,
+        snapshot.spellings,
         filing.site.language,
-        filing.site.ignored_words,
-        cache(partial(_is_written, conn)),
     )
-    typical = {label: filing.ids(members[label][:POSTS_READ]) for label in wanted}
-    texts = _openings(conn, [post_id for found in typical.values() for post_id in found])
-    samples = {label: [texts[i] for i in found if i in texts] for label, found in typical.items()}
-    staying = {*members, *range(filing.pins.own)} - set(wanted)
-    taken = [known[label].name for label in staying]
-    names = namer.name(samples, taken)
-
-    def no_better(label: int) -> bool:
-        """No name fits a loose category well, and it must not get another at each post."""
-        old, rows = known[label].name, members[label]
-        sound = all(_shares(filing, old, rows)) and old not in names.values()
-        return sound and not still_fits(_shares(filing, names[label], rows))
-
-    return {label: names[label] for label in names if label >= len(known) or not no_better(label)}
 
 
-def _unnamed(filing: Filing, members: dict[int, Indices]) -> list[int]:
-    def outgrown(label: int) -> bool:
-        category, rows = filing.categories[label], members[label]
-        if category.named_by != "engine":
-            return False
-        origins = filing.labels[rows]
-        swamped = 2 * np.count_nonzero(origins == label) < np.count_nonzero(origins != NOWHERE)
-        return bool(swamped) or not still_fits(_shares(filing, category.name, rows))
-
-    return [label for label in members if label >= len(filing.categories) or outgrown(label)]
-
-
-def _openings(conn: Connection, post_ids: list[int]) -> dict[int, Document]:
-    opening = func.substr(post_texts.c.text, 1, CHARACTERS_READ)
-    found = select(posts.c.id, posts.c.title, opening, posts.c.lang).join_from(posts, post_texts)
-    rows = conn.execute(found.where(among(posts.c.id, post_ids), LISTED))
-    return {post_id: Document(title, text, lang=lang) for post_id, title, text, lang in rows}
-
-
-def _is_written(conn: Connection, word: str) -> bool:
-    matching = literal_column(post_search.name).match(f'"{search_text(word)}"')
-    listed = exists().where(posts.c.id == post_search.c.rowid, LISTED)
-    return conn.scalar(select(post_search.c.rowid).where(matching, listed).limit(1)) is not None
+def _next_best(basis: Basis | None, taken: list[str]) -> list[str]:
+    names = (name for name, _ in basis.ranked) if basis else ()
+    return [name for name in names if not any(same_word(name, held) for held in taken)][:SUGGESTED]

@@ -57,5 +57,16 @@ def visible_posts(
             yield post_id, day_of(published_at), document
 
 
+def openings(conn: Connection, post_ids: list[int], characters: int) -> dict[int, Document]:
+    """By id, the title, first characters and tags of those of the posts that are visible."""
+    opening = func.substr(post_texts.c.text, 1, characters)
+    found = select(posts.c.id, posts.c.title, opening, posts.c.lang, _TAG_NAMES)
+    found = found.select_from(posts.join(post_texts)).where(among(posts.c.id, post_ids), LISTED)
+    return {
+        post_id: Document(title, text, lang=lang, tags=tuple(json.loads(names)))
+        for post_id, title, text, lang, names in conn.execute(found)
+    }
+
+
 def day_of(moment: datetime) -> float:
     return moment.timestamp() / SECONDS_A_DAY

@@ -1,13 +1,26 @@
 """Automatic names, from stored posts."""
 
-import pytest
+import json
+from pathlib import Path
 
-from blog.content import settings
+import pytest
+from sqlalchemy import delete, select, update
+
+from blog.content import changes, settings
 from blog.content.categories import steering
 from blog.exchange import demo
+from blog.indexer.categories import names
+from blog.store import tables
+from blog.store.category_tables import name_suggestions
 from tests.subjects import Blog, write
 
 FILLERS = ["amber", "birch", "cedar", "delta", "ember", "fjord"]
+
+
+def suggestions(blog):
+    with blog.db.read() as conn:
+        found = dict(conn.execute(select(*name_suggestions.c["category_id", "names"])).all())
+    return {name: found[category.id] for name, category in blog.categories.items()}
 
 
 def name_of(db, title, body, footer=""):
@@ -41,7 +54,7 @@ def test_a_name_reads_as_an_editor_would_write_it(db, title, body, name):
 
 
 def test_a_footer_under_every_post_names_nothing(db):
-    assert name_of(db, "{}", "On kayaks.", footer="Newsletter! " * 20) == "Kayaks"
+    assert name_of(db, "{}", "On kayaks, and more kayaks.", footer="Newsletter! " * 20) == "Kayaks"
 
 
 def test_chinese_names_are_whole_words(db):
@@ -92,10 +105,121 @@ def test_the_sample_blog_falls_into_its_six_subjects(db):
     blog.index()
     places = list(blog.places.values())
     assert sorted(map(places.count, blog.categories)) == [6, 6, 7, 7, 7, 7]
-    assert set(places) == {"Bikes", "Bread", "Gardening", "Photography", "SQLite", "Stargazing"}
+    assert set(places) == {"Astronomy", "Bread", "Cycling", "Databases", "Gardening", "Photography"}
 
 
 def test_a_category_that_takes_in_several_others_is_named_again(db):
     blog = Blog(db).add(bread=8, bicycle=8, telescope=8)
     blog.do(settings.change, {"category_count": "1"})
     assert set(blog.categories).isdisjoint({"Bread", "Bicycle", "Telescope"})
+
+
+@pytest.mark.parametrize("title", ["Friday: {}", "Improving {}", "Lovely {}", "{} de"])
+def test_no_weekday_verb_adjective_or_particle_is_a_name(db, title):
+    assert name_of(db, title, "It is on kayaks, as kayaks are, and on my kayaks.") == "Kayaks"
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "subjects"),
+    [
+        ("en", ["telescope galaxy nebula comet", "yarn wool needles"], {"Astronomy", "Knitting"}),
+        ("fr", ["télescope galaxie planète", "film acteur réalisateur"], {"Astronomie", "Cinéma"}),
+        ("de", ["Teleskop Galaxie Planet", "Kamera Linse Fotograf"], {"Astronomie", "Fotografie"}),
+        ("es", ["telescopio galaxia planeta", "álbum canción banda"], {"Astronomía", "Música"}),
+        ("zh", ["望远镜，星系，行星", "酒店，航班，游客"], {"天文", "旅行"}),
+    ],
+)
+def test_a_subject_that_no_post_mentions_names_them_in_the_blogs_language(
+    db, language, words, subjects
+):
+    blog = Blog(db)
+    blog.do(settings.change, {"language": language})
+    blog.store([(str(number), text) for text in words for number in range(6)])
+    blog.index()
+    assert set(blog.categories) == subjects
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [("korean", {"식빵", "자전거", "카메라"}), ("thai", {"ขนมปัง", "จักรยาน", "กล้อง"})],
+)
+def test_korean_and_thai_names_are_single_words(db, language, expected):
+    lines = Path(__file__).with_name(f"{language}.jsonl").read_text("utf-8").splitlines()
+    blog = Blog(db)
+    blog.do(settings.change, {"language": language[:2]})
+    blog.store([(post["title"], post["body"]) for post in map(json.loads, lines)])
+    blog.index()
+    assert set(blog.categories) == expected
+
+
+def test_the_few_posts_in_a_second_language_are_named_for_it(db):
+    blog = Blog(db).add(index=False, chess=8, violin=8)
+    text = "Dit is een stuk dat ik over de zin van het gedoe en de onzin van de rest heb gemaakt."
+    ids = blog.store([(str(number), text) for number in range(6)], lang="en")
+    blog.index()
+    assert blog.places[ids[0]] == "Nederlands"
+
+
+def test_the_authors_tag_comes_first_and_is_written_as_the_posts_write_it(db):
+    blog = Blog(db).add(index=False, chess=8)
+    written = [write("bread", number) for number in range(8)]
+    tagged = [(title, f"{text} It is for BreadTube.") for title, text in written]
+    ids = blog.store(tagged, tags=("breadtube", "2021", "easy"))
+    blog.index()
+    assert blog.places[ids[0]] == "BreadTube"
+    assert suggestions(blog)["BreadTube"][0] == "Bread"
+
+
+def test_crossing_out_a_name_gives_another_that_describes_the_posts(db):
+    blog = Blog(db).add(index=False, chess=6, violin=6)
+    body = "Simmer the broth or stock in a pot with carrots. The soup keeps."
+    ids = blog.store([(f"{word} soup", body) for word in FILLERS])
+    blog.index()
+    assert blog.places[ids[0]] == "Soups"
+    blog.do(settings.change, {"ignored_words": "soup"})
+    assert blog.places[ids[0]] in ("Broths", "Stews")
+
+
+def test_every_category_offers_names_that_no_category_has(db):
+    blog = Blog(db).add(bread=8, bicycle=8, telescope=8)
+    blog.do(lambda conn: steering.edit(conn, blog.categories["Bicycle"].id, name="Astronomy"))
+    offered = suggestions(blog)
+    assert offered["Astronomy"][:2] == ["Bicycle", "Cycling"]
+    assert all(0 < len(found) <= names.SUGGESTED for found in offered.values())
+    assert not any(name in blog.categories for found in offered.values() for name in found)
+
+
+def test_a_new_post_ranks_no_names_again_but_many_do(db, monkeypatch):
+    blog = Blog(db).add(bread=12, bicycle=12)
+    before, ranked, rank = suggestions(blog), [], names.rank
+    monkeypatch.setattr(names, "rank", lambda *args: ranked.append(args[1]) or rank(*args))
+    blog.add(bread=1)
+    assert (ranked, suggestions(blog)) == ([], before)
+    blog.add(bread=6)
+    assert len(ranked) == 1
+
+
+def test_a_name_that_these_rules_would_not_give_is_kept_and_better_ones_are_offered(db):
+    blog = Blog(db).add(bread=8, bicycle=8)
+    with db.write() as conn:
+        old = update(tables.categories).values(name="Zijn & Van", name_key="zijn & van")
+        conn.execute(old.where(tables.categories.c.name == "Bread"))
+        conn.execute(delete(name_suggestions))
+    blog.add(bread=1).add(bread=12)
+    assert set(blog.categories) == {"Zijn & Van", "Bicycle"}
+    assert suggestions(blog)["Zijn & Van"][0] == "Bread"
+
+
+def test_a_name_is_replaced_when_the_posts_are_rewritten_on_something_else(db):
+    blog = Blog(db).add(index=False, chess=8, violin=8)
+    body = "Take the paddle to the river, and wear a helmet in the rapids."
+    first = blog.store([(f"{word} kayaks", body) for word in FILLERS])
+    blog.index()
+    category = blog.categories["Kayaks"].id
+    with db.write() as conn:
+        for post_id in first:
+            title = update(tables.posts).values(title=f"Canoes {post_id}")
+            conn.execute(title.where(tables.posts.c.id == post_id))
+        changes.record(conn, changes.Change.POST, first)
+    blog.index()
+    assert blog.categories["Canoes"].id == category

@@ -1,0 +1,85 @@
+"""What is known of a language beforehand: general subjects, their words, and word classes.
+
+The files in lexicons/ are made by tools/lexicons.
+"""
+
+import gzip
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from blog.analysis.text.languages import primary, term_of
+from blog.analysis.text.words import fold, split_words
+
+FOLDER = Path(__file__).with_name("lexicons")
+# Beside a name's own words, each word of its subject is a hint and no more.
+CUE_WEIGHT = 0.4
+
+# "verb" takes in adverbs. A "general" noun is one of the commonest, such as "result".
+WordClass = Literal["verb", "adjective", "general"]
+_TRADITIONAL_CHINESE = {"hant", "tw", "hk", "mo"}
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Every language lists the same subjects in the same order. The first is "Miscellany"."""
+
+    subjects: list[str] = field(default_factory=list)
+    cues: list[dict[str, float]] = field(default_factory=list)  # by subject: terms, from 0 to 1
+    classes: Mapping[str, WordClass] = field(default_factory=dict)  # by folded word
+
+    def find(self, name: str) -> int | None:
+        """The subject that has this name, in the singular or the plural."""
+        found = (n for n, subject in enumerate(self.subjects) if same_word(name, subject))
+        return next(found, None)
+
+
+def lexicon(language: str) -> Lexicon:
+    """Empty for a language that has no file. The Chinese one is in simplified characters."""
+    code, *rest = language.lower().replace("_", "-").split("-")
+    traditional = code == "zh" and not _TRADITIONAL_CHINESE.isdisjoint(rest)
+    return _load(primary(language)) if code.isalpha() and not traditional else Lexicon()
+
+
+def terms_in(text: str, language: str) -> list[str]:
+    terms = (term_of(word, primary(language)) for word in split_words(text))
+    return [term for term in terms if term]
+
+
+def name_terms(name: str, language: str) -> dict[str, float]:
+    """The terms that posts under this name would use: its own at 1, and its subject's at less."""
+    weights: dict[str, float] = {}
+    for part in {name, *name.split(" & ")}:
+        # Authors name categories in English on blogs in any language.
+        known = lexicon(language)
+        subject = known.find(part)
+        if subject is None and known.subjects:
+            subject = lexicon("en").find(part)
+        if subject is not None:
+            for term, weight in known.cues[subject].items():
+                weights[term] = max(weights.get(term, 0), CUE_WEIGHT * weight)
+    return weights | dict.fromkeys(terms_in(name, language), 1.0)
+
+
+def same_word(first: str, second: str) -> bool:
+    """Whether two names differ only in capitals, hyphens or a plural ending."""
+    short, long = sorted((fold(name).replace("-", " ") for name in (first, second)), key=len)
+    return long.startswith(short) and long[len(short) :] in ("", "s", "es", "x", "n", "en")
+
+
+@cache
+def _load(language: str) -> Lexicon:
+    path = FOLDER / f"{language}.json.gz"
+    if not path.exists():
+        return Lexicon()
+    stored = json.loads(gzip.decompress(path.read_bytes()))
+    cues = []
+    for words in stored["cues"]:
+        lightest_first = sorted(words, key=words.get)
+        terms = {term_of(word, language): words[word] for word in lightest_first}
+        cues.append({term: weight for term, weight in terms.items() if term})
+    classes = {word: kind for kind, words in stored["classes"].items() for word in words}
+    return Lexicon(stored["subjects"], cues, classes)

@@ -1,0 +1,120 @@
+"""The phrases in a title, and how a phrase is written as a heading."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from blog.analysis.text import unspaced
+from blog.analysis.text.counts import INNER_CAPITALS
+from blog.analysis.text.dates import without_short_dates
+from blog.analysis.text.languages import is_particle, stop_words, term_of
+from blog.analysis.text.words import fold, normalised, split_words
+
+# Words in a phrase: enough for "proof of stake" or "early warning signals".
+LONGEST_PHRASE = 3
+# Words that have a neighbour in this share of their uses are a fragment of a longer phrase.
+INSEPARABLE = 0.7
+
+# A phrase's terms. A stop word inside it stands as "".
+Phrase = tuple[str, ...]
+# These make one name of two words, as in "sqlite-utils" and "login.gov".
+_JOINTS = "-", ".", "_"
+_IN_A_SENTENCE = regex.compile(r"(?<=[\p{Ll},] )")
+_AFTER_A_NAME = regex.compile(r"(?<=[\p{Ll},] \p{Lu}\p{Ll}+ )")
+_BEFORE_A_NAME = regex.compile(r" \p{Lu}\p{Ll}")
+_ENDING = regex.compile(r"(?:e?s)?(?![\p{L}\p{N}]|[-._/]\w)")
+
+
+class Written(NamedTuple):
+    text: str
+    is_name: bool = False  # of a product, a place or a person
+    is_fragment: bool = False  # of a longer name, as "United" is
+
+
+def phrases_in(title: str, language: str) -> dict[Phrase, str]:
+    """Each run of whole words that begins and ends with a term, with no punctuation in it."""
+    text = normalised(without_short_dates(title, language))
+    words = list(_places(text))
+    terms = [term_of(text[start:end], language) or "" for start, end in words]
+    # gaps[n] comes before word n, and the last one after the last word.
+    gaps = [".."] + [text[a[1] : b[0]] for a, b in pairwise(words)] + [".."]
+    found = {}
+    for first in range(len(words)):
+        if not terms[first] or gaps[first] in _JOINTS:
+            continue
+        for last in range(first, min(first + LONGEST_PHRASE, len(words))):
+            if terms[last] and gaps[last + 1] not in _JOINTS:
+                found[tuple(terms[first : last + 1])] = text[words[first][0] : words[last][1]]
+            # Of the stop words, only the likes of "of" and "de" can be inside a phrase.
+            word, gap = text[slice(*words[last])], gaps[last + 1]
+            inside = terms[last] or (gap and (word.isdigit() or is_particle(word.lower())))
+            if not inside or gap not in ("", " ", *_JOINTS):
+                break
+    return found
+
+
+def heading(text: str, prose: str, titles: Sequence[str], language: str) -> Written:
+    """`text` with the capitals and the plural ending that the posts' `prose` gives it."""
+    if unspaced.script_language(text):
+        return Written(text)
+    found = list(_uses(text, prose))
+    uses = Counter(use for use, _ in found)
+    # A capital before an -s makes it a possessive more often than a plural, except as in "APIs".
+    plurals = [use for use in uses if len(use) > len(text) and not use.istitle()]
+    if 4 * sum(map(uses.__getitem__, plurals)) >= max(uses.total(), 1):
+        text = max(plurals, key=uses.__getitem__)
+    forms = [use for use in uses if fold(use) == fold(text)] or [text]
+    text = max(forms, key=lambda form: uses[form] * INNER_CAPITALS ** _has_inner_capitals(form))
+    if _is_small_name(text, titles):
+        return Written(text, True)
+    # German gives every noun a capital.
+    is_name = _has_inner_capitals(text) or (bool(uses) and text[0].isupper() and language != "de")
+    is_fragment = is_name and sum(joined for _, joined in found) > INSEPARABLE * len(found)
+    return Written(_capitalised(text, language), is_name, is_fragment and language != "de")
+
+
+def _places(text: str) -> Iterator[tuple[int, int]]:
+    end = 0
+    for word in split_words(text):
+        if (start := text.find(word, end)) >= 0:
+            end = start + len(word)
+            yield start, end
+
+
+def _uses(text: str, prose: str) -> Iterator[tuple[str, bool]]:
+    """Each use inside a sentence, and whether a word beside it has a capital."""
+    for found in regex.finditer(regex.escape(text), prose, regex.IGNORECASE):
+        start, ending = found.start(), _ENDING.match(prose, found.end())
+        if ending and _IN_A_SENTENCE.match(prose, start):
+            beside = _AFTER_A_NAME.match(prose, start) or _BEFORE_A_NAME.match(prose, ending.end())
+            yield prose[start : ending.end()], bool(beside)
+
+
+def _has_inner_capitals(text: str) -> bool:
+    return any(word[1:] != word[1:].lower() for word in regex.split("[ -]", text))
+
+
+def _is_small_name(text: str, titles: Sequence[str]) -> bool:
+    """Whether it is a name in small letters, such as jq, pytest or pkg.go.dev."""
+    if not (text.isascii() and text.islower()) or " " in text:
+        return False
+    if not text.replace("-", "").isalpha() or set(text).isdisjoint("aeiouy"):
+        return True
+    # It stays small at the head of a title, where this author's other words get a capital.
+    own = [title[0].islower() for title in titles if fold(title).startswith(f"{text} ")]
+    others = [title[:1].islower() for title in titles if not fold(title).startswith(text)]
+    return 2 * sum(own) > len(own) and 2 * sum(others) < len(others)
+
+
+def _capitalised(text: str, language: str) -> str:
+    """English headings give every word but the small ones a capital; others only the first."""
+    words = text.split(" ")
+    for place, word in enumerate(words):
+        if place and word.lower() in stop_words(language):
+            words[place] = word.lower()
+        elif word.islower() and (not place or language == "en"):
+            words[place] = word[0].upper() + word[1:]
+    return " ".join(words)
