@@ -16,7 +16,7 @@ from blog.analysis.clustering.label_spreading import spread
 from blog.analysis.clustering.partition import NOWHERE, Partition, has_terms
 from blog.analysis.clustering.pins import MARGIN, Pins, attract, dissolve, settle
 from blog.analysis.sparse import Floats, Indices, Mask
-from blog.analysis.text.weights import BROAD, term_weights, weigh
+from blog.analysis.text.weights import SHARED_ONLY, term_weights, weigh
 
 # Enough to see a subject that is one post in two hundred.
 SAMPLE = 2000
@@ -35,7 +35,7 @@ class CategorySpace:
 
     @classmethod
     def of(cls, counts: csr_array) -> Self:
-        weights = term_weights(counts, BROAD)
+        weights = term_weights(counts, SHARED_ONLY)
         columns = np.flatnonzero(weights)
         if len(columns) > MAX_TERMS:
             posts = np.bincount(counts.indices, minlength=len(weights))[columns]

@@ -11,7 +11,7 @@ from blog.analysis.related.model import Match, Model
 from blog.analysis.text.corpus import Corpus
 from blog.analysis.text.counts import Document, phrase_keys
 from blog.analysis.text.vocabulary import Vocabulary
-from blog.analysis.text.weights import SHARP, damp, usage_of, weigh, weights_from
+from blog.analysis.text.weights import TUNED, damp, usage_of, weigh, weights_from
 
 KEY_WORDS = 8
 
@@ -34,8 +34,8 @@ def read(model: Model, document: Document, day: float, own_id: int | None = None
     word_counts, term_count = text.space.words.data, space.words.shape[1]
 
     # Words that are new to the blog match nothing, but make the text less like every post.
-    usage = usage_of(text.space.words, titles=False)
-    weights = weights_from(len(corpus.ids) + 1, usage, SHARP)
+    usage = usage_of(text.space.words)
+    weights = weights_from(len(corpus.ids) + 1, usage, TUNED)
     weights[terms >= 0] = space.word_weights[terms[terms >= 0]]
     strengths = damp(word_counts) * weights
     columns = np.concatenate([terms, np.where(phrases >= 0, phrases + term_count, -1)])

@@ -106,13 +106,17 @@ class Model:
         posts = len(self.corpus.ids)
         return ranking.company(self.neighbours, np.arange(posts), posts)
 
+    @cached_property
+    def _crowding(self) -> NDArray[np.float32]:
+        return self.neighbours.crowding
+
     def _choose(
         self, near: Neighbours, company: csr_array, days: NDArray[np.float64], counts: csr_array
     ) -> tuple[Neighbours, NDArray[np.int32]]:
         space = self.corpus.space
         overlap = sparse.pair_dots(company, self._company, near.rows)
         apart = self.corpus.days[near.rows] - days[:, None]
-        listed = ranking.rank(near, overlap, apart, len(self.corpus.ids))
+        listed = ranking.rank(near, overlap, apart, self._crowding)
         weights = space.word_weights * self.corpus.readable
         return listed, ranking.shared_terms(counts, space.words, weights, listed.rows)
 

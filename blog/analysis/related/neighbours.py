@@ -57,6 +57,11 @@ class Neighbours:
         shape = posts, NEAREST
         return cls(np.full(shape, -1, np.int32), np.zeros(shape, np.float32))
 
+    @property
+    def crowding(self) -> NDArray[np.float32]:
+        """(posts,) the mean cosine to a post's neighbours."""
+        return self.cosines.mean(axis=1)
+
     def __getitem__(self, posts: Indices | slice) -> "Neighbours":
         return Neighbours(self.rows[posts], self.cosines[posts])
 

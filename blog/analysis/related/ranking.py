@@ -12,12 +12,13 @@ from blog.analysis.text.weights import damp, unit_rows
 # Five are shown. The rest stand in for posts that are withdrawn or that the author rules out.
 LISTED = 8
 SHARED_WORDS = 3
-# Two posts picked at random score about this. Better an empty list than such a match.
-WEAKEST_COSINE = 0.05
-# On a small blog everyday words look rare, so chance scores more: about this over the root of
-# the number of posts, up to a limit.
+# Two posts picked at random can score about this over the root of the number of posts, up to a
+# limit. Better an empty list than such a match.
 CHANCE_COSINE = 0.5
 HIGHEST_FLOOR = 0.15
+# A post whose neighbours are, on average, under this share of the usual cosine is foreign to the
+# blog. Whatever it matches at less than the usual cosine, it matches by accident.
+FOREIGN = 0.35
 # Posts with the same neighbours share a subject and not just a word: a complete overlap
 # multiplies the cosine by e to this power.
 COMPANY_POWER = 1.3
@@ -40,17 +41,23 @@ def company(neighbours: Neighbours, own_rows: Indices, posts: int) -> csr_array:
 
 
 def rank(
-    near: Neighbours, overlap: NDArray[np.float32], days_apart: NDArray[np.float64], posts: int
+    near: Neighbours,
+    overlap: NDArray[np.float32],
+    days_apart: NDArray[np.float64],
+    crowding: NDArray[np.float32],
 ) -> Neighbours:
     """(rows, LISTED) the best of `near`, best first, with their cosines unchanged.
 
-    `overlap` is the cosine between the two posts' company. The arrays have one shape, and
-    `posts` is the size of the blog.
+    `overlap` is the cosine between the two posts' company. It and `days_apart` have the shape of
+    `near`, and `crowding` is (posts,): `Neighbours.crowding` of the whole blog.
     """
     timely = 1 + SAME_TIME_BONUS / (1 + np.abs(days_apart) / SAME_TIME_DAYS)
-    merit = near.cosines * np.exp(COMPANY_POWER * overlap) * timely
-    floor = np.clip(CHANCE_COSINE / np.sqrt(posts), WEAKEST_COSINE, HIGHEST_FLOOR)
-    merit[near.cosines < floor] = 0
+    theirs, usual = crowding[near.rows], np.median(crowding)
+    # A post that is near everything, such as a year's summary, says less by being near this one.
+    merit = near.cosines * np.exp(COMPANY_POWER * overlap) * timely / np.sqrt(theirs + 1e-6)
+    foreign = np.minimum(near.crowding[:, None], theirs) < FOREIGN * usual
+    chance = min(CHANCE_COSINE / np.sqrt(len(crowding)), HIGHEST_FLOOR)
+    merit[near.cosines < np.maximum(chance, foreign * usual)] = 0
     order = np.argsort(-merit, axis=1, kind="stable")[:, :LISTED]
     worthy = np.take_along_axis(merit, order, axis=1) > 0
     return Neighbours(

@@ -11,8 +11,8 @@ from scipy.sparse import csr_array, hstack
 from blog.analysis import sparse
 from blog.analysis.sparse import Indices
 from blog.analysis.text.weights import (
-    PHRASES,
-    SHARP,
+    SHARED_ONLY,
+    TUNED,
     damp,
     term_weights,
     usage_of,
@@ -20,8 +20,6 @@ from blog.analysis.text.weights import (
     weights_from,
 )
 
-# Two posts that share a phrase are a little closer than two that share an equally rare word.
-PHRASE_FACTOR = 1.2
 # Rows weighed at a time, which bounds the copies made on the way.
 BLOCK_ROWS = 512
 
@@ -52,12 +50,11 @@ class Space:
 
     @cached_property
     def word_weights(self) -> NDArray[np.float32]:
-        return weights_from(self.words.shape[0], self.usage, SHARP)
+        return weights_from(self.words.shape[0], self.usage, TUNED)
 
     @cached_property
     def weights(self) -> NDArray[np.float32]:
-        phrase_weights = PHRASE_FACTOR * term_weights(self.phrases, PHRASES)
-        return np.concatenate([self.word_weights, phrase_weights])
+        return np.concatenate([self.word_weights, term_weights(self.phrases, SHARED_ONLY)])
 
     def vectors(self, rows: Indices) -> csr_array:
         """(rows, terms + phrases), each of length 1 or empty."""

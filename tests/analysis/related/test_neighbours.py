@@ -8,7 +8,7 @@ from sklearn.neighbors import NearestNeighbors
 from blog.analysis import sparse
 from blog.analysis.related import neighbours
 from blog.analysis.related.neighbours import NEAREST, nearest, revise
-from blog.analysis.text.weights import tfidf
+from tests.subjects import tfidf
 
 seeds = st.integers(0, 1000)
 

@@ -13,8 +13,9 @@ from blog.analysis.text import counts
 from blog.analysis.text.counts import Document, count_terms, tally
 from blog.analysis.text.languages import term_of
 from blog.analysis.text.vocabulary import Vocabulary
-from blog.analysis.text.weights import Weighting, term_weights, tfidf
+from blog.analysis.text.weights import Weighting, term_weights
 from blog.analysis.text.words import split_words
+from tests.subjects import tfidf
 
 WORDS = ["loaf", "loaves", "Bake", "baking", "the", "(rye)", "oven.", "a-b", "面包", "C++", "—"]
 texts = st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join)
@@ -144,10 +145,7 @@ def test_neutral_weights_match_the_formula_worked_by_hand():
     [
         (Weighting(idf_power=2), [log(3) ** 2, log(1.5) ** 2]),
         (Weighting(burstiness=1), [log(3) * log(4), log(1.5) * log(7.5)]),
-        (Weighting(prominence=1), [log(3), log(1.5) * (1 + log(2))]),
-        (Weighting(focus=1), [log(3), log(1.5) * (1 + 1 / (2 + 5))]),
         (Weighting(min_posts=2), [0, log(1.5)]),
-        (Weighting(min_posts=2, rare_factor=0.5), [log(3) / 2, log(1.5)]),
         (Weighting(max_share=0.5), [log(3), 0]),
     ],
 )
