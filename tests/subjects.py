@@ -6,7 +6,6 @@ import numpy as np
 
 from blog.analysis.clustering.fitting import CategorySpace
 from blog.analysis.text.counts import Document, count_terms
-from blog.analysis.text.weights import term_weights, weigh
 from blog.content.categories import records as categories
 from blog.content.posts import manuscript, writing
 from blog.content.posts.manuscript import Manuscript
@@ -33,10 +32,6 @@ def write(subject, number):
     )
     rng.shuffle(words)
     return f"The {subject} and its {rng.choice(own)}", " ".join(f"The {word}." for word in words)
-
-
-def tfidf(counts):
-    return weigh(counts, term_weights(counts))
 
 
 def vectors_of(sizes):

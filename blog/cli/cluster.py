@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @click.option(
     "--k",
     type=click.IntRange(1),
-    help="How many clusters. For k-means, half the square root of the rows unless given.",
+    help="How many clusters. For k-means, the number of --from rows, or else half the root of all.",
 )
 @click.option(
     "--init",
@@ -32,6 +32,13 @@ if TYPE_CHECKING:
     default="kmeans++",
     show_default=True,
     help="Where k-means starts: at rows, or between each column's lowest and highest count.",
+)
+@click.option(
+    "--from",
+    "starts",
+    multiple=True,
+    metavar="ROW",
+    help="Start a cluster at the row with this name or number. Repeat it for each cluster.",
 )
 @click.option(
     "--runs", type=click.IntRange(1, 1000), help="Runs of k-means, of which the best is kept."
@@ -66,6 +73,8 @@ def cluster(
         raise Invalid(f"{file.name} has {len(table.names)} rows, too few for {k} clusters.")
     found: clustering.Hierarchy | clustering.Groups
     if method == "hierarchical":
+        if search["starts"]:
+            raise Invalid("--from says where k-means starts. A hierarchy has no starts.")
         found = clustering.Hierarchy(table, metric, k)
     else:
         found = clustering.Groups(table, metric, k, **search)

@@ -1,5 +1,7 @@
 """The two results of `blog cluster`, each as text, as JSON and as a chart."""
 
+from collections.abc import Sequence
+from difflib import get_close_matches
 from math import sqrt
 from statistics import fmean
 
@@ -9,11 +11,12 @@ from blog.analysis.maps import colours, hierarchy, layout
 from blog.analysis.maps.tree import Tree
 from blog.analysis.naming import summary
 from blog.cli.terminal import show, show_json
+from blog.content.text import counted, name_key
+from blog.errors import Invalid
 from blog.exchange.word_table import WordTable
 from blog.markup.characters import printable
 from blog.web.charts import dendrogram, files
 from blog.web.charts.map import Dot, Region
-from blog.web.theme import counted
 
 DIGITS = 6
 
@@ -72,9 +75,13 @@ class Groups:
         init: tables.Start,
         runs: int | None,
         seed: int,
+        starts: Sequence[str],
     ) -> None:
-        k = k or min(max(round(sqrt(len(table.names)) / 2), 2), len(table.names))
-        self.run = tables.best_run(table.counts, metric, k, init, runs or kmeans.RUNS, seed)
+        first = list(dict.fromkeys(_row(table, name) for name in starts))
+        if k and k < len(first):
+            raise Invalid(f"--from names {len(first)} rows, too many for --k {k}.")
+        k = k or len(first) or min(max(round(sqrt(len(table.names)) / 2), 2), len(table.names))
+        self.run = tables.best_run(table.counts, metric, k, init, runs or kmeans.RUNS, seed, first)
         reading = summary.Summary(self.run.partition, table.words)
         clusters = [(reading.key_words(n), reading.members(n).tolist()) for n in range(k)]
         self.clusters = sorted(clusters, key=lambda cluster: -len(cluster[1]))
@@ -105,3 +112,17 @@ class Groups:
             for n, (words, rows) in enumerate(self.clusters)
         ]
         return files.of_regions(drawn, self.title)
+
+
+def _row(table: WordTable, given: str) -> int:
+    """The row with this name, in any capitals, or else with this number, counted from 1."""
+    for names, wanted in (table.names, given), (map(name_key, table.names), name_key(given)):
+        if found := [row for row, name in enumerate(names) if name == wanted]:
+            if len(found) > 1:
+                numbers = " or ".join(str(row + 1) for row in found)
+                raise Invalid(f"Several rows are called “{given}”. Give the number: {numbers}.")
+            return found[0]
+    if given.isdecimal() and 1 <= int(given) <= len(table.names):
+        return int(given) - 1
+    close = "".join(f" Is it “{name}”?" for name in get_close_matches(given, table.names, 1))
+    raise Invalid(f"The table has no row called “{given}”.{close}")

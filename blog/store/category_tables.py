@@ -1,8 +1,8 @@
 """What the engine says about each category, and about each post's place. It can be rebuilt."""
 
-from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Integer, Table
+from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Integer, Table, Text
 
-from blog.store.columns import metadata, part_of
+from blog.store.columns import Instant, metadata, part_of
 
 category_summaries = Table(
     "category_summaries",
@@ -36,7 +36,7 @@ followers = Table(
     "followers",
     metadata,
     part_of("post_id", "posts.id", primary_key=True),
-    part_of("category_id", "categories.id", nullable=False),
+    part_of("category_id", "categories.id", primary_key=True),
     Column("former_id", Integer, ForeignKey("categories.id", ondelete="SET NULL")),
 )
 
@@ -46,4 +46,16 @@ name_suggestions = Table(
     part_of("category_id", "categories.id", primary_key=True),
     Column("names", JSON, nullable=False),  # best first
     Column("basis", JSON, nullable=False),  # what they were drawn from, to tell when they are stale
+)
+
+# How each fresh fit went. It goes with the decision that it followed, if that is undone.
+fit_records = Table(
+    "fit_records",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    part_of("decision_id", "decisions.id"),
+    Column("made_at", Instant, nullable=False),
+    Column("posts", Integer, nullable=False),
+    Column("start", Text, nullable=False),
+    Column("heterogeneity", JSON, nullable=False),  # after each round
 )

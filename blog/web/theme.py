@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from blog.content.text import counted as counted
+from blog.content.text import counted
 from blog.resources import STATIC, TEMPLATES
 
 _MONTHS = tuple(calendar.month_name)  # a look-up is five times as quick as strftime

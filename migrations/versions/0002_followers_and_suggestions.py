@@ -19,14 +19,14 @@ def upgrade() -> None:
         sa.Column("mixed", sa.Boolean(), nullable=False),
         sa.Column("nearby", sa.JSON(), nullable=False),
         sa.Column("weakest", sa.JSON(), nullable=False),
-        _link("category_summaries", "twin_id", "SET NULL"),
+        _link("category_summaries", "twin_id"),
         sa.PrimaryKeyConstraint("category_id", name="pk_category_summaries"),
     )
     op.create_table(
         "fits",
         _key("fits", "post_id", "posts"),
         sa.Column("fit", sa.Float(), nullable=False),
-        _link("fits", "runner_up_id", "SET NULL"),
+        _link("fits", "runner_up_id"),
         sa.Column("runner_up_fit", sa.Float()),
         sa.Column("doubtful", sa.Boolean(), nullable=False),
         sa.Column("reasons", sa.JSON(), nullable=False),
@@ -36,9 +36,9 @@ def upgrade() -> None:
     op.create_table(
         "followers",
         _key("followers", "post_id", "posts"),
-        _link("followers", "category_id", "CASCADE", nullable=False),
-        _link("followers", "former_id", "SET NULL"),
-        sa.PrimaryKeyConstraint("post_id", name="pk_followers"),
+        _key("followers", "category_id", "categories"),
+        _link("followers", "former_id"),
+        sa.PrimaryKeyConstraint("post_id", "category_id", name="pk_followers"),
     )
     op.create_table(
         "name_suggestions",
@@ -55,6 +55,6 @@ def _key(table: str, name: str, owner: str) -> sa.Column[int]:
     return sa.Column(name, sa.Integer(), key, nullable=False)
 
 
-def _link(table: str, name: str, on_delete: str, nullable: bool = True) -> sa.Column[int]:
-    key = sa.ForeignKey("categories.id", name=f"fk_{table}_{name}", ondelete=on_delete)
-    return sa.Column(name, sa.Integer(), key, nullable=nullable)
+def _link(table: str, name: str) -> sa.Column[int]:
+    key = sa.ForeignKey("categories.id", name=f"fk_{table}_{name}", ondelete="SET NULL")
+    return sa.Column(name, sa.Integer(), key)

@@ -13,8 +13,7 @@ down_revision = "0002"
 
 DELETED = "deleted_categories"
 # By the first word of a step's label. Any other word is the action's own name.
-ACTIONS = {"split": "rearrange", "reorganise": "rearrange"}
-ACTIONS |= dict.fromkeys(["ignore", "stop", "change"], "configure")
+ACTIONS = dict.fromkeys(["ignore", "stop", "change"], "configure")
 
 Places = dict[int, tuple[int | None, str]]
 
@@ -34,6 +33,17 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_decisions_action_category_id", "decisions", ["action", "category_id"])
+    owner = sa.ForeignKey("decisions.id", name="fk_fit_records_decision_id", ondelete="CASCADE")
+    op.create_table(
+        "fit_records",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("decision_id", sa.Integer(), owner),
+        sa.Column("made_at", sa.Integer(), nullable=False),
+        sa.Column("posts", sa.Integer(), nullable=False),
+        sa.Column("start", sa.Text(), nullable=False),
+        sa.Column("heterogeneity", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_fit_records"),
+    )
     op.bulk_insert(decisions, _decisions(op.get_bind()))
     op.drop_table("category_history")
     op.execute(f"DELETE FROM index_state WHERE key IN ('categories', '{DELETED}')")

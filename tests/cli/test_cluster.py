@@ -95,3 +95,34 @@ def test_a_bad_table_is_refused_with_its_cause(cluster, text, message):
 
 def test_more_clusters_than_rows_are_refused(cluster):
     assert "too few for 5 clusters" in cluster("--k", 5).stderr
+
+
+def groups_of(result):
+    return sorted(sorted(group["members"]) for group in json.loads(result.stdout)["clusters"])
+
+
+@pytest.mark.parametrize("rows", [("Crumbs", "Rows"), ("crumbs", "4")])
+def test_kmeans_starts_from_the_rows_that_are_named(cluster, rows):
+    text = "Blog,a,b\nOne,9,0\nCrumbs,9,2\nThree,9,6\nRows,9,7\nFive,0,9\n"
+    found = cluster("--from", rows[0], "--from", rows[1], "--json", text=text)
+    assert groups_of(found) == [["Crumbs", "One"], ["Five", "Rows", "Three"]]
+    found = cluster("--from", rows[1], "--from", "Five", "--json", text=text)
+    assert groups_of(found) == [["Crumbs", "One", "Rows", "Three"], ["Five"]]
+
+
+@pytest.mark.parametrize("init", ["kmeans++", "random", "range"])
+def test_the_other_starts_are_picked_when_too_few_rows_are_named(cluster, init):
+    found = cluster("--from", "Rows", "--k", 2, "--init", init, "--json")
+    assert groups_of(found) == [["Café <b> & co", "Crumbs"], ["Rows", "Tables"]]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--from", "Crumb"), "Is it “Crumbs”?"),
+        (("--from", "Rows", "--from", "Tables", "--k", 1), "too many for --k 1"),
+        (("--from", "Rows", "--method", "hierarchical"), "has no starts"),
+    ],
+)
+def test_a_start_that_cannot_be_used_is_refused(cluster, options, message):
+    assert message in cluster(*options).stderr

@@ -111,7 +111,7 @@ def test_a_blog_of_the_first_release_opens_whole(db, old_blog):
         assert_served_whole(old)
         with old.read() as conn:
             assert len(revisions.of_post(conn, reading.by_slug(conn, "rye-starter").id)) == 1
-            assert [(d.post_ids, d.newest_id) for d in decisions.deletions(conn)] == [
+            assert [(d.post_ids, d.newest_id) for d in decisions.standing(conn).deletions] == [
                 (post_ids, 35) for post_ids in DELETED
             ]
 
@@ -129,7 +129,7 @@ def test_the_first_releases_steps_can_be_undone_and_spare_the_editors_choice(old
             for _ in range(16):
                 undo.take_back(conn)
             assert undo.last(conn) is None
-            assert [each.post_ids for each in decisions.deletions(conn)] == DELETED[:1]
+            assert [each.post_ids for each in decisions.standing(conn).deletions] == DELETED[:1]
 
 
 def test_the_first_releases_categories_keep_their_names_and_are_offered_others(old_blog):

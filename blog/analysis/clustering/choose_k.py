@@ -1,45 +1,33 @@
 """Finding the subjects of a set of posts, and how many there are."""
 
 from dataclasses import dataclass
+from heapq import nlargest
 from math import log, sqrt
 from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
 
-from blog.analysis.clustering.kmeans import RUNS, best_run, refine, start_centroids
-from blog.analysis.clustering.partition import TINY, Partition, unit
+from blog.analysis.clustering.kmeans import RUNS, Run, best_run, refine, start_centroids
+from blog.analysis.clustering.partition import POOR_FIT, TINY, Partition, unit
 from blog.analysis.clustering.svd import reduced
 from blog.analysis.sparse import Floats, Indices, Vectors
 
 # Numbers of categories to try. Neighbouring large ones differ too little to be worth a fit each.
 LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24)
-# A blog wants a category for about this many posts, until it has enough.
-POSTS_EACH = 45
-ENOUGH = 14
-# K subjects with no word in common have K ** 0.5 times the cohesion of the blog taken whole.
-# From this power up they are distinct, however few.
-DISTINCT_SUBJECTS = 0.23
 # Fewer posts than this are a coincidence rather than a subject.
 SMALLEST = 3
-# A category must add BASE_PRICE to cohesion, since readers want a short list, and on top of that
-# CHANCE_PRICE / sqrt(posts), since a small blog shows patterns by chance.
-BASE_PRICE = 0.004
-CHANCE_PRICE = 0.2
-# There is no price for a subject that has no other home, however large the blog: this many posts
-# that fit it this many times better than any other. Neighbouring subjects come to about twice.
-APART_POSTS = 5
-APART = 3
-# Runs agree when K matches the blog's real structure. This is the worth of full agreement.
-AGREEMENT_WORTH = 0.3
+# A category must add this much merit, over the root of the number of posts: readers want a short
+# list, and a small blog shows patterns by chance.
+PRICE = 0.6
+# A post with this silhouette is clearly placed. Rewarding more would favour two lumps, such as a
+# blog's two languages.
+CLEAR = 0.5
 # Choices are first judged by a few runs, and the best of them again in full.
 SCOUTING_RUNS = 4
 FINALISTS = 3
-# On a small blog runs are cheap and differ more, so more of them vote.
-SMALL_BLOG = 1000
-SMALL_BLOG_RUNS = 16
-# Starts use two dimensions a cluster, and never fewer than this.
-MIN_DIMENSIONS = 16
+# Starts use this many dimensions for each cluster.
+DIMENSIONS_EACH = 3
 # Runs only vote, and their last few moves do not change the outcome.
 VOTER_ROUNDS = 12
 
@@ -49,76 +37,68 @@ class Search:
     """How to look: "auto" takes the consensus of the runs, the textbook starts the best run."""
 
     random_seed: int = 0
-    runs: int | None = None
-    start: Literal["auto", "kmeans++", "random"] = "auto"
+    runs: int = RUNS
+    start: Literal["auto", "pins", "kmeans++", "random"] = "auto"
 
 
-def discover(rows: Vectors, k: int | None, search: Search) -> Partition:
+def discover(rows: Vectors, k: int | None, search: Search) -> Run:
     """At most `k` clusters, or as many as the data suggests. Every row must have some term."""
-    rng = np.random.default_rng(search.random_seed)
-    posts = rows.shape[0]
-    runs = search.runs or (SMALL_BLOG_RUNS if posts <= SMALL_BLOG else RUNS)
+    rng, posts = np.random.default_rng(search.random_seed), rows.shape[0]
     choices = [min(k, posts)] if k else [k for k in LADDER if k * SMALLEST <= posts] or [1]
-    if search.start != "auto":
-        k = choices[0] if k else discover(rows, None, Search(search.random_seed)).k
-        return refine(best_run(rows, k, search.start, runs, search.random_seed).partition, rng)
-    space = reduced(rows, dimensions(choices[-1]), rng)
+    if search.start in ("kmeans++", "random"):
+        k = choices[0] if k else discover(rows, None, Search(search.random_seed)).partition.k
+        return best_run(rows, k, search.start, search.runs, search.random_seed)
+    space = reduced(rows, DIMENSIONS_EACH * choices[-1], rng)
 
-    def attempt(k: int, runs: int) -> tuple[tuple[int, float], Partition]:
-        labels, agreement = consensus(space, k, runs, rng)
-        found = Partition(rows, labels, k)
-        return (-shortfall(found, posts), merit(found) + AGREEMENT_WORTH * agreement), found
+    def voted(k: int, runs: int) -> Partition:
+        return Partition(rows, consensus(space, k, runs, rng), k)
 
     if len(choices) > FINALISTS:
-        choices = sorted(choices, key=lambda k: attempt(k, SCOUTING_RUNS)[0])[-FINALISTS:]
-    _, best = max((attempt(k, runs) for k in choices), key=lambda tried: tried[0])
-    return refine(best, rng)
+        choices = nlargest(FINALISTS, choices, key=lambda k: merit(voted(k, SCOUTING_RUNS)))
+    found = (Run.through(refine(voted(k, search.runs), rng)) for k in choices)
+    return max(found, key=lambda run: merit(run.partition))
 
 
-def shortfall(partition: Partition, posts: int) -> int:
-    """How many more categories it takes to make so many `posts` easy to browse.
-
-    It takes no more if they fall into a few subjects that have little in common.
-    """
-    k = int(np.count_nonzero(partition.sizes()))
-    total = partition.sums.sum(axis=1, dtype=np.float64)
-    as_one = sqrt(max(total @ total - np.sum(partition.weights**2), 0))
-    if k > 1 and partition.cohesion() >= as_one * k**DISTINCT_SUBJECTS:
-        return 0
-    return max(round(min(max(2, sqrt(posts) / 3, posts / POSTS_EACH), ENOUGH)) - k, 0)
-
-
-def dimensions(k: int) -> int:
-    return max(2 * k, MIN_DIMENSIONS)
-
-
-def consensus(space: Floats, k: int, runs: int, rng: Generator) -> tuple[Indices, float]:
-    """The grouping that several runs in a small space agree on, and how far they agree (0 to 1).
+def consensus(space: Floats, k: int, runs: int, rng: Generator) -> Indices:
+    """The grouping that several runs in a small space agree on.
 
     It is k-means once more, on rows that list the clusters each post fell in.
     """
-    points = unit(space[:, : dimensions(k)])
-    votes = []
+    points, votes = unit(space[:, : DIMENSIONS_EACH * k]), []
     for _ in range(runs):
         start = (points @ start_centroids(points, k, "kmeans++", rng).T).argmax(axis=1)
-        votes.append(refine(Partition(points, start, k), rng, VOTER_ROUNDS).labels)
+        *_, ended = refine(Partition(points, start, k), rng, VOTER_ROUNDS)
+        votes.append(ended.labels)
     ballots = unit(np.hstack([np.eye(k, dtype=np.float32)[vote] for vote in votes]))
-    starts = sorted((Partition(ballots, vote, k) for vote in votes), key=Partition.objective)
-    labels = refine(starts[-1], rng).labels
-    return labels, float(np.mean([adjusted_rand(labels, vote) for vote in votes]))
+    best = max((Partition(ballots, vote, k) for vote in votes), key=Partition.objective)
+    *_, agreed = refine(best, rng)
+    return agreed.labels
 
 
 def merit(partition: Partition) -> float:
-    """Log cohesion, less a price for each cluster. It compares partitions of different K."""
-    sizes = partition.sizes()
-    own, second = map(partition.totals, partition.fits())
-    apart = (sizes >= APART_POSTS) & (own > APART * second)
-    cost = price(len(partition.labels)) * int(np.count_nonzero(sizes[~apart]))
-    return log(partition.cohesion() + TINY) - cost
+    """How good a set of categories is, in a way that compares different numbers of them.
+
+    It is the cohesion that they gain over a single one, up to doubled by clearly placed posts,
+    less a price for each. Cutting up one subject gains a little cohesion but makes close calls.
+    A cluster is free if its posts belong together and would otherwise have no category.
+    """
+    sizes, (own, second) = partition.sizes(), partition.fits()
+    total = partition.weights @ partition.rows
+    as_one = sqrt(max(total @ total - np.sum(partition.weights**2), 0))
+    gain = log(max(partition.cohesion() / (as_one + TINY), 1))
+    silhouette = (own - second) / np.maximum(np.maximum(own, second), TINY) * (own > 0)
+    clarity = np.minimum(silhouette / CLEAR, 1).mean()
+    together = partition.totals(own) > sizes * POOR_FIT * partition.usual_fit()
+    apart = partition.totals(second) < sizes * partition.least_fit()
+    paid = np.count_nonzero(sizes[~(together & apart & (sizes >= SMALLEST))])
+    # Half the price is paid back as far as the clusters are even, or one would keep most posts.
+    shares = sizes[sizes > 0] / max(sizes.sum(), 1)
+    even = np.exp(-shares @ np.log(shares))
+    return float(gain * (1 + clarity) - price(len(own)) * (paid - even / 2))
 
 
 def price(posts: int) -> float:
-    return BASE_PRICE + CHANCE_PRICE / sqrt(posts)
+    return PRICE / sqrt(posts)
 
 
 def overlaps(first: Indices, second: Indices) -> Indices:

@@ -24,21 +24,21 @@ def diagnose(
     runs: int,
     progress: Callable[[float], None],
 ) -> dict[str, Any]:
-    """Heterogeneity against K on the whole blog; by iteration and by start, at `k`, on a sample."""
+    """Heterogeneity against K on the whole blog; by start, at `k`, on a sample."""
     vectors = vectors[np.flatnonzero(has_terms(vectors))]
     posts, rng = vectors.shape[0], np.random.default_rng(0)
     if posts < 2:
         raise Invalid("There are too few posts with words in common to compare groupings.")
     free = Pins.none(posts)
-    rows = fitting.narrowed(vectors, fitting.sample(vectors, free, rng))
-    chosen = fitting.fit(rows, Pins.none(rows.shape[0]), None, Search(runs=runs)).k
+    rows = fitting.narrowed(vectors, fitting.sample(vectors, free, free.labels, rng))
+    chosen = fitting.fit(rows, Pins.none(rows.shape[0]), None, Search(runs=runs)).partition.k
     k = min(k or chosen, rows.shape[0])
     tried = {n for n in ks or SWEEP if 1 <= n <= (posts if ks else posts // 2)}
     sweep = sorted(tried if ks else tried | {k, chosen})
     by_k: list[dict[str, float]] = []
     for number in sweep:
         progress(len(by_k) / (len(sweep) + 1))
-        partition = fitting.fit(vectors, free, number, Search(runs=runs))
+        partition = fitting.fit(vectors, free, number, Search(runs=runs)).partition
         by_k.append({"k": number, "heterogeneity": partition.heterogeneity()})
     progress(len(sweep) / (len(sweep) + 1))
     found = {
@@ -50,7 +50,6 @@ def diagnose(
         "sampled": rows.shape[0],
         "k": k,
         "chosen": chosen,
-        "iterations": max(found["kmeans++"], key=lambda run: run.objective[-1]).heterogeneity,
         "by_k": by_k,
         "starts": {start: [run.heterogeneity[-1] for run in found[start]] for start in STARTS},
     }

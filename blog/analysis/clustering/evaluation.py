@@ -67,8 +67,10 @@ def evaluate(
     rows = np.flatnonzero(labels != NOWHERE)
     counts, truth = counts[rows], labels[rows]
     vectors = CategorySpace.of(counts).vectors(counts)
-    unaided = fit(vectors, Pins.none(len(rows)), None, Search(random_seed)).labels + 1
-    counted = fit(vectors, Pins.none(len(rows)), len(kept), Search(random_seed)).labels + 1
+    unaided = fit(vectors, Pins.none(len(rows)), None, Search(random_seed)).partition.labels + 1
+    counted = (
+        fit(vectors, Pins.none(len(rows)), len(kept), Search(random_seed)).partition.labels + 1
+    )
     sizes, right = np.bincount(truth), _found_from_seeds(vectors, truth, random_seed)
     together = overlaps(truth, unaided)[:, 1:].max(axis=1, initial=0) / sizes
     pinned = right / (sizes - SEEDS_EACH)
@@ -90,8 +92,8 @@ def _found_from_seeds(vectors: csr_array, truth: Indices, random_seed: int) -> N
         seeds = np.zeros(len(truth), bool)
         for label in range(k):
             seeds[rng.choice(np.flatnonzero(truth == label), SEEDS_EACH, replace=False)] = True
-        pins = Pins(np.where(seeds, truth, NOWHERE), seeds, k)
+        pins = Pins.of(np.where(seeds, truth, NOWHERE), seeds, k)
         right += np.bincount(
-            truth, (fit(vectors, pins, k, Search(random_seed)).labels == truth) & ~seeds
+            truth, (fit(vectors, pins, k, Search(random_seed)).partition.labels == truth) & ~seeds
         )
     return right / DRAWS

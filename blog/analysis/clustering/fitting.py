@@ -3,7 +3,7 @@
 Categories are worked out on a sample, so their cost stops growing with the blog.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,11 +11,13 @@ from numpy.random import Generator
 from scipy.sparse import csr_array
 
 from blog.analysis.clustering import growth
-from blog.analysis.clustering.choose_k import Search, discover, merit, overlaps
+from blog.analysis.clustering.choose_k import SMALLEST, Search, discover, merit
+from blog.analysis.clustering.filing import file, settle, twins
+from blog.analysis.clustering.kmeans import Run, best_run
 from blog.analysis.clustering.label_spreading import spread
 from blog.analysis.clustering.partition import NOWHERE, Partition, has_terms
-from blog.analysis.clustering.pins import MARGIN, Pins, attract, dissolve, settle
-from blog.analysis.sparse import Floats, Indices, Mask
+from blog.analysis.clustering.pins import Pins
+from blog.analysis.sparse import Floats, Indices
 from blog.analysis.text.weights import SHARED_ONLY, term_weights, weigh
 
 # Enough to see a subject that is one post in two hundred.
@@ -23,7 +25,7 @@ SAMPLE = 2000
 # A centroid is dense, so only this many of the commonest terms are kept.
 MAX_TERMS = 50_000
 # Rounds of k-means on the whole blog once the sample has set the centroids.
-FULL_ROUNDS = 3
+FULL_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -46,25 +48,26 @@ class CategorySpace:
         return weigh(counts[:, self.columns], self.weights)
 
 
-def fit(vectors: csr_array, pins: Pins, k: int | None, search: Search) -> Partition:
+def fit(vectors: csr_array, pins: Pins, k: int | None, search: Search) -> Run:
     """A fresh fit. `k` counts the author's categories too; None leaves the number to the data."""
     rng = np.random.default_rng(search.random_seed)
-    posts = sample(vectors, pins, rng)
-    rows, held = narrowed(vectors, posts), pins.of(posts)
+    posts = sample(vectors, pins, np.full(len(pins.labels), NOWHERE), rng)
+    rows, held = narrowed(vectors, posts), pins[posts]
+    if search.start == "pins" and held.free.any():
+        k = k or growth.count(fit(rows, held, None, Search()).partition, held)
+        return _from_pins(vectors, pins, k, search)
     if not held.free.any() or (k is not None and k <= pins.own):
-        found = spread(rows, held)
+        run = Run.through(spread(rows, held))
+        found = _without_strays(run.partition, held)
     else:
-        found = _beside_pins(rows, held, k, search) if pins.own else discover(rows, k, search)
-        found = _without_deleted(found, held)
-        for _ in range(k - growth.count(found, held) if k else 0):
-            if not (opened := growth.open_category(found, held, rng)):
-                break
-            found = opened
-    labels = np.full(vectors.shape[0], NOWHERE)
-    labels[posts] = found.labels
-    whole = pins.partition(vectors, labels, found.k)
-    left_out = pins.free & (labels == NOWHERE) & has_terms(vectors)
-    return settle(whole, pins.free if _is_large(pins.free) else left_out, 0, FULL_ROUNDS)
+        candidates = np.flatnonzero(held.free | held.seeds)
+        # Some clusters will turn out to be the author's subjects, so more are sought than wanted.
+        seeded = len(np.unique(held.labels[held.seeds]))
+        run = discover(rows[candidates], k and min(k, 2 * (k - pins.own) + seeded), search)
+        labels = _placed(run.partition.labels + pins.own, candidates, len(posts))
+        found = _beside_pins(held.partition(rows, labels, run.partition.k + pins.own), held, k, rng)
+    whole = pins.partition(vectors, _placed(found.labels, posts, len(pins.labels)), found.k)
+    return replace(run, partition=_with_the_rest(whole, pins, posts))
 
 
 def review(
@@ -72,100 +75,97 @@ def review(
 ) -> Partition:
     """Moves the posts that clearly belong elsewhere, then opens or closes a category a step."""
     rng = np.random.default_rng(random_seed)
-    partition = settle(partition, pins.free, MARGIN)
-    posts = sample(partition.rows, pins, rng)
-    if not pins.free[posts].any():
-        return partition
-    held = pins.of(posts)
+    partition = settle(partition, pins, pins.free)
+    posts = sample(partition.rows, pins, partition.labels, rng)
+    held = pins[posts]
     before = held.partition(narrowed(partition.rows, posts), partition.labels[posts], partition.k)
     after = before
-    for _ in range(steps):
+    for _ in range(steps if held.free.any() else 0):
         if not (stepped := growth.step(after, held, k, rng)):
             break
         after = stepped
     if after is before:
         return partition
-    changed = after.labels != before.labels
-    closed = pins.own + np.flatnonzero(after.sizes()[pins.own :] == 0)
-    partition = partition.moved(posts[changed], after.labels[changed])
-    orphans = np.isin(partition.labels, closed[closed < before.k])
-    partition = partition.moved(np.flatnonzero(orphans), NOWHERE)
-    unseen = pins.free.copy()
-    unseen[posts] = False
-    return settle(partition, unseen, MARGIN, FULL_ROUNDS)
+    labels = partition.labels.copy()
+    labels[np.isin(labels, np.setdiff1d(before.labels, after.labels))] = NOWHERE
+    labels[posts] = after.labels
+    return _with_the_rest(pins.partition(partition.rows, labels, after.k), pins, posts)
 
 
-def _beside_pins(rows: csr_array, pins: Pins, k: int | None, search: Search) -> Partition:
-    """Sets the author's categories among discovered ones, and drops those they make needless."""
-    seeded = np.unique(pins.labels[pins.seeds])
-    # Some clusters will turn out to be the author's subjects, so more are sought than are wanted.
-    sought = k and min(k, 2 * (k - pins.own) + len(seeded))
-    posts = np.flatnonzero(pins.free | pins.seeds)
-    found = discover(rows[posts], sought, search)
-    labels = np.full(rows.shape[0], NOWHERE)
-    labels[posts] = found.labels + pins.own
-    partition = pins.partition(rows, labels, found.k + pins.own)
-    for category in seeded:
-        partition = attract(partition, pins, category)
-    partition = settle(partition, pins.free, 0)
-    while closed := growth.close_category(partition, pins):
-        if not (growth.count(partition, pins) > k if k else merit(closed) > merit(partition)):
+def _from_pins(vectors: csr_array, pins: Pins, k: int, search: Search) -> Run:
+    """Textbook k-means on every post. Each of the author's categories starts at its seeds.
+
+    One without seeds starts at the posts that it holds.
+    """
+    posts = np.flatnonzero(has_terms(vectors))
+    rows, placed = vectors[posts], pins[posts]
+    examples = placed.seeds | ~np.isin(placed.labels, placed.labels[placed.seeds])
+    starts = Partition(rows, np.where(examples, placed.labels, NOWHERE), pins.own)
+    present = np.flatnonzero(starts.sizes())
+    others = int(np.clip(k - pins.own, not present.size, placed.free.sum()))
+    held = np.where(placed.free, NOWHERE, np.searchsorted(present, placed.labels))
+    given, clusters = starts.centroids()[present], len(present) + others
+    run = best_run(rows, clusters, "kmeans++", search.runs, search.random_seed, given, held)
+    numbers = np.append(present, pins.own + np.arange(others))
+    labels = _placed(numbers[run.partition.labels], posts, len(pins.labels))
+    return replace(run, partition=pins.partition(vectors, labels, pins.own + others))
+
+
+def _beside_pins(found: Partition, pins: Pins, k: int | None, rng: Generator) -> Partition:
+    """Lets the author's categories take their posts from discovered clusters, and mends K."""
+    if pins.own:
+        same_subjects = twins(pins, found.labels)
+        found = file(settle(found, pins, pins.free, 0), pins, pins.drawn_to != NOWHERE)
+        for category, twin in same_subjects.items():
+            if twin >= pins.own:
+                found = found.moved(np.flatnonzero(found.labels == twin), category)
+        pins = replace(pins, labels=np.where(pins.drawn_to == NOWHERE, pins.labels, found.labels))
+        while closed := growth.close_category(found, pins):
+            if not (growth.count(found, pins) > k if k else merit(closed) > merit(found)):
+                break
+            found = closed
+    revived = np.flatnonzero(pins.revivals(found))
+    if 0 < len(revived) < np.count_nonzero(found.sizes()):
+        members = np.isin(found.labels, revived)
+        found = file(found.moved(np.flatnonzero(members), NOWHERE), pins, members)
+    found = _without_strays(found, pins)
+    for _ in range(k - growth.count(found, pins) if k else 0):
+        if not (opened := growth.open_category(found, pins, rng)):
             break
-        partition = closed
-    return partition
+        found = opened
+    return found
 
 
-def _without_deleted(partition: Partition, pins: Pins) -> Partition:
-    """Dissolves the clusters that the author has deleted before, unless there are no others."""
-    revived = np.flatnonzero(pins.revivals(partition))
-    others = np.count_nonzero(partition.sizes()) - len(revived)
-    return dissolve(partition, revived) if revived.size and others else partition
+def _without_strays(partition: Partition, pins: Pins) -> Partition:
+    """A cluster of one or two is left as it is: its posts have no others to be measured by."""
+    large = np.append(partition.sizes() >= SMALLEST, False)[partition.labels]
+    return settle(partition, pins, large & (partition.fits()[0] < partition.least_fit()), 0, 1)
 
 
-def _is_large(posts: Mask) -> bool:
-    return bool(np.count_nonzero(posts) > SAMPLE)
+def _with_the_rest(partition: Partition, pins: Pins, sampled: Indices) -> Partition:
+    """Files the posts that were not in the sample."""
+    rest = has_terms(partition.rows)
+    rest[sampled] = False
+    partition = file(partition, pins, rest & (partition.labels == NOWHERE))
+    return settle(partition, pins, rest & (pins.drawn_to == NOWHERE), rounds=FULL_ROUNDS)
 
 
-def sample(vectors: csr_array, pins: Pins, rng: Generator) -> Indices:
-    """The posts that have terms: the seeds, the newest, and up to SAMPLE each of free and filed."""
-    usable = has_terms(vectors)
-    drawn = [
-        rng.permutation(np.flatnonzero(usable & kind))[:SAMPLE] for kind in (pins.free, ~pins.free)
-    ]
-    always = np.flatnonzero(usable & pins.seeds), np.flatnonzero(usable)[-growth.NEWEST :]
-    return np.unique(np.concatenate([*drawn, *always]))
+def _placed(labels: Indices, posts: Indices, count: int) -> Indices:
+    """(count,) the `labels` at `posts`, and NOWHERE elsewhere."""
+    whole = np.full(count, NOWHERE)
+    whole[posts] = labels
+    return whole
+
+
+def sample(vectors: csr_array, pins: Pins, labels: Indices, rng: Generator) -> Indices:
+    """The posts that have terms: the seeds, and up to SAMPLE each of held, filed and unfiled."""
+    usable, unfiled = has_terms(vectors), labels == NOWHERE
+    kinds = ~pins.free, pins.free & unfiled, pins.free & ~unfiled
+    drawn = [rng.permutation(np.flatnonzero(usable & kind))[:SAMPLE] for kind in kinds]
+    return np.unique(np.concatenate([*drawn, np.flatnonzero(usable & pins.seeds)]))
 
 
 def narrowed(vectors: csr_array, posts: Indices) -> csr_array:
     """The rows of `posts` without the columns they do not use."""
     rows = vectors[posts]
     return rows[:, np.flatnonzero(np.bincount(rows.indices))]
-
-
-# Two groups that share less of their posts than this are different subjects.
-LEAST_OVERLAP = 0.15
-
-
-def match(old: Indices, new: Indices, own: int, known: int) -> Indices:
-    """The `new` labels renumbered: a cluster takes the number of the old one it is most like.
-
-    Labels below `own` mean the same in both. Clusters like no old one get numbers from `known` up.
-    """
-    table = overlaps(old + 1, new + 1)
-    union = table.sum(axis=1, keepdims=True) + table.sum(axis=0) - table
-    likeness = (table / np.maximum(union, 1))[1:, 1:]
-    likeness[:own] = likeness[:, :own] = 0
-    numbers = np.arange(likeness.shape[1])
-    unmatched = numbers >= own
-    while likeness.max(initial=0) >= LEAST_OVERLAP:
-        was, now = np.unravel_index(likeness.argmax(), likeness.shape)
-        numbers[now], unmatched[now] = was, False
-        likeness[was] = likeness[:, now] = 0
-    numbers[unmatched] = known + np.arange(np.count_nonzero(unmatched))
-    return np.append(numbers, NOWHERE)[new]
-
-
-def heir(old: Indices, new: Indices, cluster: int) -> int:
-    """Where most of an old cluster's posts went, or NOWHERE."""
-    went = new[(old == cluster) & (new != NOWHERE)]
-    return int(np.bincount(went).argmax()) if went.size else NOWHERE

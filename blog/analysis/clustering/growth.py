@@ -1,34 +1,29 @@
 """Changing a blog's categories a step at a time: opening one, closing one, or both."""
 
 from collections.abc import Iterator
-from math import inf
+from heapq import nlargest
 
 import numpy as np
 from numpy.random import Generator
 
 from blog.analysis.clustering.choose_k import (
+    DIMENSIONS_EACH,
     FINALISTS,
+    LADDER,
     SCOUTING_RUNS,
     SMALLEST,
     consensus,
-    dimensions,
     merit,
     price,
-    shortfall,
 )
-from blog.analysis.clustering.partition import NOWHERE, Partition, own_cosines
-from blog.analysis.clustering.pins import MARGIN, Pins, dissolve, settle
+from blog.analysis.clustering.filing import dissolve, settle
+from blog.analysis.clustering.partition import NOWHERE, POOR_FIT, Partition, own_cosines
+from blog.analysis.clustering.pins import Pins
 from blog.analysis.clustering.svd import reduced
-from blog.analysis.sparse import Indices, Mask
+from blog.analysis.sparse import Indices
 
 # A step must gain this share of a category's price, so that the next review does not undo it.
-RELUCTANCE = 0.25
-# A new subject shows first among the posts that fit worst: this share of the blog.
-STRAY_SHARE = 0.15
-# It also shows among the last rows, which are the newest posts.
-NEWEST = 30
-# In a pinned category, a stray is also a post this much less like the pins than the nearer ones.
-STRAY_FIT = 0.5
+RELUCTANCE = 0.1
 
 
 def step(partition: Partition, pins: Pins, k: int | None, rng: Generator) -> Partition | None:
@@ -38,8 +33,8 @@ def step(partition: Partition, pins: Pins, k: int | None, rng: Generator) -> Par
 
     def worth(option: Partition) -> tuple[int, float]:
         reluctance = 0 if option is partition else RELUCTANCE * price(len(option.labels))
-        missing = abs(count(option, pins) - k) if k else shortfall(option, int(pins.free.sum()))
-        return -missing, merit(option) - reluctance
+        number = count(option, pins)
+        return -abs(number - k) if k else min(number, LADDER[0]), merit(option) - reluctance
 
     best = max([partition, *filter(None, options)], key=worth)
     return None if best is partition else best
@@ -52,60 +47,58 @@ def count(partition: Partition, pins: Pins) -> int:
 
 def open_category(partition: Partition, pins: Pins, rng: Generator) -> Partition | None:
     """The partition with the best new cluster that can be found."""
-    new = partition.k
-    revived = pins.revivals(partition).sum()
+    new, poor = partition.k, POOR_FIT * partition.usual_fit()
 
     def is_viable(opened: Partition) -> bool:
-        return bool(opened.sizes()[new] >= SMALLEST and pins.revivals(opened).sum() <= revived)
+        members = np.flatnonzero(opened.labels == new)
+        empties_another = count(opened, pins) <= count(partition, pins)
+        if len(members) < SMALLEST or empties_another or pins.revivals(opened)[new]:
+            return False
+        return bool(opened.cosines(members)[:, new].mean() > poor)
 
-    def promise(group: Indices) -> float:
-        opened = partition.moved(group, new)
-        return merit(opened) if is_viable(opened) else -inf
+    def settled(opened: Partition) -> Partition:
+        touched = np.isin(partition.labels, partition.labels[opened.labels == new])
+        opened = settle(opened, pins, touched & (opened.labels >= pins.own), 0)
+        return settle(opened, pins, pins.free)
 
-    groups = [group for group in _groups(partition, pins, rng) if len(group) >= SMALLEST]
+    groups = (group for group in _groups(partition, pins, rng) if len(group) >= SMALLEST)
+    tried = filter(is_viable, (partition.moved(group, new) for group in groups))
     finalists = []
-    for group in sorted(groups, key=promise, reverse=True)[:FINALISTS]:
-        opened = partition.moved(group, new)
-        touched = np.isin(partition.labels, partition.labels[group]) & pins.free
-        opened = settle(opened, touched & (opened.labels >= pins.own), 0)
-        finalists.append(settle(opened, pins.free, MARGIN))
-    return max(filter(is_viable, finalists), key=merit, default=None)
+    for opened in nlargest(FINALISTS, tried, key=merit):
+        if not pins.revivals(after := settled(opened))[new]:
+            finalists.append(after if is_viable(after) else opened)
+    return max(finalists, key=merit, default=None)
 
 
 def close_category(partition: Partition, pins: Pins) -> Partition | None:
     """The partition without the cluster of the engine's that is missed least."""
-    closable = pins.own + np.flatnonzero(partition.sizes()[pins.own :])
+    closable = np.setdiff1d(pins.own + np.flatnonzero(partition.sizes()[pins.own :]), pins.labels)
     if not closable.size or np.count_nonzero(partition.sizes()) < 2:
         return None
     own, second = partition.fits()
     losses = partition.totals(own - second)
     weakest = closable[np.argsort(losses[closable], kind="stable")[:FINALISTS]]
-    return max((dissolve(partition, cluster) for cluster in weakest), key=merit)
+    return max((dissolve(partition, pins, cluster) for cluster in weakest), key=merit)
 
 
 def _groups(partition: Partition, pins: Pins, rng: Generator) -> Iterator[Indices]:
-    """Sets of posts that may be a subject. Of an author's category, only strays are among them."""
-    fits, _ = partition.fits()
-    strays = pins.free & ((fits <= np.quantile(fits, STRAY_SHARE)) | _unlike_pins(partition, pins))
-    loose = strays | (partition.labels >= pins.own) | (partition.labels == NOWHERE)
+    """Sets of posts that may be a subject: from a finer grouping, and from the posts that fit ill.
+
+    Only the second kind takes posts out of the author's categories.
+    """
+    unfiled = partition.labels == NOWHERE
+    # In the author's categories a post is measured against what the author put there.
+    measured = np.where(np.isin(partition.labels, pins.labels), pins.labels, partition.labels)
+    cosines = pins.partition(partition.rows, measured, partition.k).cosines()
+    fits = own_cosines(cosines, partition.labels)
+    misfits = pins.free & (fits < POOR_FIT * partition.usual_fit())
+    loose = misfits | (pins.free & (unfiled | (partition.labels >= pins.own)))
     k = int(np.count_nonzero(partition.sizes()[pins.own :]))
-    newest = loose & (np.arange(len(loose)) >= len(loose) - NEWEST)
-    for chosen, parts in (loose, (k + 1, 2 * k + 2)), (strays, (2, 4)), (newest, (2, 5)):
+    for chosen, fewest in (loose, k + 1), (misfits, 2), (unfiled, 1):
         posts = np.flatnonzero(chosen)
         if len(posts) < SMALLEST:
             continue
-        space = reduced(partition.rows[posts], dimensions(k + 1), rng)
-        for number in sorted({min(number, len(posts) // SMALLEST) for number in parts}):
-            labels, _ = consensus(space, number, SCOUTING_RUNS, rng)
+        space = reduced(partition.rows[posts], DIMENSIONS_EACH * 2 * fewest, rng)
+        for number in sorted({min(n, len(posts) // SMALLEST) for n in (fewest, 2 * fewest)}):
+            labels = consensus(space, number, SCOUTING_RUNS, rng)
             yield from (posts[labels == label] for label in range(number))
-
-
-def _unlike_pins(partition: Partition, pins: Pins) -> Mask:
-    """Posts that were filed with pins they hardly resemble, for want of a better category."""
-    labels, unlike = partition.labels, np.zeros(len(pins.labels), bool)
-    pinned = pins.partition(partition.rows, pins.labels, partition.k)
-    likeness = own_cosines(pinned.cosines(), labels)
-    for category in np.intersect1d(labels[pins.free], pins.labels[~pins.free]):
-        members = labels == category
-        unlike |= members & (likeness < STRAY_FIT * np.quantile(likeness[members], 0.75))
-    return unlike

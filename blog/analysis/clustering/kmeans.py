@@ -1,23 +1,23 @@
 """Cosine k-means on dense or sparse rows of length 1."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from itertools import islice
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.random import Generator
 
-from blog.analysis.clustering.partition import TINY, Partition, dense, has_terms, unit
+from blog.analysis.clustering.partition import NOWHERE, TINY, Partition, dense, has_terms, unit
 from blog.analysis.sparse import Floats, Indices, Vectors
 
 Start: TypeAlias = Literal["kmeans++", "random"]
 
 # Real blogs settle within a few dozen iterations.
 MAX_ITERATIONS = 100
-RUNS = 7
+RUNS = 8
 # k-means++ draws this many candidates for each centroid and keeps the best.
 DRAWS = 3
-# So few moves seldom get in each other's way, and are tried all at once.
-FEW_MOVES = 8
 
 
 @dataclass(frozen=True)
@@ -28,71 +28,104 @@ class Run:
     objective: list[float]
     heterogeneity: list[float]
 
+    @classmethod
+    def through(cls, steps: Iterable[Partition]) -> Self:
+        objective, heterogeneity = [], []
+        for partition in steps:
+            objective.append(partition.objective())
+            heterogeneity.append(partition.heterogeneity())
+        return cls(partition, objective, heterogeneity)
 
-def kmeans(rows: Vectors, centroids: Floats, max_iterations: int = MAX_ITERATIONS) -> Run:
-    """Lloyd's iteration from the (k, terms) `centroids`, until no post changes cluster."""
-    partition = Partition(rows, _nearest(rows, centroids), len(centroids))
-    objective, heterogeneity = [partition.objective()], [partition.heterogeneity()]
-    for _ in range(max_iterations - 1):
-        labels = _nearest(rows, partition.centroids(), partition.labels)
-        moving = np.flatnonzero(labels != partition.labels)
-        if not moving.size:
-            break
-        partition = partition.moved(moving, labels[moving])
-        objective.append(partition.objective())
-        heterogeneity.append(partition.heterogeneity())
-    return Run(partition, objective, heterogeneity)
+
+def kmeans(
+    rows: Vectors,
+    centroids: Floats,
+    held: Indices | None = None,
+    max_iterations: int = MAX_ITERATIONS,
+) -> Run:
+    """Lloyd's iteration from the (k, terms) `centroids`, until no post changes cluster.
+
+    `held` is (posts,): the cluster that a post must stay in, or NOWHERE.
+    """
+    held = np.full(rows.shape[0], NOWHERE) if held is None else held
+
+    def steps() -> Iterator[Partition]:
+        partition = Partition(rows, _nearest(rows, centroids, held), len(centroids))
+        while True:
+            yield partition
+            labels = _nearest(rows, partition.centroids(), held, partition.labels)
+            if not (moving := np.flatnonzero(labels != partition.labels)).size:
+                return
+            partition = partition.moved(moving, labels[moving])
+
+    return Run.through(islice(steps(), max_iterations))
 
 
 def best_run(
-    rows: Vectors, k: int, start: Start = "kmeans++", runs: int = RUNS, random_seed: int = 0
+    rows: Vectors,
+    k: int,
+    start: Start = "kmeans++",
+    runs: int = RUNS,
+    random_seed: int = 0,
+    given: Floats | None = None,
+    held: Indices | None = None,
 ) -> Run:
-    """The best of several runs. The same rows and random seed give the same result."""
+    """The best of several runs. The same rows and random seed give the same result.
+
+    The first clusters start at the `given` centroids, and `start` picks the others.
+    """
     rng = np.random.default_rng(random_seed)
-    found = (kmeans(rows, start_centroids(rows, k, start, rng)) for _ in range(runs))
+    tries = range(1 if given is not None and len(given) == k else runs)
+    found = (kmeans(rows, start_centroids(rows, k, start, rng, given), held) for _ in tries)
     return max(found, key=lambda run: run.objective[-1])
 
 
-def start_centroids(rows: Vectors, k: int, start: Start, rng: Generator) -> Floats:
-    """(k, terms) posts to start from, for k up to the number of posts.
+def start_centroids(
+    rows: Vectors, k: int, start: Start, rng: Generator, given: Floats | None = None
+) -> Floats:
+    """(k, terms) the `given` centroids, then posts to start from, for k up to their number.
 
     k-means++ draws each in proportion to its squared distance from those already chosen.
     """
-    posts = rows.shape[0]
+    given = np.empty((0, rows.shape[1]), np.float32) if given is None else unit(given)
     if start == "random":
-        return dense(rows[rng.choice(posts, k, replace=False)])
+        picked = rng.choice(rows.shape[0], k - len(given), replace=False)
+        return np.vstack([given, dense(rows[picked])])
     chosen: list[int] = []
-    distances = has_terms(rows).astype(np.float32)
-    for _ in range(k):
+    distances = np.clip(has_terms(rows) - (rows @ given.T).max(axis=1, initial=0), 0, 1)
+    for number in range(len(given), k):
         odds = np.cumsum(distances + TINY, dtype=np.float64)
-        drawn: Indices = odds.searchsorted(rng.uniform(0, odds[-1], DRAWS if chosen else 1))
+        drawn: Indices = odds.searchsorted(rng.uniform(0, odds[-1], DRAWS if number else 1))
         after = np.clip(1 - rows @ dense(rows[drawn]).T, 0, distances[:, None])
         best = after.sum(axis=0).argmin()
         chosen.append(drawn[best])
         distances = after[:, best]
-    return dense(rows[np.array(chosen)])
+    return np.vstack([given, dense(rows[np.array(chosen, np.intp)])])
 
 
-def refine(partition: Partition, rng: Generator, rounds: int = MAX_ITERATIONS) -> Partition:
-    """Moves posts by their exact effect on the objective, which never falls.
+def refine(
+    partition: Partition, rng: Generator, rounds: int = MAX_ITERATIONS
+) -> Iterator[Partition]:
+    """The partition, then each round of moving posts by their exact effect on the objective.
 
     Lloyd's iteration sticks on a small blog, where a post is a large part of its own centroid.
     This is the first variation of Dhillon, Guan and Kogan, made for many posts at once: a random
     half of those that would gain move, and fewer if together they undo each other.
     """
+    yield partition
     objective = partition.objective()
     for _ in range(rounds):
         posts, targets = _gainful_moves(partition)
-        trying = rng.permutation(len(posts))[: max(len(posts) // 2, FEW_MOVES)]
+        trying = rng.permutation(len(posts))[: len(posts) // 2 + partition.k]
         while trying.size:
             after = partition.moved(posts[trying], targets[trying])
             if (reached := after.objective()) > objective:
-                partition, objective = after, reached
                 break
             trying = trying[: len(trying) // 2]
         else:
-            break
-    return partition
+            return
+        partition, objective = after, reached
+        yield partition
 
 
 def _gainful_moves(partition: Partition) -> tuple[Indices, Indices]:
@@ -110,17 +143,19 @@ def _gainful_moves(partition: Partition) -> tuple[Indices, Indices]:
     return posts, targets[posts]
 
 
-def _nearest(rows: Vectors, centroids: Floats, current: Indices | None = None) -> Indices:
+def _nearest(
+    rows: Vectors, centroids: Floats, held: Indices, current: Indices | None = None
+) -> Indices:
     """Each post's nearest centroid. An empty cluster is given the post that fits worst."""
     cosines = rows @ unit(centroids).T
     posts = np.arange(len(cosines))
     if current is not None:
         cosines[posts, current] += TINY  # a tie must not keep a post moving for ever
-    labels: Indices = cosines.argmax(axis=1)
+    labels: Indices = np.where(held == NOWHERE, cosines.argmax(axis=1), held)
     sizes = np.bincount(labels, minlength=len(centroids))
     fits = np.where(has_terms(rows), cosines[posts, labels], np.inf)
     for empty in np.flatnonzero(sizes == 0):
-        spare = np.flatnonzero(sizes[labels] > 1)
+        spare = np.flatnonzero((sizes[labels] > 1) & (held == NOWHERE))
         if spare.size:
             worst = spare[fits[spare].argmin()]
             sizes[labels[worst]] -= 1

@@ -4,6 +4,8 @@ It is cosine k-means in which posts count towards categories in shares until the
 that an early mistake does not harden.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -26,14 +28,16 @@ BAYES_SHARE = 0.2
 BAYES_TRUST = 0.2
 
 
-def spread(rows: csr_array, pins: Pins) -> Partition:
-    """Every row must have some term. A post that shares none with any category stays unfiled."""
-    pinned = pins.partition(rows, pins.labels, pins.own)
+def spread(rows: csr_array, pins: Pins) -> Iterator[Partition]:
+    """The partition after each round. Every row must have some term."""
+    pinned = pins.partition(rows, pins.labels, max(pins.own, 1))
     free = np.flatnonzero(pins.free)
     present = np.flatnonzero(pinned.lengths() > TINY)
     if not (free.size and present.size):
-        return pinned
+        yield pinned
+        return
     others, anchors = rows[free], pinned.sums[:, present]
+    allowed = ~pins.barred[free][:, present]
     usual = sparse.column_sums(rows, rows.data) / rows.data.sum()
     shares = np.zeros((len(free), len(present)), np.float32)
     for _ in range(ROUNDS):
@@ -43,8 +47,9 @@ def spread(rows: csr_array, pins: Pins) -> Partition:
         scores = _standardised((1 - BAYES_SHARE) * _contrasts(cosines) + BAYES_SHARE * by_bayes)
         shares = np.exp(scores / SOFTNESS)
         shares /= shares.sum(axis=1, keepdims=True)
-    best = np.where(cosines > TINY, scores, -np.inf).argmax(axis=1)
-    return pinned.moved(free, np.where(cosines.max(axis=1) > TINY, present[best], NOWHERE))
+        possible = (cosines > TINY) & allowed
+        best = present[np.where(possible, scores, -np.inf).argmax(axis=1)]
+        yield pinned.moved(free, np.where(possible.any(axis=1), best, NOWHERE))
 
 
 def _cosines(rows: csr_array, shares: Floats, sums: Floats) -> Floats:

@@ -13,6 +13,9 @@ from blog.analysis.sparse import Floats, Indices, Mask, Vectors
 NOWHERE = -1
 # Lengths and cosines below this are float32 rounding, and count as zero.
 TINY = 1e-5
+# Shares of the blog's usual fit: under the first a post fits poorly, under the second not at all.
+POOR_FIT = 0.5
+NO_FIT = 0.28
 
 
 def dense(rows: Vectors) -> Floats:
@@ -77,6 +80,14 @@ class Partition:
         """The objective less each post's likeness to itself, which alone rewards tiny clusters."""
         between = self.lengths() ** 2 - self.totals(self.weights**2)
         return float(np.sqrt(np.maximum(between, 0)).sum())
+
+    def usual_fit(self) -> float:
+        """About the mean cosine of a post to the rest of its cluster."""
+        return self.cohesion() / max(float(self.totals(self.weights).sum()), 1)
+
+    def least_fit(self) -> float:
+        """A post with a lower cosine to every centroid belongs in no cluster."""
+        return max(NO_FIT * self.usual_fit(), 2 * TINY)
 
     def cosines(self, posts: Indices | None = None) -> Floats:
         """(posts, k) cosines to the centroids, each post being left out of its own."""

@@ -30,13 +30,18 @@ def best_run(
     start: Start,
     runs: int,
     random_seed: int,
+    first: Sequence[int] = (),
 ) -> Run:
+    """The first clusters start at the rows numbered in `first`, and `start` picks the others."""
     vectors = directions(counts, metric)
+    given = vectors[list(first)]
     if start != "range":
-        return kmeans.best_run(vectors, k, start, runs, random_seed)
+        return kmeans.best_run(vectors, k, start, runs, random_seed, given)
     rng, lowest, highest = np.random.default_rng(random_seed), np.min(counts, 0), np.max(counts, 0)
-    starts = (rng.uniform(lowest, highest, (k, len(lowest))) for _ in range(runs))
-    found = (kmeans.kmeans(vectors, directions(points, metric)) for points in starts)
+    starts = (rng.uniform(lowest, highest, (k - len(given), len(lowest))) for _ in range(runs))
+    found = (
+        kmeans.kmeans(vectors, np.vstack([given, directions(points, metric)])) for points in starts
+    )
     return max(found, key=lambda run: run.objective[-1])
 
 

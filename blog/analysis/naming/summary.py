@@ -10,16 +10,15 @@ from scipy.sparse import csr_array
 
 from blog.analysis import sparse
 from blog.analysis.clustering.choose_k import SMALLEST, Search, discover, price
-from blog.analysis.clustering.partition import NOWHERE, TINY, Partition, own_cosines
+from blog.analysis.clustering.partition import NOWHERE, POOR_FIT, TINY, Partition, own_cosines
 from blog.analysis.sparse import Floats, Indices, Mask
 
 KEY_WORDS = 5
 TYPICAL_POSTS = 8
 NEIGHBOURS = 3
 REASONS = 4
-# A post is doubtful if its second choice comes this close, or its fit is this far below the median.
+# A post is doubtful if its second choice comes this close.
 CLOSE_SECOND = 0.85
-POOR_FIT = 0.5
 # A cluster is large if it holds a third of the blog, or three times its share.
 LARGE = 3
 # Whether a large cluster is mixed is judged on this many of its posts at most.
@@ -54,11 +53,18 @@ class Summary:
     @cached_property
     def doubtful(self) -> Mask:
         """(posts,) whether its second choice comes close, or it fits its cluster poorly."""
-        unsure = self.runners_up[1] > CLOSE_SECOND * self.fits
-        for cluster in np.flatnonzero(self.partition.sizes()):
-            inside = self.partition.labels == cluster
-            unsure |= inside & (self.fits < POOR_FIT * np.median(self.fits[inside]))
-        return unsure
+        poor = self.fits < POOR_FIT * self.partition.usual_fit()
+        return poor | (self.runners_up[1] > CLOSE_SECOND * self.fits)
+
+    def typical(self, cluster: int) -> Indices:
+        """Its most typical posts, leaving out the doubtful ones if it has any others."""
+        posts = self.members(cluster)
+        sure = posts[~self.doubtful[posts]]
+        return (sure if sure.size else posts)[:TYPICAL_POSTS]
+
+    def choices(self, post: int) -> Indices:
+        """The clusters nearest a post."""
+        return strongest(self._cosines[post], NEIGHBOURS)
 
     def key_words(self, cluster: int) -> list[str]:
         """The heaviest terms of its centroid, less those that are as heavy in the other posts."""
@@ -83,7 +89,7 @@ class Summary:
             return False
         rows = self.partition.rows[posts[:: -(-len(posts) // TRIAL_POSTS)]]
         whole = Partition(rows, np.zeros(rows.shape[0], np.intp), 1).cohesion()
-        gain = discover(rows, 2, Search(runs=2)).cohesion() / (whole + TINY) - 1
+        gain = discover(rows, 2, Search(runs=2)).partition.cohesion() / (whole + TINY) - 1
         return bool(gain * len(posts) / sizes.sum() > price(sizes.sum()))
 
     def reasons(self) -> Iterator[list[str]]:
@@ -93,7 +99,9 @@ class Summary:
         def block(part: slice) -> list[list[int]]:
             rows = csr_array(self.partition.rows[part])
             labels = np.repeat(self.partition.labels[part], np.diff(rows.indptr))
-            products = sparse.with_data(rows, rows.data * pulls[rows.indices, labels])
+            products = sparse.with_data(
+                rows, rows.data * pulls[rows.indices, labels] * (labels >= 0)
+            )
             columns, weights = sparse.padded(sparse.heaviest(products, REASONS), REASONS)
             columns[weights <= 0] = -1
             return list(np.take_along_axis(columns, np.argsort(-weights), axis=1).tolist())

@@ -31,7 +31,7 @@ TEXTBOOK = Weighting()
 # be. So such a blog is weighed as if it had four.
 TUNED = Weighting(idf_power=0.5, burstiness=0.7, max_share=0.9, fewest_posts=4)
 # A word that no other post has groups nothing, and such a phrase is a chance meeting of two words.
-SHARED_ONLY = replace(TUNED, min_posts=2)
+SHARED_ONLY = replace(TUNED, min_posts=2, fewest_posts=0)
 
 
 def term_weights(counts: csr_array, weighting: Weighting = TEXTBOOK) -> Floats:
@@ -70,6 +70,10 @@ def weigh(counts: csr_array, weights: Floats) -> csr_array:
     vectors = csr_array((data, counts.indices.copy(), counts.indptr.copy()), counts.shape)
     vectors.eliminate_zeros()
     return unit_rows(vectors)
+
+
+def tfidf(counts: csr_array, weighting: Weighting = TEXTBOOK) -> csr_array:
+    return weigh(counts, term_weights(counts, weighting))
 
 
 def unit_rows(matrix: csr_array) -> csr_array:

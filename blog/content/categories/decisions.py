@@ -4,7 +4,7 @@ Deletions and refusals are read from the record, so they end when Undo removes t
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from enum import StrEnum, auto
@@ -27,7 +27,8 @@ class Action(StrEnum):
     EDIT = auto()
     MERGE = auto()
     DELETE = auto()
-    REARRANGE = auto()  # a split or a reorganisation
+    SPLIT = auto()
+    REORGANISE = auto()
     CONFIGURE = auto()
     RERUN = auto()
     IMPORT = auto()
@@ -41,6 +42,17 @@ class Decision:
     newest_id: int  # of the blog's posts at the time
     category_id: int | None = None  # it may be gone since, and so may the posts
     post_ids: Sequence[int] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """What the record asks of the engine today."""
+
+    last_id: int
+    seen_up_to: int  # the newest post's id when the author last shaped the categories
+    reorganised_up_to: int  # and when they last applied a proposal, unless they have rerun since
+    deletions: Sequence[Decision]  # each with the posts that the engine must not group again
+    refusals: Mapping[int, Sequence[int]]
 
 
 _ALL = select(*(decisions.c[field.name] for field in fields(Decision))).order_by(decisions.c.id)
@@ -70,16 +82,18 @@ def not_undone(conn: Connection, ids: Sequence[int]) -> list[int]:
     return [each for each in ids if each in kept]
 
 
-def seen_up_to(conn: Connection) -> int:
-    """The newest post's id when the author last shaped the categories, with them in view."""
-    shaping = decisions.c.action.not_in([Action.MOVE, Action.IMPORT, Action.RERUN])
-    newest = select(decisions.c.newest_id).where(shaping).order_by(_NEWEST_FIRST).limit(1)
-    return conn.scalar(newest) or 0
+def standing(conn: Connection) -> Standing:
+    def newest(*conditions: ColumnElement[bool]) -> tuple[Action, int]:
+        found = select(*decisions.c["action", "newest_id"]).where(*conditions)
+        row = conn.execute(found.order_by(_NEWEST_FIRST).limit(1)).first()
+        return (row.action, row.newest_id) if row else (Action.RERUN, 0)
 
-
-def deletions(conn: Connection) -> list[Decision]:
-    """The deleted categories, each with the posts that the engine must not group again."""
-    return [each for each in everything(conn, decisions.c.action == Action.DELETE) if each.post_ids]
+    action = decisions.c.action
+    _, seen = newest(action.not_in([Action.MOVE, Action.IMPORT, Action.RERUN]))
+    last_fit, reorganised = newest(action.in_([Action.REORGANISE, Action.RERUN]))
+    deleted = [each for each in everything(conn, action == Action.DELETE) if each.post_ids]
+    reorganised *= last_fit == Action.REORGANISE
+    return Standing(last_id(conn), seen, reorganised, deleted, refusals(conn))
 
 
 def refusals(conn: Connection) -> dict[int, list[int]]:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, Self
 from sqlalchemy import Connection, update
 
 from blog.content import jobs, settings
-from blog.content.categories import decisions, steering
+from blog.content.categories import decisions, diagnostics, steering
 from blog.content.categories import records as categories
 from blog.content.categories.decisions import Action
+from blog.content.categories.diagnostics import Fit
 from blog.content.jobs import Job, JobKind
 from blog.errors import Conflict, Invalid, NotFound, Stale
 from blog.store.columns import among
@@ -31,10 +32,12 @@ class Proposed(NamedTuple):
 class Proposal:
     categories: Sequence[Proposed]
     heirs: Mapping[int, int | None]  # for each category that would go, a place in `categories`
+    unfiled: Sequence[int]  # the posts that would have no category
     moved: int
     k: int | None  # the setting for the number of categories that goes with it
     splitting: int | None  # the category's id, if this is a split
     basis: object  # the id of the author's last decision when it was asked for
+    fit: Fit | None
 
     @classmethod
     def of(cls, params: Mapping[str, Any], result: Mapping[str, Any]) -> Self:
@@ -42,10 +45,12 @@ class Proposal:
         return cls(
             [Proposed(*(c[name] for name in Proposed._fields)) for c in result["categories"]],
             {gone["id"]: gone["heir"] for gone in result["removed"]},
+            result.get("unfiled", ()),
             result["moved"],
             result["k"],
             params.get("category_id"),
             params.get("basis"),
+            Fit(*result["fit"]) if result.get("fit") else None,
         )
 
 
@@ -97,10 +102,11 @@ def carry_out(conn: Connection, proposal: Proposal) -> list[int]:
     whole = today.get(proposal.splitting or 0)
     sizes = f"from {len(today)} categories to {len(proposal.categories)}"
     label = f"Split “{whole.name}”" if whole else f"Reorganise {sizes}"
-    with steering.decide(conn, Action.REARRANGE, label):
+    with steering.decide(conn, Action.SPLIT if whole else Action.REORGANISE, label):
         ids = categories.name_automatically(conn, [(c.id, c.name) for c in proposal.categories])
-        for category_id, proposed in zip(ids, proposal.categories, strict=True):
-            free = among(posts.c.id, proposed.arriving), posts.c.placed_by == "engine"
+        arrivals = [proposal.unfiled, *(proposed.arriving for proposed in proposal.categories)]
+        for category_id, arriving in zip([None, *ids], arrivals, strict=True):
+            free = among(posts.c.id, arriving), posts.c.placed_by == "engine"
             conn.execute(update(posts).where(*free).values(category_id=category_id))
         for gone in proposal.heirs.keys() - categories.authors_own(conn):
             heir = proposal.heirs[gone]
@@ -111,4 +117,6 @@ def carry_out(conn: Connection, proposal: Proposal) -> list[int]:
                 categories.rename(conn, part, categories.by_id(conn, part).name)
         count = proposal.k and max(proposal.k, len(categories.authors_own(conn)))
         settings.change(conn, {"category_count": str(count or "auto")})
+    if proposal.fit:
+        diagnostics.record(conn, proposal.fit)
     return ids

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    and_,
     bindparam,
     delete,
     exists,
@@ -22,6 +23,7 @@ from blog.content.visibility import KEPT, LISTED, VISIBLE
 from blog.errors import Conflict, NotFound
 from blog.store import tables
 from blog.store.category_tables import category_summaries as summaries
+from blog.store.category_tables import followers
 from blog.store.columns import among
 from blog.store.tables import categories, posts
 
@@ -51,6 +53,12 @@ class Category:
         return category_path(self.slug)
 
 
+# Joins a post to its row of `followers`, while it is still where the seeds drew it.
+FOLLOWING = and_(
+    followers.c.post_id == posts.c.id,
+    followers.c.category_id == posts.c.category_id + 0,  # adding zero starts from the few followers
+    posts.c.placed_by + "" == "engine",
+)
 _ALL = select(
     *categories.c["id", "name", "slug", "description", "named_by"],
     *summaries.c["key_words", "typical", "neighbours", "mixed"],

@@ -31,6 +31,8 @@ def decide(conn: Connection, action: Action, label: str) -> Iterator[dict[str, A
     """
     before, subject = undo.snapshot(conn), dict[str, Any]()
     yield subject
+    if action in (Action.CREATE, Action.PIN, Action.MOVE, Action.MERGE, Action.DELETE):
+        _keep_count_in_step(conn, before)
     # These two take effect through the engine, so the snapshot may not show them.
     if action in (Action.REFUSE, Action.RERUN) or undo.snapshot(conn) != before:
         newest_id = conn.scalar(select(func.max(posts.c.id))) or 0
@@ -108,7 +110,6 @@ def merge(conn: Connection, category_id: int, into_id: int) -> None:
         subject.update(category_id=into_id, post_ids=_ids(conn, posts.c.category_id == category_id))
         categories.remove(conn, leaving.id, staying.id)
         categories.rename(conn, staying.id, staying.name)
-        _lower_count(conn)
 
 
 def delete(conn: Connection, category_id: int) -> None:
@@ -117,7 +118,6 @@ def delete(conn: Connection, category_id: int) -> None:
     with decide(conn, Action.DELETE, label) as subject:
         subject.update(post_ids=_ids(conn, posts.c.category_id == category_id, ~_BY_HAND))
         categories.remove(conn, category_id)
-        _lower_count(conn)
 
 
 def set_ignored(conn: Connection, words: str, ignored: bool = True) -> None:
@@ -183,11 +183,12 @@ def _check_posts(conn: Connection, post_ids: Sequence[int]) -> None:
         raise Invalid(f"“{page}” is a page, and pages have no category.", "category")
 
 
-def _lower_count(conn: Connection) -> None:
-    """Lower a fixed number of categories by one, or the engine would replace the lost one."""
-    if count := settings.load(conn).category_count:
-        fewer = max(count - 1, len(categories.authors_own(conn)), 1)
-        settings.change(conn, {"category_count": str(fewer)})
+def _keep_count_in_step(conn: Connection, before: undo.Snapshot) -> None:
+    """A set number follows the author's own creating and deleting, or the engine would undo it."""
+    count, today = settings.load(conn).category_count, len(categories.sizes(conn))
+    if count and today != len(before["categories"]):
+        count = max(count + today - len(before["categories"]), len(categories.authors_own(conn)), 1)
+        settings.change(conn, {"category_count": str(min(count, settings.MAX_CATEGORIES))})
 
 
 def _ids(conn: Connection, *conditions: ColumnElement[bool]) -> list[int]:

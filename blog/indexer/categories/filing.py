@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -11,16 +11,20 @@ from scipy.sparse import csr_array
 from sqlalchemy import Connection, func, select
 
 from blog.analysis.clustering.fitting import CategorySpace
+from blog.analysis.clustering.nearness import mentions, nearness
 from blog.analysis.clustering.partition import NOWHERE, Partition
 from blog.analysis.clustering.pins import Pins
 from blog.analysis.naming.summary import Summary
 from blog.analysis.related.model import Snapshot
-from blog.analysis.sparse import Floats, Indices
+from blog.analysis.sparse import Floats, Indices, Mask
+from blog.analysis.text.languages import term_of
+from blog.analysis.text.words import split_words
 from blog.content import settings
 from blog.content.categories import decisions
 from blog.content.categories import records as categories
 from blog.content.categories.records import Category
 from blog.content.settings import Settings
+from blog.store.category_tables import followers
 from blog.store.columns import among
 from blog.store.tables import posts
 
@@ -36,9 +40,9 @@ class Filing:
     site: Settings
     categories: list[Category]
     labels: Indices
-    pins: Pins
-    last_decision: int  # its id, or 0
-    seen_up_to: int  # the newest post's id when the author last shaped the categories
+    homes: Indices  # for a post that followed seeds, the label it had before; else its label
+    placed: Pins  # the author's placements alone
+    decided: decisions.Standing
 
     @classmethod
     def load(cls, conn: Connection, snapshot: Snapshot, *, partial: bool = False) -> Self:
@@ -48,22 +52,24 @@ class Filing:
             categories.everything(conn, owner=True), key=lambda c: (c.id not in own, c.id)
         )
         label_of = {category.id: label for label, category in enumerate(found)}
+        chosen = [among(posts.c.id, snapshot.ids.tolist())] if partial else []
         place = posts.c.category_id, posts.c.placed_by
-        groups = select(*place, func.json_group_array(posts.c.id)).group_by(*place)
-        if partial:
-            groups = groups.where(among(posts.c.id, snapshot.ids.tolist()))
+        members = func.json_group_array(posts.c.id)
         labels, pinned = np.full((2, len(snapshot.ids)), NOWHERE)
         seeds = np.zeros(len(labels), bool)
+        groups = select(*place, members).where(*chosen).group_by(*place)
         for category_id, placed_by, ids in conn.execute(groups):
             if category_id is not None:
                 rows = rows_of(snapshot, json.loads(ids))
                 labels[rows] = label_of[category_id]
                 if placed_by != "engine" and category_id in own:
                     pinned[rows], seeds[rows] = label_of[category_id], placed_by == "seed"
-        deleted = tuple(_signs(snapshot, deletion) for deletion in decisions.deletions(conn))
-        pins = Pins(pinned, seeds, len(own), deleted)
-        decided = decisions.last_id(conn), decisions.seen_up_to(conn)
-        return cls(snapshot, settings.load(conn), found, labels, pins, *decided)
+        homes = labels.copy()
+        following = select(followers.c.former_id, members).where(categories.FOLLOWING, *chosen)
+        for former_id, ids in conn.execute(following.group_by(followers.c.former_id)):
+            homes[rows_of(snapshot, json.loads(ids))] = label_of.get(former_id, NOWHERE)
+        placed, site = Pins.of(pinned, seeds, len(own)), settings.load(conn)
+        return cls(snapshot, site, found, labels, homes, placed, decisions.standing(conn))
 
     @cached_property
     def space(self) -> CategorySpace:
@@ -73,18 +79,52 @@ class Filing:
     def vectors(self) -> csr_array:
         return self.space.vectors(self.snapshot.counts)
 
+    @cached_property
+    def pins(self) -> Pins:
+        """The placements, with what the seeds draw and what the author has ruled out."""
+        placed, near, barred = self.placed, self.placed.nearness.copy(), self.refusals.copy()
+        for label, category in enumerate(self.categories):
+            if (seeds := placed.seeds & (placed.labels == label)).any():
+                named = self._mentions(category.name)
+                near[:, label] = nearness(self.vectors, seeds, barred[:, label], named)
+                barred[:, label] |= self._is_only_its_seeds(label, near[:, label] > 0)
+        deleted = np.zeros((len(self.labels), len(self.decided.deletions)), np.float32)
+        for signs, deletion in zip(deleted.T, self.decided.deletions, strict=True):
+            signs[self.snapshot.ids <= deletion.newest_id] = -1
+            signs[rows_of(self.snapshot, deletion.post_ids)] = 1
+        return replace(placed, nearness=near, barred=barred, deleted=deleted)
+
+    @property
+    def following(self) -> Mask:
+        return np.asarray(self.homes != self.labels)
+
+    @cached_property
+    def refusals(self) -> Mask:
+        """(posts, categories) where the author has said no."""
+        refused = np.zeros((len(self.labels), len(self.categories)), bool)
+        for column, category in zip(refused.T, self.categories, strict=True):
+            column[rows_of(self.snapshot, self.decided.refusals.get(category.id, ()))] = True
+        return refused
+
+    @property
+    def wanted_count(self) -> int | None:
+        """How many categories the settings ask for, the author's own among them."""
+        if self.site.only_my_categories:
+            return self.placed.own
+        return self.site.category_count and max(self.site.category_count, self.placed.own)
+
     @property
     def is_active(self) -> bool:
         """Whether the engine files posts on this blog yet."""
-        asked = self.site.category_count or self.site.only_my_categories or self.pins.seeds.any()
-        begun = (self.labels[self.pins.free] != NOWHERE).any()
+        asked = self.wanted_count is not None or self.placed.seeds.any()
+        begun = (self.labels[self.placed.free] != NOWHERE).any()
         return bool(asked or begun or len(self.labels) >= FIRST_CATEGORIES_AT)
 
     def partition(self, labels: Indices | None = None) -> Partition:
         """As stored, or with other labels for the free posts, which may open new clusters."""
         labels = self.labels if labels is None else labels
         k = max(len(self.categories), int(labels.max(initial=NOWHERE)) + 1, 1)
-        return self.pins.partition(self.vectors, labels, k)
+        return self.placed.partition(self.vectors, labels, k)
 
     def summary(self, partition: Partition) -> Summary:
         spellings = self.snapshot.spellings
@@ -98,11 +138,19 @@ class Filing:
     def ids(self, rows: Indices) -> list[int]:
         return list(self.snapshot.ids[rows].tolist())
 
+    def _mentions(self, name: str) -> Floats:
+        terms = filter(None, (term_of(word, self.site.language) for word in split_words(name)))
+        return mentions(self.snapshot.counts, [self.columns.get(term) for term in terms])
 
-def _signs(snapshot: Snapshot, deletion: decisions.Decision) -> Floats:
-    signs = -(snapshot.ids <= deletion.newest_id).astype(np.float32)
-    signs[rows_of(snapshot, deletion.post_ids)] = 1
-    return signs
+    def _is_only_its_seeds(self, label: int, near: Mask) -> bool:
+        """Whether a category is what its seeds draw, and so must take no post by its centroid.
+
+        A small centroid would collect every post that fits its own category poorly. When all the
+        categories are the author's, though, they must take the whole blog between them.
+        """
+        others = (self.labels == label) & ~self.placed.seeds
+        drawn = others & self.placed.free & (near | self.following)
+        return self.wanted_count != self.placed.own and bool(2 * drawn.sum() >= others.sum())
 
 
 def rows_of(snapshot: Snapshot, post_ids: Sequence[int]) -> Indices:

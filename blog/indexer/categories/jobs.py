@@ -1,6 +1,5 @@
 """The long work on categories. Each job runs on a snapshot, beside the indexer's loop."""
 
-import json
 from collections.abc import Callable
 from typing import Any
 
@@ -10,24 +9,21 @@ from sqlalchemy import Connection
 from blog.analysis.clustering import diagnostics, growth
 from blog.analysis.clustering.choose_k import Search
 from blog.analysis.clustering.kmeans import RUNS
-from blog.analysis.clustering.partition import NOWHERE, Partition
-from blog.analysis.naming.summary import TYPICAL_POSTS
+from blog.analysis.clustering.partition import NOWHERE
 from blog.analysis.related.model import Snapshot
-from blog.content import settings
-from blog.content.categories import decisions, undo
+from blog.content.categories import decisions
 from blog.content.categories import records as categories
+from blog.content.categories.diagnostics import record
 from blog.content.jobs import Progress
 from blog.errors import Conflict, Invalid
-from blog.indexer.categories import arranging, results
-from blog.indexer.categories import names as category_names
-from blog.indexer.categories import state as category_state
+from blog.indexer.categories import arranging, names, results, state
+from blog.indexer.categories.arranging import Arrangement
 from blog.indexer.categories.filing import Filing
 from blog.indexer.categories.state import State
 from blog.store.database import Database
 
 Params = dict[str, Any]
-# The new partition, and whether the whole blog was reconsidered for it.
-Decide = Callable[[Filing, State], tuple[Partition, bool]]
+Decide = Callable[[Filing, State], Arrangement]
 
 # Work starts again if the author changes the categories while it runs, up to this many times.
 ATTEMPTS = 5
@@ -39,10 +35,10 @@ def organise(db: Database, snapshot: Snapshot, params: Params, progress: Progres
 
 
 def refit(db: Database, snapshot: Snapshot, params: Params, progress: Progress) -> Params:
-    def decide(filing: Filing, state: State) -> tuple[Partition, bool]:
+    def decide(filing: Filing, _: State) -> Arrangement:
         if not filing.is_active:
-            return filing.partition(), False
-        return arranging.afresh(filing, arranging.wanted_count(filing), _search(params)), True
+            return Arrangement(filing.partition())
+        return arranging.afresh(filing, filing.wanted_count, _search(params))
 
     return _reorganise(db, snapshot, decide, progress)
 
@@ -51,8 +47,8 @@ def propose(db: Database, snapshot: Snapshot, params: Params, progress: Progress
     filing, k = _load(db, snapshot), params.get("k")
     if filing.site.only_my_categories:
         raise Invalid("Turn off “only my categories” to let the engine propose others.")
-    if k is not None and k < max(filing.pins.own, 1):
-        raise Invalid(f"{filing.pins.own} categories are your own, so there cannot be only {k}.")
+    if k is not None and k < max(filing.placed.own, 1):
+        raise Invalid(f"{filing.placed.own} categories are your own, so there cannot be only {k}.")
     progress("Finding categories", 0.1)
     return _proposal(db, filing, arranging.afresh(filing, k, _search(params)), k, progress)
 
@@ -61,20 +57,21 @@ def split(db: Database, snapshot: Snapshot, params: Params, progress: Progress) 
     filing = _load(db, snapshot)
     progress("Finding categories", 0.1)
     partition = arranging.split(filing, params["category_id"], params.get("parts", 2))
-    k = filing.site.category_count and growth.count(partition, filing.pins)
-    return _proposal(db, filing, partition, k, progress)
+    k = growth.count(partition, filing.placed)
+    return _proposal(db, filing, Arrangement(partition), k, progress)
 
 
 def diagnose(db: Database, snapshot: Snapshot, params: Params, progress: Progress) -> Params:
     filing = _load(db, snapshot)
     k = len(set(filing.labels.tolist()) - {NOWHERE})
-    return diagnostics.diagnose(
+    found = diagnostics.diagnose(
         filing.vectors,
         k,
         params.get("ks"),
         params.get("runs", RUNS),
         lambda fraction: progress("Trying other fits", fraction),
     )
+    return found | {"today": k, "decision": filing.decided.last_id}
 
 
 def _load(db: Database, snapshot: Snapshot) -> Filing:
@@ -83,33 +80,34 @@ def _load(db: Database, snapshot: Snapshot) -> Filing:
 
 
 def _search(params: Params) -> Search:
-    return Search(params.get("seed") or 0, params.get("runs"), params.get("init") or "auto")
+    return Search(params.get("seed") or 0, params.get("runs") or RUNS, params.get("init") or "auto")
 
 
 def _reorganise(db: Database, snapshot: Snapshot, decide: Decide, progress: Progress) -> Params:
     for _ in range(ATTEMPTS):
         with db.read() as conn:
             filing, decided = Filing.load(conn, snapshot), _decisions(conn)
-            mark = category_state.mark(conn, snapshot)
-            state = _state(conn, filing)
+            mark, before = state.mark(conn, snapshot), state.current(conn, filing)
         progress("Finding categories", 0.1)
-        partition, reviewed = decide(filing, state)
+        partition, reviewed, fit = decide(filing, before)
         progress("Naming categories", 0.6)
         summary = filing.summary(partition)
         described = results.describe(filing, summary)
         with db.read() as conn:
-            names = category_names.choose(conn, filing, summary)
+            naming = names.choose(conn, filing, summary)
         with db.write() as conn:
             if _decisions(conn) != decided:
                 continue
-            ids = results.rearrange(conn, filing, partition.labels, names.new)
-            category_names.store(conn, names, ids)
+            ids = results.rearrange(conn, filing, partition.labels, naming.new)
+            names.store(conn, naming, ids)
             results.store_descriptions(conn, described, ids)
-            category_state.save(conn, _next_state(filing, state, reviewed))
+            state.save(conn, before.after(filing, reviewed))
+            if fit and described:
+                record(conn, fit)
         progress("Explaining each post's place", 0.8)
         results.store_fits(db, filing, summary, ids)
         with db.write(public=False) as conn:
-            category_state.set_mark(conn, mark)
+            state.set_mark(conn, mark)
         moved = (partition.labels != filing.labels) & (filing.labels != NOWHERE)
         return {"categories": len(described), "moved": int(np.count_nonzero(moved))}
     raise Conflict("The categories kept changing while the engine worked on them. Try again.")
@@ -121,51 +119,24 @@ def _decisions(conn: Connection) -> object:
     return found, categories.authors_own(conn), decisions.last_id(conn)
 
 
-def _state(conn: Connection, filing: Filing) -> State:
-    """As stored. A blog not seen before, or one that Undo restored, is taken as handled."""
-    state = category_state.load(conn)
-    recent = state.handled if state else [filing.last_decision]
-    handled = decisions.not_undone(conn, recent)
-    if state and handled == recent:
-        return state
-    # Decisions that the engine has yet to act on are left out of what is taken as handled.
-    stood = undo.snapshot_after(conn, (handled or recent)[-1])
-    handled = handled or [filing.last_decision]
-    count, only_mine = (
-        settings.parse(key, stood["settings"].get(key) or settings.as_text(filing.site, key))
-        for key in ("category_count", "only_my_categories")
-    )
-    if not (filing.labels[filing.pins.free] != NOWHERE).any():
-        return State(0, [], count, only_mine, handled)
-    seeds = [
-        [i, home] for home, by, ids in stood["groups"] if by == "seed" for i in json.loads(ids)
-    ]
-    return State(len(filing.labels), seeds, count, only_mine, handled)
-
-
-def _next_state(filing: Filing, state: State, reviewed: bool) -> State:
-    site, reviewed_at = filing.site, len(filing.labels) if reviewed else state.reviewed_at
-    handled = sorted({*state.handled, filing.last_decision})[-undo.STEPS_KEPT - 1 :]
-    seeds = arranging.seeds_of(filing)
-    return State(reviewed_at, seeds, site.category_count, site.only_my_categories, handled)
-
-
 def _proposal(
-    db: Database, filing: Filing, partition: Partition, k: int | None, progress: Progress
+    db: Database, filing: Filing, arranged: Arrangement, k: int | None, progress: Progress
 ) -> Params:
     progress("Naming categories", 0.8)
+    partition = arranged.partition
     summary, known, labels = filing.summary(partition), filing.categories, partition.labels
     with db.read() as conn:
-        names = category_names.choose(conn, filing, summary)
-    shown = sorted({*range(filing.pins.own), *np.flatnonzero(partition.sizes()).tolist()})
+        naming = names.choose(conn, filing, summary)
+    shown = sorted({*range(filing.placed.own), *np.flatnonzero(partition.sizes()).tolist()})
     moving = labels != filing.labels
+    unfiled = filing.ids(np.flatnonzero(moving & (labels == NOWHERE)))
     proposed = [
         {
             "id": known[label].id if label < len(known) else None,
-            "name": names.new.get(label) or known[label].name,
+            "name": naming.new.get(label) or known[label].name,
             "key_words": summary.key_words(label),
             "size": int(partition.sizes()[label]),
-            "typical": filing.ids(summary.members(label)[:TYPICAL_POSTS]),
+            "typical": filing.ids(summary.typical(label)),
             "arriving": filing.ids(np.flatnonzero(moving & (labels == label))),
         }
         for label in shown
@@ -175,4 +146,13 @@ def _proposal(
         for label, heir in results.emptied(filing, labels).items()
     ]
     moved = int(np.count_nonzero(moving & (labels != NOWHERE)))
-    return {"k": k, "categories": proposed, "removed": removed, "moved": moved}
+    # A blog that leaves the number to the engine goes on doing so.
+    k = filing.site.category_count and k
+    return {
+        "k": k,
+        "categories": proposed,
+        "removed": removed,
+        "unfiled": unfiled,
+        "moved": moved,
+        "fit": arranged.fit,
+    }

@@ -76,7 +76,7 @@ def _mapped(filing: Filing) -> Indices:
     order = np.argsort(filing.snapshot.ids * SCRAMBLE % 2**32, kind="stable")
     labels = filing.labels[order]
     few = [order[labels == label][:MAPPED_OF_EACH] for label in range(len(filing.categories))]
-    wanted = np.concatenate([*few, order[filing.pins.seeds[order]], order])
+    wanted = np.concatenate([*few, order[filing.placed.seeds[order]], order])
     firsts = np.sort(np.unique(wanted, return_index=True)[1])
     return np.sort(wanted[firsts[:MAPPED_POSTS]])
 

@@ -10,14 +10,15 @@ from sqlalchemy import Connection, Text, delete, select, type_coerce, update
 from sqlalchemy.dialects.sqlite import insert
 
 from blog.analysis.clustering.choose_k import overlaps
-from blog.analysis.clustering.fitting import heir
+from blog.analysis.clustering.filing import twins
+from blog.analysis.clustering.matching import heir
 from blog.analysis.clustering.partition import NOWHERE
-from blog.analysis.naming.summary import TYPICAL_POSTS, Summary
-from blog.analysis.sparse import Indices
+from blog.analysis.naming.summary import Summary
+from blog.analysis.sparse import Indices, Mask
 from blog.content.categories import records as categories
 from blog.indexer.categories.filing import Filing
 from blog.store import bulk
-from blog.store.category_tables import category_summaries, fits
+from blog.store.category_tables import category_summaries, fits, followers
 from blog.store.columns import among
 from blog.store.database import Database
 from blog.store.direct import Direct
@@ -28,6 +29,8 @@ FIT_TOLERANCE = 0.01
 FIT_DIGITS = 3
 # Rows written in one transaction, which other writers wait for.
 BATCH_ROWS = 10_000
+# The posts on each side of what the seeds draw that the author is asked about.
+ASKED_ABOUT = 8
 
 # By label, each cluster's category id. The last is None, so that NOWHERE finds it.
 Ids = Sequence[int | None]
@@ -49,7 +52,7 @@ def rearrange(conn: Connection, filing: Filing, labels: Indices, names: Mapping[
 
 def emptied(filing: Filing, labels: Indices) -> dict[int, int]:
     """The engine's categories that have no post left, each with the label of its heir."""
-    unused = set(range(filing.pins.own, len(filing.categories))) - set(np.unique(labels).tolist())
+    unused = set(range(filing.placed.own, len(filing.categories))) - set(np.unique(labels).tolist())
     return {label: heir(filing.labels, labels, label) for label in sorted(unused)}
 
 
@@ -63,19 +66,41 @@ def move(conn: Connection, filing: Filing, labels: Indices, ids: Ids) -> None:
         unmoved = (posts.c.category_id + 0).is_not_distinct_from(ids[old])
         moved = update(posts).where(chosen, unmoved, posts.c.placed_by == "engine")
         conn.execute(moved.values(category_id=ids[new]))
+    drawn = rows[_following(filing, labels)[rows]]
+    homes = zip(filing.ids(drawn), labels[drawn], filing.homes[drawn], strict=True)
+    bulk.save(conn, followers, [(post_id, ids[label], ids[home]) for post_id, label, home in homes])
+
+
+def _following(filing: Filing, labels: Indices) -> Mask:
+    """(posts,) whether seeds drew a post to its place in `labels`, now or earlier."""
+    drawn = (labels == filing.pins.drawn_to) & (labels != NOWHERE) & (labels != filing.homes)
+    return np.where(labels == filing.labels, filing.following, drawn)
 
 
 def describe(filing: Filing, summary: Summary) -> dict[int, dict[str, Any]]:
-    """By label, what is shown about each cluster that has posts. Neighbours are labels still."""
+    """By label, what is shown about each cluster that has posts. It refers to others by label."""
+    labels, pins = summary.partition.labels, filing.pins
+    found = twins(pins, np.where(_following(filing, labels), filing.homes, labels))
+    twin_of = {label: twin for label, twin in found.items() if twin in labels}
+
+    def borderline(label: int, inside: bool) -> list[int]:
+        """The free posts inside that are least near its seeds, or those outside that are most."""
+        if label >= pins.own:
+            return []
+        nearness = pins.nearness[:, label]
+        rows = np.flatnonzero(pins.free & np.isfinite(nearness) & ((labels == label) == inside))
+        order = np.argsort(nearness[rows] * (1 if inside else -1), kind="stable")
+        return filing.ids(rows[order[:ASKED_ABOUT]])
+
     return {
         label: {
             "key_words": summary.key_words(label),
-            "typical": filing.ids(summary.members(label)[:TYPICAL_POSTS]),
-            "nearby": [],
-            "weakest": [],
-            "twin_id": None,
+            "typical": filing.ids(summary.typical(label)),
             "neighbours": summary.neighbours(label).tolist(),
             "mixed": summary.is_mixed(label),
+            "nearby": borderline(label, inside=False),
+            "weakest": borderline(label, inside=True),
+            "twin_id": twin_of.get(label, NOWHERE),
         }
         for label in np.flatnonzero(summary.partition.sizes()).tolist()
     }
@@ -89,6 +114,7 @@ def store_descriptions(conn: Connection, described: Mapping[int, dict[str, Any]]
         row = fields | {
             "category_id": ids[label],
             "neighbours": [ids[n] for n in fields["neighbours"]],
+            "twin_id": ids[fields["twin_id"]],
         }
         if stored.pop(ids[label], None) != row:
             conn.execute(insert(category_summaries).prefix_with("OR REPLACE"), row)
@@ -96,27 +122,28 @@ def store_descriptions(conn: Connection, described: Mapping[int, dict[str, Any]]
 
 
 def store_fits(db: Database, filing: Filing, summary: Summary, ids: Ids) -> None:
-    """Writes the fits that differ, and forgets those of posts that are withdrawn or unfiled."""
+    """Writes the fits that differ, and forgets those of posts that are withdrawn."""
     with db.read() as conn:
         stored = {row[0]: row for row in _STORED_FITS.rows(conn)}
     seconds, second_fits = summary.runners_up
     encode = json.JSONEncoder(ensure_ascii=False).encode
+    labels = summary.partition.labels
+    unsteered = filing.placed.free & ~_following(filing, labels) & (labels != NOWHERE)
+
+    def choices(row: int) -> str:
+        return encode([ids[n] for n in summary.choices(row)]) if labels[row] == NOWHERE else "[]"
+
     found = zip(
         filing.snapshot.ids.tolist(),
         summary.fits.astype(float).round(FIT_DIGITS).tolist(),
         [ids[label] for label in seconds.tolist()],
         second_fits.astype(float).round(FIT_DIGITS).tolist(),
-        summary.doubtful.tolist(),
+        (summary.doubtful & unsteered).tolist(),
         map(encode, summary.reasons()),
-        ["[]"] * len(seconds),
+        map(choices, range(len(labels))),
         strict=True,
     )
-    filed = (
-        row
-        for row, label in zip(found, summary.partition.labels.tolist(), strict=True)
-        if label >= 0
-    )
-    changed = (row for row in filed if _differs(stored.pop(row[0], None), row))
+    changed = (row for row in found if _differs(stored.pop(row[0], None), row))
     while batch := list(islice(changed, BATCH_ROWS)):
         with db.write(public=False) as conn:
             bulk.save(conn, fits, batch)
@@ -131,4 +158,4 @@ _STORED_FITS = Direct(select(*(type_coerce(c, Text) for c in fits.c)))
 def _differs(old: Sequence[Any] | None, new: Sequence[Any]) -> bool:
     if old is None or (old[2], *old[4:]) != (new[2], *new[4:]):
         return True
-    return bool(max(abs(old[1] - new[1]), abs((old[3] or 0) - new[3])) > FIT_TOLERANCE)
+    return bool(max(abs(old[1] - new[1]), abs(old[3] - new[3])) > FIT_TOLERANCE)

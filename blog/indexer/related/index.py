@@ -21,7 +21,7 @@ from blog.content import jobs, settings
 from blog.content.changes import Change
 from blog.content.jobs import JobKind, Progress
 from blog.indexer import memory, state
-from blog.indexer.categories import organiser
+from blog.indexer.categories import quick
 from blog.indexer.related import sources, storage
 from blog.indexer.state import quiet
 from blog.store import bulk
@@ -236,7 +236,7 @@ class Index:
             post_ids = conn.scalars(named.distinct()).all()
         failure = follow_up = None
         try:
-            follow_up = organiser.catch_up(self.db, model.snapshot, post_ids)
+            follow_up = quick.catch_up(self.db, model.snapshot, post_ids)
         except Exception as error:  # related posts must go on even if categories cannot
             log.exception("Posts could not be filed")
             failure = f"Posts could not be filed in categories. {state.describe(error)}"

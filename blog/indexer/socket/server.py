@@ -11,7 +11,7 @@ from typing import Any
 from blog.analysis.related.draft import read
 from blog.analysis.text.counts import Document
 from blog.indexer import state
-from blog.indexer.categories import organiser
+from blog.indexer.categories import quick
 from blog.indexer.related import sources
 from blog.indexer.related.index import Index
 from blog.indexer.socket import client
@@ -27,7 +27,7 @@ def answer(index: Index, question: dict[str, Any]) -> dict[str, Any]:
     document = Document(**question["document"], tags=tuple(question["tags"]))
     reading = read(model, document, sources.day_of(now()), question["post_id"])
     return {
-        "category": organiser.likely(index.db, model.snapshot, reading.counts),
+        "category": quick.likely(index.db, model.snapshot, reading.counts),
         "related": reading.related,
         "key_words": reading.key_words,
     }

@@ -6,7 +6,10 @@ from scipy.sparse import csr_array
 
 from blog.analysis.clustering import fitting
 from blog.analysis.clustering.choose_k import Search, adjusted_rand
-from blog.analysis.clustering.fitting import fit, match, review
+from blog.analysis.clustering.fitting import review
+from blog.analysis.clustering.label_spreading import spread
+from blog.analysis.clustering.matching import match
+from blog.analysis.clustering.nearness import nearness
 from blog.analysis.clustering.partition import NOWHERE, unit
 from blog.analysis.clustering.pins import Pins
 from tests.subjects import vectors_of
@@ -14,16 +17,24 @@ from tests.subjects import vectors_of
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-def seeded(posts, rows_by_category):
-    labels = np.full(posts, NOWHERE)
+def fit(*arguments):
+    return fitting.fit(*arguments).partition
+
+
+def seeded(vectors, rows_by_category):
+    labels = np.full(vectors.shape[0], NOWHERE)
     for category, rows in enumerate(rows_by_category):
         labels[rows] = category
-    return Pins(labels, labels != NOWHERE, len(rows_by_category))
+    pins = Pins.of(labels, labels != NOWHERE, len(rows_by_category))
+    none = np.zeros(len(labels), bool)
+    for category, column in enumerate(pins.nearness.T):
+        column[:] = nearness(vectors, labels == category, none, none)
+    return pins
 
 
 def test_a_dozen_posts_on_three_subjects_are_sorted_from_three_pinned_seeds():
     vectors, subjects = vectors_of([4, 4, 4])
-    found = fit(vectors, seeded(12, [[0], [4], [8]]), 3, Search())
+    found = fit(vectors, seeded(vectors, [[0], [4], [8]]), 3, Search())
     assert found.labels.tolist() == subjects.tolist()
 
 
@@ -38,7 +49,7 @@ def test_the_number_of_subjects_is_found_from_the_data(sizes, start):
 @pytest.mark.parametrize("k", [None, 4])
 def test_discovered_categories_stand_beside_pinned_ones(k):
     vectors, subjects = vectors_of([8, 8, 8, 8])
-    found = fit(vectors, seeded(32, [[8, 9, 10]]), k, Search())
+    found = fit(vectors, seeded(vectors, [[8, 9, 10]]), k, Search())
     assert np.flatnonzero(found.labels == 0).tolist() == list(range(8, 16))
     assert adjusted_rand(found.labels, subjects) == 1
 
@@ -46,13 +57,13 @@ def test_discovered_categories_stand_beside_pinned_ones(k):
 def test_pins_reach_posts_through_other_posts():
     words = [[0, 1], [1, 2], [2, 3], [4, 5], [5, 6], [6, 7], [8, 9]]
     vectors = csr_array(unit(np.eye(10)[words].sum(axis=1)))
-    labels = fit(vectors, seeded(7, [[0], [3]]), 2, Search()).labels
-    assert labels.tolist() == [0, 0, 0, 1, 1, 1, NOWHERE]
+    *_, found = spread(vectors, seeded(vectors, [[0], [3]]))
+    assert found.labels.tolist() == [0, 0, 0, 1, 1, 1, NOWHERE]
 
 
 def test_a_pin_holds_against_the_words():
     vectors, _ = vectors_of([8, 8])
-    labels = fit(vectors, seeded(16, [[0, 1, 15], [8, 9, 10]]), 2, Search()).labels
+    labels = fit(vectors, seeded(vectors, [[0, 1, 15], [8, 9, 10]]), 2, Search()).labels
     assert labels.tolist() == [0] * 8 + [1] * 7 + [0]
 
 
@@ -91,7 +102,7 @@ def test_a_review_joins_two_categories_on_one_subject():
 
 def test_a_subject_filed_under_unlike_pins_gets_its_own_category():
     vectors, subjects = vectors_of([12, 12])
-    pins = seeded(24, [[0, 1, 2]])
+    pins = seeded(vectors, [[0, 1, 2]])
     swallowed = pins.partition(vectors, np.zeros(24, int), 1)
     assert review(swallowed, pins, None, 1, 0).labels.tolist() == subjects.tolist()
 
@@ -104,7 +115,7 @@ def test_tiny_blogs_with_twins_and_empty_posts_keep_their_pins(seed, posts, own,
     kinds = unit(rng.random((4, 5)) * (rng.random((4, 5)) < 0.4))
     vectors = csr_array(kinds[rng.integers(0, 4, posts)])
     labels = np.where(rng.random(posts) < 0.3, rng.integers(NOWHERE, own, posts), NOWHERE)
-    pins = Pins(labels, (labels != NOWHERE) & (rng.random(posts) < 0.5), own)
+    pins = Pins.of(labels, (labels != NOWHERE) & (rng.random(posts) < 0.5), own)
     found = fit(vectors, pins, k, Search(runs=2))
     for partition in found, review(found, pins, k, 1, seed):
         assert np.isfinite(partition.cosines()).all()

@@ -6,9 +6,11 @@ from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
-from blog.analysis.clustering.choose_k import adjusted_rand
+from blog.analysis.clustering.choose_k import Search, adjusted_rand
+from blog.analysis.clustering.fitting import fit
 from blog.analysis.clustering.kmeans import best_run, kmeans, refine, start_centroids
 from blog.analysis.clustering.partition import NOWHERE, Partition, unit
+from blog.analysis.clustering.pins import Pins
 from blog.analysis.clustering.svd import reduced
 from tests.subjects import vectors_of
 
@@ -20,10 +22,11 @@ def scattered(seed, posts=40, terms=12):
     return unit(rng.random((posts, terms)) ** 4), rng
 
 
-def naive_kmeans(rows, centroids):
+def naive_kmeans(rows, centroids, held=None):
     labels = None
     while True:
         found = [max(range(len(centroids)), key=lambda c: row @ centroids[c]) for row in rows]
+        found = [(held or {}).get(row, label) for row, label in enumerate(found)]
         if found == labels:
             return labels
         labels = found
@@ -40,6 +43,26 @@ def test_it_agrees_with_a_naive_version(seed, form):
     assert run.partition.labels.tolist() == naive_kmeans(rows, rows[:4])
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_fit_from_pins_agrees_with_a_naive_version(seed):
+    rows, _ = scattered(seed)
+    labels = np.full(len(rows), NOWHERE)
+    labels[:7] = 0, 0, 1, 2, 2, 2, 0
+    seeds = np.arange(len(rows)) < 6
+    starts = unit(np.array([rows[seeds & (labels == c)].mean(axis=0) for c in range(3)]))
+    run = fit(csr_array(rows), Pins.of(labels, seeds, 3), 3, Search(start="pins"))
+    assert run.partition.labels.tolist() == naive_kmeans(rows, starts, dict(enumerate(labels[:7])))
+
+
+@pytest.mark.parametrize("k", [4, None])
+def test_kmeans_plus_plus_picks_the_starts_that_the_pins_leave_open(k):
+    vectors, subjects = vectors_of([8, 8, 8, 8])
+    labels = np.where(np.arange(32) == 20, 0, NOWHERE)
+    found = fit(vectors, Pins.of(labels, labels == 0, 1), k, Search(start="pins")).partition
+    assert adjusted_rand(found.labels, subjects) == 1
+    assert set(found.labels[16:24]) == {0}
+
+
 def test_grouping_and_heterogeneity_agree_with_scikit_learn():
     vectors, _ = vectors_of([10, 10, 10])
     start = vectors[[0, 10, 20]].toarray()
@@ -53,7 +76,7 @@ def test_grouping_and_heterogeneity_agree_with_scikit_learn():
 def test_the_objective_never_gets_worse_and_no_cluster_is_empty(seed, k, start):
     rows, rng = scattered(seed)
     run = kmeans(rows, start_centroids(rows, k, start, rng))
-    refined = refine(run.partition, rng)
+    *_, refined = refine(run.partition, rng)
     assert (np.diff([*run.objective, refined.objective()]) > -1e-4).all()
     assert run.partition.sizes().all()
     assert refined.sizes().all()
@@ -89,7 +112,8 @@ def test_refining_frees_posts_held_only_by_their_own_weight():
     rows = unit(np.hstack([np.eye(8), 0.4 * np.eye(2)[subjects]]))
     mixed = Partition(rows, np.array([0, 0, 0, 1, 1, 1, 1, 0]), 2)
     assert adjusted_rand(kmeans(rows, mixed.centroids()).partition.labels, subjects) < 0.2
-    assert adjusted_rand(refine(mixed, np.random.default_rng(0)).labels, subjects) == 1
+    *_, refined = refine(mixed, np.random.default_rng(0))
+    assert adjusted_rand(refined.labels, subjects) == 1
 
 
 @given(SEEDS, st.sampled_from([np.asarray, csr_array]))

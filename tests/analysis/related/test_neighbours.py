@@ -8,7 +8,7 @@ from sklearn.neighbors import NearestNeighbors
 from blog.analysis import sparse
 from blog.analysis.related import neighbours
 from blog.analysis.related.neighbours import NEAREST, nearest, revise
-from tests.subjects import tfidf
+from blog.analysis.text.weights import tfidf
 
 seeds = st.integers(0, 1000)
 

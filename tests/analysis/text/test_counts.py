@@ -13,9 +13,8 @@ from blog.analysis.text import counts
 from blog.analysis.text.counts import Document, count_terms, tally
 from blog.analysis.text.languages import term_of
 from blog.analysis.text.vocabulary import Vocabulary
-from blog.analysis.text.weights import Weighting, term_weights
+from blog.analysis.text.weights import Weighting, term_weights, tfidf
 from blog.analysis.text.words import split_words
-from tests.subjects import tfidf
 
 WORDS = ["loaf", "loaves", "Bake", "baking", "the", "(rye)", "oven.", "a-b", "面包", "C++", "—"]
 texts = st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join)

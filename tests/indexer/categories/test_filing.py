@@ -3,7 +3,7 @@
 import pytest
 
 from blog.content import settings
-from blog.content.categories import explanations, steering, undo
+from blog.content.categories import explanations, proposals, steering, undo
 from blog.content.posts import writing
 from blog.indexer.categories import arranging
 from blog.store.category_tables import fits
@@ -28,12 +28,16 @@ def test_categories_begin_at_twelve_posts(db):
     assert [blog.homes(s) for s in list(WORDS)[:3]] == [{"Bread"}, {"Bicycle"}, {"Telescope"}]
 
 
-def test_a_seed_or_a_set_number_starts_them_sooner(db):
+def test_a_set_number_starts_them_sooner(db):
     blog = Blog(db).add(bread=4, bicycle=4)
     blog.do(settings.change, {"category_count": "2"})
     assert len(blog.categories) == 2
+
+
+def test_a_seed_starts_them_sooner(db):
+    blog = Blog(db).add(bread=4, bicycle=4)
     blog.do(steering.pin, "Baking", blog.on["bread"][:2])
-    assert blog.homes("bread") == {"Baking"}
+    assert (blog.homes("bread"), blog.homes("bicycle")) == ({"Baking"}, {"Bicycle"})
 
 
 @pytest.mark.parametrize("count", [0, 1, 2, 13])
@@ -88,30 +92,6 @@ def test_names_and_addresses_survive_a_refit_and_so_does_a_rename(blog):
     assert (identities(blog), blog.places) == (named, before)
 
 
-def test_confirming_a_post_moves_nothing(blog):
-    before = blog.places
-    blog.do(steering.pin, "Bread", blog.on["bread"][:1])
-    assert blog.places == before
-
-
-def test_three_seeds_draw_their_subject_out_of_a_mixed_category(db):
-    blog = Blog(db).add(index=False, bread=12, bicycle=6, telescope=12)
-    blog.do(settings.change, {"category_count": "2"})
-    blog.do(steering.pin, "Cycling", blog.on["bicycle"][:3])
-    assert blog.homes("bicycle") == {"Cycling"}
-    assert "Cycling" not in blog.homes("bread") | blog.homes("telescope")
-
-
-def test_seeds_take_over_the_automatic_category_of_their_subject_and_undo_restores_it(blog):
-    before, named = blog.places, identities(blog)
-    for _ in range(2):
-        blog.do(steering.pin, "Baking", blog.on["bread"][:3])
-        assert blog.homes("bread") == {"Baking"}
-        assert set(blog.categories) == {"Baking", "Bicycle", "Telescope"}
-        blog.do(undo.take_back)
-        assert (blog.places, identities(blog)) == (before, named)
-
-
 def test_a_moved_post_stays_through_a_refit_until_it_is_released(blog):
     post_id = blog.on["bread"][0]
     blog.do(steering.move, "Bicycle", [post_id])
@@ -148,7 +128,7 @@ def test_only_my_categories_stops_discovery_until_it_is_turned_off(blog):
     blog.do(steering.pin, "Cycling", blog.on["bicycle"][:3])
     blog.do(settings.change, {"only_my_categories": "true"})
     blog.add(garden=8)
-    assert set(blog.places.values()) == {"Baking", "Cycling"}
+    assert set(blog.places.values()) == {"Baking", "Cycling", None}
     blog.do(settings.change, {"only_my_categories": "false"})
     assert (blog.homes("garden"), blog.homes("bread")) == ({"Garden"}, {"Baking"})
 
@@ -159,9 +139,12 @@ def test_only_my_categories_without_any_leaves_the_posts_unfiled(blog):
     assert (blog.categories, set(blog.places.values())) == ({}, {None})
 
 
-def test_the_posts_of_a_deleted_category_join_the_others(blog):
+def test_the_posts_of_a_deleted_category_join_another_if_they_fit_it(blog):
+    (torn,) = blog.store([("Bread", f"{write('bread', 50)[1]} Bicycle {WORDS['bicycle']}.")])
+    blog.index()
+    assert blog.places[torn] == "Bread"
     blog.do(steering.delete, blog.categories["Bread"].id)
-    assert set(blog.places.values()) == {"Bicycle", "Telescope"}
+    assert (blog.places[torn], blog.homes("bread")) == ("Bicycle", {None})
 
 
 @pytest.mark.parametrize("later", [{"telescope": 8}, {"bread": 12}, {"garden": 8}])
@@ -198,11 +181,39 @@ def test_deleting_a_category_of_ones_own_leaves_its_subject_to_the_engine(blog):
 
 
 @pytest.mark.parametrize("place", [steering.pin, steering.move])
-def test_a_new_category_of_the_authors_keeps_to_the_set_number(blog, place):
+def test_a_new_category_of_the_authors_raises_the_set_number_and_closes_no_other(blog, place):
     blog.do(settings.change, {"category_count": "3"})
     blog.do(place, "Mine", blog.on["bread"][:1])
+    blog.do(steering.create, "Empty")
+    assert set(blog.categories) == {"Bread", "Bicycle", "Telescope", "Mine", "Empty"}
+    assert blog.do(settings.load).category_count == 5
+
+
+def test_an_applied_proposal_holds_without_fixing_the_number(blog):
+    job_id = blog.do(proposals.queue, 2)
+    blog.do(proposals.apply, job_id)
+    named, before = identities(blog), blog.places
+    blog.do(steering.create, "Empty")
+    blog.add(telescope=4)
+    assert blog.do(settings.load).category_count is None
+    assert identities(blog) > named
     assert len(blog.categories) == 3
-    assert "Mine" in blog.categories
+    assert blog.places.items() >= before.items()
+    blog.add(garden=6)
+    assert blog.homes("garden") == {"Garden"}
+
+
+def test_a_post_that_fits_nowhere_has_no_category_until_it_has_company(db):
+    blog = Blog(db).add(bread=30, bicycle=30, telescope=30)
+    blog.add(chess=1)
+    assert blog.homes("chess") == {None}
+    with db.read() as conn:
+        stray = conn.execute(fits.select().filter_by(post_id=blog.on["chess"][0])).one()
+    assert set(stray.choices) == {category.id for category in blog.categories.values()}
+    blog.job("refit")
+    assert blog.homes("chess") == {None}
+    blog.add(chess=3, bread=5)
+    assert blog.homes("chess") == {"Chess"}
 
 
 def test_a_merged_category_is_flagged_as_mixed_but_never_split(blog):
@@ -236,7 +247,7 @@ def test_words_of_withdrawn_posts_and_of_drafts_are_never_shown(db):
         with db.read() as conn:
             return f"{blog.categories} {conn.execute(fits.select()).all()}".lower()
 
-    assert any("Zanzibar" in name for name in blog.categories)
+    assert "zanzibar" in shown()
     assert "quokka" not in shown()
     blog.do(writing.set_published, secret, False)
     assert "zanzibar" not in shown()

@@ -7,9 +7,10 @@ import pytest
 from blog.analysis.related.model import Snapshot
 from blog.analysis.text.corpus import Corpus
 from blog.analysis.text.vocabulary import Vocabulary
-from blog.content.categories import steering
+from blog.content.categories import proposals, steering, undo
+from blog.content.categories.diagnostics import last_fit
 from blog.errors import BlogError
-from blog.indexer.categories import organiser
+from blog.indexer.categories import quick
 from blog.indexer.related.sources import visible_posts
 from tests.subjects import Blog, write
 
@@ -62,26 +63,38 @@ def test_diagnostics_show_the_elbow_at_the_number_of_subjects(blog):
     two, three, four = (point["heterogeneity"] for point in found["by_k"])
     assert two - three > 4 * (three - four) > 0
     assert (found["k"], found["chosen"]) == (3, 3)
-    assert found["iterations"][-1] == pytest.approx(three, rel=1e-3)
+    assert blog.do(last_fit)[0].heterogeneity[-1] == pytest.approx(three, rel=1e-3)
     assert [len(runs) for runs in found["starts"].values()] == [5, 5]
+
+
+def test_the_recorded_fit_is_the_one_that_made_todays_categories(blog):
+    first, _ = blog.do(last_fit)
+    blog.do(steering.pin, "Bread", blog.on["bread"][:1])
+    blog.do(steering.rerun, "pins")
+    assert blog.do(last_fit)[0].start == "pins"
+    blog.do(proposals.apply, blog.do(proposals.queue, 2))
+    assert blog.do(last_fit)[0].heterogeneity[-1] > 1.2 * first.heterogeneity[-1]
+    for _ in range(2):
+        blog.do(undo.take_back)
+    assert blog.do(last_fit)[0] == first
 
 
 @pytest.mark.parametrize("consulted", [9, 3000])
 def test_a_post_is_filed_before_any_job_runs(blog, monkeypatch, consulted):
-    monkeypatch.setattr(organiser, "POSTS_CONSULTED", consulted)
-    assert organiser.catch_up(blog.db, snapshot_of(blog.db), []) is None
+    monkeypatch.setattr(quick, "POSTS_CONSULTED", consulted)
+    assert quick.catch_up(blog.db, snapshot_of(blog.db), []) is None
     (post_id,) = blog.store([write("telescope", 50)])
     snapshot = snapshot_of(blog.db)
-    likely = organiser.likely(blog.db, snapshot, snapshot.counts[[-1]])
+    likely = quick.likely(blog.db, snapshot, snapshot.counts[[-1]])
     assert (likely["name"], likely["words"][0]) == ("Telescope", "telescope")
-    assert organiser.catch_up(blog.db, snapshot, [post_id]) == "organise"
+    assert quick.catch_up(blog.db, snapshot, [post_id]) == "organise"
     assert blog.places[post_id] == "Telescope"
 
 
 def test_no_category_is_likely_on_a_blog_without_any(db):
     Blog(db).add(bread=3, chess=3)
     snapshot = snapshot_of(db)
-    assert organiser.likely(db, snapshot, snapshot.counts[[0]]) is None
+    assert quick.likely(db, snapshot, snapshot.counts[[0]]) is None
 
 
 def test_evaluate_tells_categories_that_follow_the_words_from_tags_that_do_not(db, command):

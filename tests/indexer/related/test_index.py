@@ -11,7 +11,7 @@ from blog.content import jobs, settings
 from blog.content.posts import bodies, writing
 from blog.errors import BlogError, Unavailable
 from blog.indexer import jobs as runner
-from blog.indexer.categories import organiser
+from blog.indexer.categories import quick
 from blog.indexer.command import catch_up, run_job
 from blog.indexer.related import index as index_module
 from blog.indexer.related import storage
@@ -239,7 +239,7 @@ def test_a_failure_in_categories_is_shown_and_does_not_stop_related_posts(
 ):
     post = publish(*write("bread", 99))
     with monkeypatch.context() as patch:
-        patch.setattr(organiser, "catch_up", lambda *_: 1 / 0)
+        patch.setattr(quick, "catch_up", lambda *_: 1 / 0)
         with pytest.raises(BlogError, match="ZeroDivisionError"):
             catch_up(blog.db)
     assert listed(blog.db)[post.id]

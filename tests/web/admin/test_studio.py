@@ -151,3 +151,16 @@ def test_the_activity_says_when_the_engine_has_followed(admin, blog):
     after = admin.get(HOME + "/activity").json()
     assert after["work"] == resting["work"] == ""
     assert after["edition"] > resting["edition"]
+
+
+def test_diagnostics_say_when_they_are_out_of_date(admin, blog):
+    blog.job("diagnose")
+    page = admin.get("/admin/categories/diagnostics").text
+    assert "The fit that made today's categories" in page
+    assert "out of date" not in page
+    leaving, staying, *others = blog.categories.values()
+    blog.do(steering.merge, leaving.id, staying.id)
+    page = admin.get("/admin/categories/diagnostics").text
+    assert "out of date" in page
+    assert f"Today: {len(others) + 2}" not in page
+    assert f"Today, as suggested: {len(others) + 2}" not in page

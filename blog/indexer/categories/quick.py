@@ -1,4 +1,4 @@
-"""The quick answers about categories: where a new post goes, and where a draft would."""
+"""Quick answers from a sample of the blog: where a new post goes, and where a draft would."""
 
 import json
 from collections.abc import Iterable
@@ -6,37 +6,38 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 from sqlalchemy import Connection, func, select
 
-from blog.analysis.clustering.partition import NOWHERE, TINY, dense
-from blog.analysis.clustering.pins import MARGIN, settle
+from blog.analysis.clustering.filing import file
+from blog.analysis.clustering.partition import NOWHERE, dense
 from blog.analysis.naming.summary import REASONS
 from blog.analysis.related.model import Snapshot
 from blog.analysis.sparse import Indices, Mask
 from blog.content.jobs import JobKind
 from blog.content.visibility import VISIBLE
-from blog.indexer.categories import results
-from blog.indexer.categories import state as category_state
-from blog.indexer.categories.filing import Filing, rows_of
+from blog.indexer.categories import results, state
+from blog.indexer.categories.filing import FIRST_CATEGORIES_AT, Filing, rows_of
 from blog.store.database import Database
 from blog.store.tables import categories, posts
 
 # A quick answer looks at about this many posts, the newest of each category.
 POSTS_CONSULTED = 3000
-# More new posts at once than this share of the blog may bring new subjects, and wait for the job.
-QUICK_SHARE = 0.05
+# The id of a draft that is filed for a suggestion: later than any post's.
+DRAFT_ID = 2**62
 
 
 def catch_up(db: Database, snapshot: Snapshot, changed: Iterable[int]) -> JobKind | None:
     """Files the changed posts, and names the job that must follow, if the categories lag behind."""
     with db.read() as conn:
-        state = category_state.load(conn)
-        if state and state.mark == category_state.mark(conn, snapshot):
+        known = state.load(conn)
+        if known and known.mark == state.mark(conn, snapshot):
             return None
         rows = rows_of(snapshot, list(changed))
-        filing = _consulted(conn, snapshot, rows) if state and rows.size else None
-    if filing and filing.is_active:
+        if not (known and rows.size):
+            return JobKind.ORGANISE
+        filing = Filing.load(conn, _consulted(conn, snapshot, rows), partial=True)
+    if filing.is_active:
         _file(db, filing, np.isin(filing.snapshot.ids, snapshot.ids[rows]))
     return JobKind.ORGANISE
 
@@ -44,30 +45,28 @@ def catch_up(db: Database, snapshot: Snapshot, changed: Iterable[int]) -> JobKin
 def likely(db: Database, snapshot: Snapshot, counts: csr_array) -> dict[str, Any] | None:
     """The category that a text with these (1, terms) counts would be filed in, and why."""
     with db.read() as conn:
-        filing = _consulted(conn, snapshot, np.empty(0, np.intp))
-    partition = filing.partition()
-    vector, centroids = dense(filing.space.vectors(counts))[0], partition.centroids()
-    cosines = centroids @ vector
-    best = int(cosines.argmax())
-    if cosines[best] <= TINY:
+        part = _consulted(conn, snapshot, np.empty(0, np.intp))
+        ids, counts = np.append(part.ids, DRAFT_ID), vstack([part.counts, counts], "csr")
+        filing = Filing.load(conn, replace(part, ids=ids, counts=counts), partial=True)
+    partition = file(filing.partition(), filing.pins, ids == DRAFT_ID)
+    if (label := partition.labels[-1]) == NOWHERE:
         return None
-    category = filing.categories[best]
+    category, summary = filing.categories[label], filing.summary(partition)
+    shared = dense(partition.rows[[-1]])[0] * partition.sums[:, label]
     return {
         "id": category.id,
         "name": category.name,
         "slug": category.slug,
-        "fit": round(float(cosines[best]), results.FIT_DIGITS),
-        "words": filing.summary(partition).words(vector * centroids[best], REASONS),
+        "fit": round(float(summary.fits[-1]), results.FIT_DIGITS),
+        "words": summary.words(shared, REASONS),
     }
 
 
 def _file(db: Database, filing: Filing, changed: Mask) -> None:
-    movable, unfiled = changed & filing.pins.free, filing.labels == NOWHERE
-    if np.count_nonzero(movable & unfiled) > max(1, QUICK_SHARE * np.count_nonzero(~unfiled)):
-        movable &= ~unfiled
-    if not movable.any():
-        return
-    labels = settle(filing.partition(), movable, MARGIN, rounds=1).labels
+    """Many new posts at once may bring new subjects, so they wait for the job."""
+    if np.count_nonzero(changed & (filing.labels == NOWHERE)) >= FIRST_CATEGORIES_AT:
+        changed &= filing.labels != NOWHERE
+    labels = file(filing.partition(), filing.pins, changed).labels
     if (labels != filing.labels).any():
         ids = [*(category.id for category in filing.categories), None]
         with db.write() as conn:
@@ -75,10 +74,10 @@ def _file(db: Database, filing: Filing, changed: Mask) -> None:
                 results.move(conn, filing, labels, ids)
 
 
-def _consulted(conn: Connection, snapshot: Snapshot, rows: Indices) -> Filing:
-    """The filing of `rows` and of enough other posts to place them by."""
+def _consulted(conn: Connection, snapshot: Snapshot, rows: Indices) -> Snapshot:
+    """The posts in `rows`, and enough other posts to place them by."""
     if len(snapshot.ids) <= POSTS_CONSULTED:
-        return Filing.load(conn, snapshot)
+        return snapshot
     each = POSTS_CONSULTED // max(conn.scalar(select(func.count(categories.c.id))) or 0, 1) + 1
     members = select(posts.c.id).where(posts.c.category_id == categories.c.id, VISIBLE)
     newest = (
@@ -88,8 +87,7 @@ def _consulted(conn: Connection, snapshot: Snapshot, rows: Indices) -> Filing:
         categories
     )
     ids = [post_id for found in conn.scalars(lists) for post_id in json.loads(found)]
-    state = category_state.load(conn)
-    ids += [post_id for post_id, _ in state.seeds] if state else []
+    known = state.load(conn)
+    ids += [post_id for _, post_id, _ in known.examples] if known else []
     rows = np.union1d(rows, rows_of(snapshot, ids))
-    part = replace(snapshot, ids=snapshot.ids[rows], counts=snapshot.counts[rows])
-    return Filing.load(conn, part, partial=True)
+    return replace(snapshot, ids=snapshot.ids[rows], counts=snapshot.counts[rows])

@@ -1,0 +1,77 @@
+"""Which posts are unusually near a category's seeds.
+
+The score adds up evidence in standard deviations. Its weights come from a logistic regression on
+small and broad subjects of real blogs.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from blog.analysis.clustering.partition import TINY
+from blog.analysis.sparse import Floats, Mask
+from blog.analysis.text.counts import TITLE_WEIGHT
+
+# Having the words of the category's name is worth this much. Lacking them costs this share of it,
+# as far as the seeds have them.
+NAME_WORTH = 4
+NAMELESS_COST = 0.7
+# Near posts show what else the subject is about. Those without its name count for this little.
+NAMELESS_VOTE = 0.02
+# The more posts, the more of them are near by chance: the bar is log(posts / this) times the
+# slope. Past the largest blogs that it was measured on, it rises no further.
+CHANCE_POSTS = 36
+CHANCE_SLOPE = 1.6
+MEASURED_POSTS = 1000
+# Seeds that are very like each other mean a narrow subject, and raise the bar by this share.
+NARROWNESS = 1 / 3
+# Each doubling of the yeses beside the noes lowers the bar by about two thirds of this.
+ANSWERS_WORTH = 0.5
+
+
+def nearness(vectors: csr_array, seeds: Mask, refused: Mask, named: Floats) -> Floats:
+    """(posts,) above zero for the posts that should follow the seeds, of which there must be some.
+
+    `named` says, from 0 to 1, how strongly each post has the words of the category's name.
+    """
+    others = ~seeds
+    everyday = _root_cosines(vectors, np.ones_like(seeds))
+
+    def toward(weights: Floats | Mask) -> Floats:
+        """How much nearer each post is to these posts than to posts at large."""
+        excess = _root_cosines(vectors, weights) - everyday
+        among = excess[others] if others.any() else excess
+        return np.asarray((excess - among.mean()) / (among.std() + TINY), np.float32)
+
+    direct = toward(seeds)
+    score = direct + toward(np.maximum(direct, 0) * others * (named + NAMELESS_VOTE))
+    rarity = 1 - np.mean(named > 0)
+    score += NAME_WORTH * rarity * (named - NAMELESS_COST * named[seeds].mean())
+    if refused.any():
+        score -= 2 * np.maximum(toward(refused) - direct, 0)
+    # One seed has no other to be like, and is taken to be as narrow as the usual few.
+    alike = direct[seeds].mean() if seeds.sum() > 1 else 1 / NARROWNESS
+    bar = CHANCE_SLOPE * np.log(min(len(seeds), MEASURED_POSTS) / CHANCE_POSTS) + NARROWNESS * alike
+    bar -= ANSWERS_WORTH * np.log((seeds.sum() + 1) / (refused.sum() + 1)) - 1
+    unrelated = _root_cosines(vectors, seeds) <= everyday
+    score = np.where(unrelated & (named == 0), np.minimum(score - bar, -TINY), score - bar)
+    return np.where(refused, -np.inf, score).astype(np.float32)
+
+
+def mentions(counts: csr_array, columns: Sequence[int | None]) -> Floats:
+    """(posts,) how strongly each has all these terms, from 0 to 1, which is once in the title.
+
+    None stands for a term that no post has.
+    """
+    if not columns or None in columns:
+        return np.zeros(counts.shape[0], np.float32)
+    least = counts[:, list(columns)].toarray().min(axis=1)
+    return np.minimum(np.log1p(least) / np.float32(np.log1p(TITLE_WEIGHT)), 1)
+
+
+def _root_cosines(vectors: csr_array, weights: Floats | Mask) -> Floats:
+    """(posts,) the root of each post's weighted mean cosine to the other posts."""
+    weights = weights.astype(np.float32) * (np.diff(vectors.indptr) > 0)
+    dots = vectors @ (weights @ vectors) - weights
+    return np.sqrt(np.maximum(dots, 0) / np.maximum(weights.sum() - weights, TINY))
