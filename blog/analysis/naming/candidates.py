@@ -49,10 +49,17 @@ def candidates(sample: Sample, cluster: int) -> list[Candidate]:
     """Where two sources give the same word, it has the evidence of both."""
     own = _OwnWords(sample, cluster)
     found: list[Candidate] = []
+
+    def is_same(first: str, second: str) -> bool:
+        # English stems join "fish" to "Fishing". Elsewhere they mostly join the cases of a noun.
+        ours, theirs = (terms_in(text, sample.language) for text in (first, second))
+        inflected = primary(sample.language) != "en" and bool(ours) and ours == theirs
+        return inflected or same_word(first, second)
+
     for new in (*own.tags(), *_subjects(sample, cluster), *own.phrases(), *own.language()):
         if not new.worth:
             continue
-        place = next((n for n, old in enumerate(found) if same_word(old.text, new.text)), None)
+        place = next((n for n, old in enumerate(found) if is_same(old.text, new.text)), None)
         if place is None:
             found.append(new)
         else:
@@ -75,6 +82,10 @@ def _best(scores: Floats) -> list[int]:
     return [int(n) for n in np.argsort(-scores, kind="stable")[:SHORTLIST] if scores[n] > 0]
 
 
+def _squeezed(text: str) -> str:
+    return fold(text).replace(" ", "").replace("-", "")
+
+
 class _OwnWords:
     """Candidates in the words of one cluster's posts."""
 
@@ -90,11 +101,13 @@ class _OwnWords:
         uses = Counter(tag for row in self._rows for tag in posts[row].tags)
         tags = [tag for tag in uses if uses[tag] > 1 and terms_in(tag, self._language)]
         about = np.array([[tag in post.tags for tag in tags] for post in posts], np.float32)
+        # The titles tell whether "appengine" or "open-source" is written as one word or two.
+        titles = (self._sample.phrases[row].values() for row in self._rows)
+        spaced = {_squeezed(text): text for texts in titles for text in texts}
+        spaced = {_squeezed(tag): tag.replace("-", " ") for tag in tags} | spaced
         for place in _best(self._sample.score(about, self._cluster)):
             tag = tags[place]
-            written = self._candidate(
-                tag if tag in self._prose else tag.replace("-", " "), about[:, place]
-            )
+            written = self._candidate(spaced[_squeezed(tag)], about[:, place])
             # A tag such as "easy" is a poor heading still, and one with capitals stays as it is.
             worth = WORTH["tag"] * (1 if written.worth else WORTH["general"])
             yield Candidate(written.text if tag.islower() else tag, written.about, worth)

@@ -47,7 +47,7 @@ def rank(sample: Sample, cluster: int, ignored: Sequence[str] = ()) -> list[Rank
     # A pair that covers few more posts than its first half is not even worth offering.
     found += [(score, pair) for score, pair in joined[:1] if score > sqrt(JOINED) * best]
     ranked = [Ranked(c.text, score) for score, c in found if score and len(c.text) <= LONGEST_NAME]
-    if best < 2 * MISCELLANY:
+    if JOINED * best < MISCELLANY:  # it is a rival to the best
         ranked += [Ranked(name, MISCELLANY) for name in lexicon(language).subjects[:1]]
     return sorted(ranked, key=lambda name: -name.score)
 

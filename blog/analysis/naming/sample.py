@@ -10,7 +10,7 @@ from scipy.sparse import csc_array, csr_array
 
 from blog.analysis import sparse
 from blog.analysis.naming.lexicon import Lexicon, lexicon
-from blog.analysis.naming.wording import Phrase, phrases_in
+from blog.analysis.naming.wording import SOMETIMES, Phrase, phrases_in
 from blog.analysis.sparse import Floats, Indices
 from blog.analysis.text.counts import TITLE_WEIGHT, Document
 from blog.analysis.text.languages import language_of, primary
@@ -18,6 +18,7 @@ from blog.analysis.text.weights import Weighting, tfidf
 
 # A post is surely about a subject whose words weigh this much in its vector of length 1.
 SURE_SUBJECT = 0.25
+# Broad weights, as categories have: a subject shows in common words that recur.
 _WEIGHTING = Weighting(idf_power=0.5, burstiness=0.5)
 
 
@@ -40,7 +41,8 @@ class Sample:
         """The language of names: the site's, unless hardly any post is in it."""
         spoken = Counter(self.languages)
         commonest, most = spoken.most_common(1)[0]
-        return self.site_language if 4 * spoken[primary(self.site_language)] >= most else commonest
+        in_use = spoken[primary(self.site_language)] >= SOMETIMES * most
+        return self.site_language if in_use else commonest
 
     @cached_property
     def phrases(self) -> list[dict[Phrase, str]]:

@@ -17,6 +17,8 @@ from blog.analysis.text.words import fold, normalised, split_words
 LONGEST_PHRASE = 3
 # Words that have a neighbour in this share of their uses are a fragment of a longer phrase.
 INSEPARABLE = 0.7
+# A plural, or a language, that has this share of the uses is a habit and no accident.
+SOMETIMES = 0.25
 
 # A phrase's terms. A stop word inside it stands as "".
 Phrase = tuple[str, ...]
@@ -64,7 +66,7 @@ def heading(text: str, prose: str, titles: Sequence[str], language: str) -> Writ
     uses = Counter(use for use, _ in found)
     # A capital before an -s makes it a possessive more often than a plural, except as in "APIs".
     plurals = [use for use in uses if len(use) > len(text) and not use.istitle()]
-    if 4 * sum(map(uses.__getitem__, plurals)) >= max(uses.total(), 1):
+    if plurals and sum(map(uses.__getitem__, plurals)) >= SOMETIMES * uses.total():
         text = max(plurals, key=uses.__getitem__)
     forms = [use for use in uses if fold(use) == fold(text)] or [text]
     text = max(forms, key=lambda form: uses[form] * INNER_CAPITALS ** _has_inner_capitals(form))

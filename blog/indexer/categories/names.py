@@ -23,6 +23,7 @@ from blog.store.category_tables import name_suggestions
 from blog.store.columns import among
 from blog.store.tables import post_tags
 
+# Enough to choose from at a glance.
 SUGGESTED = 4
 # A category is named from the openings of this many of its posts.
 POSTS_READ = 80
