@@ -4,8 +4,6 @@ The score adds up evidence in standard deviations. Its weights come from a logis
 small and broad subjects of real blogs.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -21,12 +19,14 @@ NAMELESS_COST = 0.7
 NAMELESS_VOTE = 0.02
 # The more posts, the more of them are near by chance: the bar is log(posts / this) times the
 # slope. Past the largest blogs that it was measured on, it rises no further.
-CHANCE_POSTS = 36
+CHANCE_POSTS = 18
 CHANCE_SLOPE = 1.6
 MEASURED_POSTS = 1000
 # Seeds that are very like each other mean a narrow subject, and raise the bar by this share.
 NARROWNESS = 1 / 3
-# Each doubling of the yeses beside the noes lowers the bar by about two thirds of this.
+# Being nearer the refused posts than the seeds counts against a post this many times over.
+REFUSAL_WORTH = 2
+# The bar falls by this times the logarithm of the yeses over the noes.
 ANSWERS_WORTH = 0.5
 
 
@@ -49,25 +49,29 @@ def nearness(vectors: csr_array, seeds: Mask, refused: Mask, named: Floats) -> F
     rarity = 1 - np.mean(named > 0)
     score += NAME_WORTH * rarity * (named - NAMELESS_COST * named[seeds].mean())
     if refused.any():
-        score -= 2 * np.maximum(toward(refused) - direct, 0)
+        score -= REFUSAL_WORTH * np.maximum(toward(refused) - direct, 0)
     # One seed has no other to be like, and is taken to be as narrow as the usual few.
     alike = direct[seeds].mean() if seeds.sum() > 1 else 1 / NARROWNESS
     bar = CHANCE_SLOPE * np.log(min(len(seeds), MEASURED_POSTS) / CHANCE_POSTS) + NARROWNESS * alike
-    bar -= ANSWERS_WORTH * np.log((seeds.sum() + 1) / (refused.sum() + 1)) - 1
-    unrelated = _root_cosines(vectors, seeds) <= everyday
-    score = np.where(unrelated & (named == 0), np.minimum(score - bar, -TINY), score - bar)
+    bar -= ANSWERS_WORTH * np.log((seeds.sum() + 1) / (refused.sum() + 1))
+    score -= bar
+    # However few posts there are to compare, one with no sign of the subject does not follow.
+    unrelated = (_root_cosines(vectors, seeds) <= everyday) & (named == 0)
+    score[unrelated] = np.minimum(score[unrelated], -TINY)
     return np.where(refused, -np.inf, score).astype(np.float32)
 
 
-def mentions(counts: csr_array, columns: Sequence[int | None]) -> Floats:
-    """(posts,) how strongly each has all these terms, from 0 to 1, which is once in the title.
+def name_strength(counts: csr_array, weights: Floats) -> Floats:
+    """(posts,) how strongly each post has a name, from 0 to 1, which is as if in its title.
 
-    None stands for a term that no post has.
+    `counts` has a column for each term that speaks for the name. Those of weight 1 are the name's
+    own. The others suggest its subject, and count as far as a post has more of them than most.
     """
-    if not columns or None in columns:
-        return np.zeros(counts.shape[0], np.float32)
-    least = counts[:, list(columns)].toarray().min(axis=1)
-    return np.minimum(np.log1p(least) / np.float32(np.log1p(TITLE_WEIGHT)), 1)
+    found = np.minimum(np.log1p(counts.toarray()) / np.float32(np.log1p(TITLE_WEIGHT)), 1)
+    own = weights == 1
+    hints = found @ (weights * ~own)
+    hints -= np.median(hints)
+    return np.maximum(found @ own / max(own.sum(), 1), hints / (hints.max() + TINY))
 
 
 def _root_cosines(vectors: csr_array, weights: Floats | Mask) -> Floats:

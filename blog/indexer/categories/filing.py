@@ -11,14 +11,13 @@ from scipy.sparse import csr_array
 from sqlalchemy import Connection, func, select
 
 from blog.analysis.clustering.fitting import CategorySpace
-from blog.analysis.clustering.nearness import mentions, nearness
+from blog.analysis.clustering.nearness import name_strength, nearness
 from blog.analysis.clustering.partition import NOWHERE, Partition
 from blog.analysis.clustering.pins import Pins
+from blog.analysis.naming.lexicon import name_terms
 from blog.analysis.naming.summary import Summary
 from blog.analysis.related.model import Snapshot
 from blog.analysis.sparse import Floats, Indices, Mask
-from blog.analysis.text.languages import term_of
-from blog.analysis.text.words import split_words
 from blog.content import settings
 from blog.content.categories import decisions
 from blog.content.categories import records as categories
@@ -85,7 +84,7 @@ class Filing:
         placed, near, barred = self.placed, self.placed.nearness.copy(), self.refusals.copy()
         for label, category in enumerate(self.categories):
             if (seeds := placed.seeds & (placed.labels == label)).any():
-                named = self._mentions(category.name)
+                named = self._name_strength(category.name)
                 near[:, label] = nearness(self.vectors, seeds, barred[:, label], named)
                 barred[:, label] |= self._is_only_its_seeds(label, near[:, label] > 0)
         deleted = np.zeros((len(self.labels), len(self.decided.deletions)), np.float32)
@@ -138,9 +137,11 @@ class Filing:
     def ids(self, rows: Indices) -> list[int]:
         return list(self.snapshot.ids[rows].tolist())
 
-    def _mentions(self, name: str) -> Floats:
-        terms = filter(None, (term_of(word, self.site.language) for word in split_words(name)))
-        return mentions(self.snapshot.counts, [self.columns.get(term) for term in terms])
+    def _name_strength(self, name: str) -> Floats:
+        terms = name_terms(name, self.site.language)
+        known = [term for term in terms if term in self.columns]
+        weights = np.array([terms[term] for term in known], np.float32)
+        return name_strength(self.snapshot.counts[:, [self.columns[t] for t in known]], weights)
 
     def _is_only_its_seeds(self, label: int, near: Mask) -> bool:
         """Whether a category is what its seeds draw, and so must take no post by its centroid.
