@@ -19,10 +19,10 @@ LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24)
 SMALLEST = 3
 # A category must add this much merit, over the root of the number of posts: readers want a short
 # list, and a small blog shows patterns by chance.
-PRICE = 0.6
-# A post with this silhouette is clearly placed. Rewarding more would favour two lumps, such as a
-# blog's two languages.
-CLEAR = 0.5
+PRICE = 0.54
+# Cutting up one subject gains a little cohesion but makes close calls. So the gain is raised by
+# this times the mean silhouette. More would favour two lumps, such as a blog's two languages.
+SILHOUETTE_WORTH = 0.7
 # Choices are first judged by a few runs, and the best of them again in full.
 SCOUTING_RUNS = 4
 FINALISTS = 3
@@ -78,16 +78,15 @@ def consensus(space: Floats, k: int, runs: int, rng: Generator) -> Indices:
 def merit(partition: Partition) -> float:
     """How good a set of categories is, in a way that compares different numbers of them.
 
-    It is the cohesion that they gain over a single one, up to doubled by clearly placed posts,
-    less a price for each. Cutting up one subject gains a little cohesion but makes close calls.
-    A cluster is free if its posts belong together and would otherwise have no category.
+    It is the cohesion that they gain over a single one, raised when posts are clearly placed, less
+    a price for each. One is free if its posts belong together and would otherwise have no category.
     """
     sizes, (own, second) = partition.sizes(), partition.fits()
     total = partition.weights @ partition.rows
     as_one = sqrt(max(total @ total - np.sum(partition.weights**2), 0))
     gain = log(max(partition.cohesion() / (as_one + TINY), 1))
     silhouette = (own - second) / np.maximum(np.maximum(own, second), TINY) * (own > 0)
-    clarity = np.minimum(silhouette / CLEAR, 1).mean()
+    clarity = SILHOUETTE_WORTH * silhouette.mean()
     together = partition.totals(own) > sizes * POOR_FIT * partition.usual_fit()
     apart = partition.totals(second) < sizes * partition.least_fit()
     paid = np.count_nonzero(sizes[~(together & apart & (sizes >= SMALLEST))])

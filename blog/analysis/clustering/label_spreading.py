@@ -9,23 +9,17 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from blog.analysis import sparse
 from blog.analysis.clustering.partition import NOWHERE, TINY, Partition
 from blog.analysis.clustering.pins import Pins
 from blog.analysis.sparse import Floats
-from blog.analysis.text.weights import damp
 
 # Shares hardly change after this many rounds.
 ROUNDS = 6
 # A post's share in a category falls by a factor of e for this many standard deviations of score.
-SOFTNESS = 0.35
+SOFTNESS = 0.25
 # Seeds in everyday words are near every post. This share of a category's mean score is taken
 # off; all of it would force the categories to be of one size.
 POPULARITY_DISCOUNT = 0.35
-# A cosine is ruled by a few heavy words. Naive Bayes, which heeds many rare ones, has this share
-# of the say. It trusts a category's own word rates this much beside the whole blog's.
-BAYES_SHARE = 0.2
-BAYES_TRUST = 0.2
 
 
 def spread(rows: csr_array, pins: Pins) -> Iterator[Partition]:
@@ -38,13 +32,13 @@ def spread(rows: csr_array, pins: Pins) -> Iterator[Partition]:
         return
     others, anchors = rows[free], pinned.sums[:, present]
     allowed = ~pins.barred[free][:, present]
-    usual = sparse.column_sums(rows, rows.data) / rows.data.sum()
     shares = np.zeros((len(free), len(present)), np.float32)
     for _ in range(ROUNDS):
         sums = anchors + others.T @ shares
         cosines = _cosines(others, shares, sums)
-        by_bayes = _contrasts(_likelihoods(others, shares, sums, usual))
-        scores = _standardised((1 - BAYES_SHARE) * _contrasts(cosines) + BAYES_SHARE * by_bayes)
+        scores = cosines - POPULARITY_DISCOUNT * cosines.mean(axis=0)
+        spacing = (scores - scores.mean(axis=1, keepdims=True)).std()
+        scores = (scores - scores.max(axis=1, keepdims=True)) / (spacing + TINY)
         shares = np.exp(scores / SOFTNESS)
         shares /= shares.sum(axis=1, keepdims=True)
         possible = (cosines > TINY) & allowed
@@ -57,29 +51,3 @@ def _cosines(rows: csr_array, shares: Floats, sums: Floats) -> Floats:
     dots = rows @ sums
     without = np.sum(sums**2, axis=0) - 2 * shares * dots + shares**2
     return np.asarray((dots - shares) / np.sqrt(np.maximum(without, TINY)), np.float32)
-
-
-def _likelihoods(rows: csr_array, shares: Floats, sums: Floats, usual: Floats) -> Floats:
-    """(posts, k) how much likelier a post's words are in the rest of each category, as a mean log.
-
-    `usual` is (terms,), their rates in the whole blog.
-    """
-    sizes, masses = np.diff(rows.indptr), sparse.row_sums(rows)
-    trust = BAYES_TRUST / usual[rows.indices]
-    found = np.empty_like(shares)
-    for category, (share, total) in enumerate(zip(shares.T, sums.T.copy(), strict=True)):
-        rest = np.maximum(total[rows.indices] - rows.data * share.repeat(sizes), 0)
-        rates = rest / np.maximum(total.sum() - masses * share, TINY).repeat(sizes)
-        evidence = sparse.with_data(rows, rows.data * damp(trust * rates))
-        found[:, category] = sparse.row_sums(evidence) / masses
-    return found
-
-
-def _contrasts(scores: Floats) -> Floats:
-    return _standardised(scores - POPULARITY_DISCOUNT * scores.mean(axis=0))
-
-
-def _standardised(scores: Floats) -> Floats:
-    """In standard deviations below each post's best."""
-    spacing = (scores - scores.mean(axis=1, keepdims=True)).std()
-    return np.asarray((scores - scores.max(axis=1, keepdims=True)) / (spacing + TINY), np.float32)
