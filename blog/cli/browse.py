@@ -57,10 +57,11 @@ def categories(as_json: bool) -> None:
     """List the categories, with their sizes and key words."""
     from blog.content import settings
     from blog.content.categories import records as categories
+    from blog.content.categories import suggestions
 
     with open_blog().read() as conn:
         found, sizes = categories.everything(conn, owner=True), categories.sizes(conn)
-        prefix = settings.load(conn).prefix
+        prefix, names = settings.load(conn).prefix, suggestions.names(conn)
     found.sort(key=lambda category: -sizes[category.id])
     if not as_json:
         show_table([(f"{sizes[c.id]:5}", c.name, ", ".join(c.key_words)) for c in found])
@@ -75,6 +76,7 @@ def categories(as_json: bool) -> None:
                 "named_by": category.named_by,
                 "size": sizes[category.id],
                 "key_words": category.key_words,
+                "suggested_names": names[category.id],
             }
         )
 

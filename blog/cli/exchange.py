@@ -47,6 +47,7 @@ def import_(
     PATH is a WordPress, Ghost, Blogger or Kindred export, an RSS or Atom feed, JSON Lines, or
     Markdown or HTML: one file, a folder or a zip. Running it again adds only what is new.
     """
+    from blog.content.categories import records
     from blog.exchange.importing.importer import import_path
     from blog.exchange.record import Options
     from blog.exchange.report import NAMES_KEPT
@@ -69,6 +70,11 @@ def import_(
     if not (no_index or dry_run):
         with progress_bar() as progress:
             catch_up(db, progress)
+        with db.read() as conn:
+            if any(category.named_by == "engine" for category in records.everything(conn)):
+                say(
+                    "Review the names that the engine gave the categories at /admin/categories/names."
+                )
 
 
 @click.command()

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def pin(category: str, slugs: Sequence[str]) -> None:
     """Pin posts as examples of a category, which may be new."""
     from blog.content.categories import records as categories
-    from blog.content.categories import steering
+    from blog.content.categories import steering, suggestions
     from blog.indexer.command import catch_up
 
     db = open_blog()
@@ -29,7 +29,10 @@ def pin(category: str, slugs: Sequence[str]) -> None:
         catch_up(db, progress)
     with db.read() as conn:
         name, size = categories.by_id(conn, category_id).name, categories.sizes(conn)[category_id]
+        twin = suggestions.twins(conn).get(category_id)
     say(f"Pinned to “{name}”, which now holds {size:,}.")
+    if twin:
+        say(f"“{twin.name}” looks like the same subject. You can merge the two in the studio.")
 
 
 @click.command()

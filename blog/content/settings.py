@@ -150,7 +150,8 @@ def _paragraphs(limit: int) -> Parser:
 def _number(lowest: int, highest: int) -> Parser:
     def read(typed: str, key: str) -> int:
         if not (re.fullmatch(r"\s*[0-9]{1,9}\s*", typed) and lowest <= int(typed) <= highest):
-            raise Invalid(f"{key} must be a whole number from {lowest} to {highest}.", key)
+            wanted = f"a whole number from {lowest} to {highest}"
+            raise Invalid(f"The {text.spoken(key)} must be {wanted}.", key)
         return int(typed)
 
     return read
@@ -159,7 +160,7 @@ def _number(lowest: int, highest: int) -> Parser:
 def _switch(typed: str, key: str) -> bool:
     word = typed.strip().lower()
     if word not in ("true", "on", "yes", "1", "false", "off", "no", "0"):
-        raise Invalid(f"{key} must be true or false.", key)
+        raise Invalid(f"The setting “{text.spoken(key)}” must be true or false.", key)
     return word in ("true", "on", "yes", "1")
 
 

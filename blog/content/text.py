@@ -8,6 +8,14 @@ from blog.markup.characters import printable
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _BLANKS = re.compile("[ \t\r\n\x0b\x0c\x85\u2028\u2029]+")
+_SPOKEN = {
+    "tags": "tag",
+    "category_count": "number of categories",
+    "posts_per_page": "number of posts on a page",
+    "daily_backups": "number of daily backups",
+    "ignored_words": "list of words to ignore",
+    "custom_css": "custom CSS",
+}
 
 
 def line(value: str, field: str, limit: int, *, required: bool = False) -> str:
@@ -19,7 +27,7 @@ def paragraphs(value: str, field: str, limit: int, *, required: bool = False) ->
     """Printable text that keeps its line breaks."""
     tidy = printable(verbatim(value, field, limit)).strip()
     if required and not tidy:
-        raise Invalid(f"The {_spoken(field)} cannot be empty.", field)
+        raise Invalid(f"The {spoken(field)} cannot be empty.", field)
     return tidy
 
 
@@ -27,7 +35,7 @@ def verbatim(value: str, field: str, limit: int) -> str:
     """The text as given, but for lone surrogates, which UTF-8 cannot hold."""
     if len(value) > limit:
         raise TooLarge(
-            f"The {_spoken(field)} has {len(value):,} characters; the limit is {limit:,}.", field
+            f"The {spoken(field)} has {len(value):,} characters; the limit is {limit:,}.", field
         )
     return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
 
@@ -37,8 +45,9 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def _spoken(field: str) -> str:
-    return "tag" if field == "tags" else field.replace("_", " ")
+def spoken(field: str) -> str:
+    """What a message calls a field."""
+    return _SPOKEN.get(field, field.replace("_", " "))
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -48,6 +48,17 @@ name_suggestions = Table(
     Column("basis", JSON, nullable=False),  # what they were drawn from, to tell when they are stale
 )
 
+# What the engine did unasked, until the author has read it. No foreign keys: categories go.
+category_news = Table(
+    "category_news",
+    metadata,
+    Column("category_id", Integer, primary_key=True),
+    Column("old_name", Text),  # null if it was opened
+    Column("new_name", Text),  # null if it was closed
+    Column("other_id", Integer),  # where most of its posts came from, or went
+    Column("post_ids", JSON, nullable=False),  # of one that was closed
+)
+
 # How each fresh fit went. It goes with the decision that it followed, if that is undone.
 fit_records = Table(
     "fit_records",

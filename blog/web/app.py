@@ -20,6 +20,7 @@ from blog.web.files import Files, media
 from blog.web.guards import MEGABYTE, Throttle
 from blog.web.health import health
 from blog.web.reader import routes as reader
+from blog.web.repeats import Repeats
 from blog.web.theme import Theme
 from blog.web.visit import Services
 
@@ -53,5 +54,5 @@ def create_app(db: Database, cache_bytes: int = CACHE_BYTES) -> Front:
         lifespan=lifespan,
     )
     app.router.redirect_slashes = False  # Starlette would build the address from the Host header
-    app.state.services = Services(db, theme, Throttle())
+    app.state.services = Services(db, theme, Throttle(), Repeats(db))
     return Front(app, editions)

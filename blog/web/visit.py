@@ -16,6 +16,7 @@ from blog.markup.links import rebase
 from blog.store.database import Database
 from blog.web.caching.edition import Edition
 from blog.web.guards import Throttle
+from blog.web.repeats import Repeats
 from blog.web.theme import Theme
 
 _NO_FORM = FormData()
@@ -28,6 +29,7 @@ class Services:
     db: Database
     theme: Theme
     throttle: Throttle
+    repeats: Repeats
 
 
 class Visit:
@@ -37,6 +39,7 @@ class Visit:
         self.db = services.db
         self.theme = services.theme
         self.throttle = services.throttle
+        self.repeats = services.repeats
         self.edition: Edition = request.scope["edition"]
         self.settings = self.edition.settings
         self.path: str = request.scope["path"]  # decoded, and without the site's prefix

@@ -1,5 +1,16 @@
 // Small comforts for any admin form, switched on by data attributes.
 
+// The second click of a double click may land on whatever the first one put under the pointer.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("a[href], button:not([type=button])")) event.preventDefault();
+});
+
+// The server acts once on a form that it gets twice. This tells it that one from a fresh page is new.
+const PAGE = String(Math.random());
+document.addEventListener("formdata", ({ target, formData }) => {
+  if (target.getAttribute("method") === "post") formData.set("sent_from", PAGE);
+});
+
 // data-confirm on a button: ask before submitting.
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;

@@ -8,7 +8,8 @@ const RESTING_MILLISECONDS = 2000;
 // A part where the author has ticked or typed something waits until they are done.
 function inUse(part) {
   const typing = part.contains(document.activeElement) && document.activeElement.matches("input, select, textarea");
-  return typing || part.querySelector("input:checked") !== null;
+  const typed = [...part.querySelectorAll("input")].some((field) => field.value !== field.defaultValue);
+  return typing || typed || part.querySelector("input:checked") !== null;
 }
 
 // Takes the live parts from a fresh copy of the page, and says whether it could take them all.
@@ -17,7 +18,7 @@ async function update(response) {
   let complete = true;
   for (const part of document.querySelectorAll("[data-live]")) {
     const next = fresh.getElementById(part.id);
-    if (!next || next.isEqualNode(part)) continue;
+    if (!part.isConnected || !next || next.isEqualNode(part)) continue;
     if (inUse(part)) complete = false;
     else replace(part, next);
   }
@@ -67,6 +68,8 @@ document.addEventListener("submit", async (event) => {
   try {
     const response = await request(address, new URLSearchParams(new FormData(form, submitter)));
     form.reset();
+    // A field that has been sent is no longer in use.
+    if (form.contains(document.activeElement) && document.activeElement.matches("input")) submitter?.focus();
     form.dispatchEvent(new Event("change"));
     document.querySelector("main > .notice.good")?.remove();
     document.querySelector(".studio").classList.add("changed");

@@ -24,6 +24,7 @@ class Action(StrEnum):
     MOVE = auto()
     RELEASE = auto()
     REFUSE = auto()
+    ALLOW = auto()  # takes back a refusal
     EDIT = auto()
     MERGE = auto()
     DELETE = auto()
@@ -97,12 +98,14 @@ def standing(conn: Connection) -> Standing:
 
 
 def refusals(conn: Connection) -> dict[int, list[int]]:
-    """By category id, the posts that the author has ruled out of it and not put there since."""
+    """By category id, the posts that the author has ruled out of it and not let in since."""
     refusing = select(decisions.c.category_id).where(decisions.c.action == Action.REFUSE)
     refused: dict[int, set[int]] = defaultdict(set)
     for each in everything(
         conn,
-        decisions.c.action.in_([Action.REFUSE, Action.PIN, Action.MOVE, Action.MERGE]),
+        decisions.c.action.in_(
+            [Action.REFUSE, Action.ALLOW, Action.PIN, Action.MOVE, Action.MERGE]
+        ),
         decisions.c.category_id.in_(refusing.intersect(select(categories.c.id))),
     ):
         ids = refused[each.category_id or 0]

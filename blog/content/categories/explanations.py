@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
+from blog.content.categories import decisions
 from blog.content.categories import records as categories
+from blog.content.categories.decisions import Action
 from blog.content.categories.records import Category
 from blog.content.posts.reading import Post
 from blog.content.visibility import LISTED, VISIBLE
-from blog.store.category_tables import fits
+from blog.store import tables
+from blog.store.category_tables import fits, followers
 from blog.store.columns import among
 from blog.store.tables import posts
 
@@ -22,6 +25,28 @@ class Explanation(NamedTuple):
     runner_up: Category | None
     runner_up_fit: float | None
     doubtful: bool  # the runner-up comes close, or the fit is poor
+
+
+class History(NamedTuple):
+    """What the author's decisions had to do with where a post is."""
+
+    followed: bool  # the pins of its category drew it there
+    former: Category | None  # from this one
+    released: bool  # the last thing that the author did with it was to hand it back
+    refused: Sequence[Category]  # those that the author has ruled it out of
+
+
+def history(conn: Connection, post: Post) -> History:
+    today = {category.id: category for category in categories.everything(conn, owner=True)}
+    following = select(followers.c.former_id).where(categories.FOLLOWING, posts.c.id == post.id)
+    drawn = conn.execute(following).first()
+    made = tables.decisions.c
+    named = func.json_each(made.post_ids).table_valued("value")
+    about_it = select(made.action).where(select(named).where(named.c.value == post.id).exists())
+    last = conn.scalar(about_it.order_by(made.id.desc()).limit(1))
+    refused = [today[i] for i, ids in decisions.refusals(conn).items() if post.id in ids]
+    former = today.get(drawn.former_id) if drawn else None
+    return History(drawn is not None, former, last == Action.RELEASE, refused)
 
 
 def why(conn: Connection, post: Post) -> Explanation | None:
@@ -49,8 +74,20 @@ def usual_fit(conn: Connection, category_id: int) -> float:
     return conn.scalar(members.where(VISIBLE)) or 0.0
 
 
-def doubtful(conn: Connection, category_id: int, limit: int = DOUBTFUL_SHOWN) -> list[int]:
+def doubtful(
+    conn: Connection, category_id: int, limit: int = DOUBTFUL_SHOWN, offset: int = 0
+) -> list[int]:
     """The posts that the engine filed in the category and is least sure of, the closest first."""
+    unsure = select(fits.c.post_id).join(posts).where(*_doubtful_in(category_id))
+    closest_first = unsure.order_by(fits.c.fit - fits.c.runner_up_fit, fits.c.post_id)
+    return list(conn.scalars(closest_first.limit(limit).offset(offset)))
+
+
+def count_doubtful(conn: Connection, category_id: int) -> int:
+    unsure = select(func.count()).join_from(fits, posts).where(*_doubtful_in(category_id))
+    return conn.scalar(unsure) or 0
+
+
+def _doubtful_in(category_id: int) -> list[ColumnElement[bool]]:
     filed = posts.c.category_id == category_id, posts.c.placed_by == "engine"
-    unsure = select(fits.c.post_id).join(posts).where(*filed, fits.c.doubtful, VISIBLE)
-    return list(conn.scalars(unsure.order_by(fits.c.fit - fits.c.runner_up_fit).limit(limit)))
+    return [*filed, fits.c.doubtful, VISIBLE]

@@ -33,8 +33,8 @@ def decide(conn: Connection, action: Action, label: str) -> Iterator[dict[str, A
     yield subject
     if action in (Action.CREATE, Action.PIN, Action.MOVE, Action.MERGE, Action.DELETE):
         _keep_count_in_step(conn, before)
-    # These two take effect through the engine, so the snapshot may not show them.
-    if action in (Action.REFUSE, Action.RERUN) or undo.snapshot(conn) != before:
+    # These take effect through the engine, so the snapshot may not show them.
+    if action in (Action.REFUSE, Action.ALLOW, Action.RERUN) or undo.snapshot(conn) != before:
         newest_id = conn.scalar(select(func.max(posts.c.id))) or 0
         undo.keep(conn, Decision(action, label, now(), newest_id, **subject), before)
 
@@ -42,6 +42,15 @@ def decide(conn: Connection, action: Action, label: str) -> Iterator[dict[str, A
 def create(conn: Connection, name: str, description: str = "") -> int:
     with decide(conn, Action.CREATE, f"Create “{categories.tidy_name(name)}”"):
         return categories.create(conn, name, description=description)
+
+
+def reopen(conn: Connection, name: str, post_ids: Sequence[int]) -> int:
+    """Bring back a closed category as the author's own, with those of its posts that are free."""
+    with decide(conn, Action.CREATE, f"Bring back “{name}”"):
+        category_id = categories.create(conn, name)
+        free = _ids(conn, among(posts.c.id, post_ids), ~_BY_HAND, posts.c.kind == "post")
+        categories.place(conn, free, category_id, "engine")
+    return category_id
 
 
 def pin(conn: Connection, category: int | str, post_ids: Sequence[int]) -> int:
@@ -55,7 +64,7 @@ def move(conn: Connection, category: int | str, post_ids: Sequence[int]) -> int:
 
 
 def refuse(conn: Connection, category_id: int, post_ids: Sequence[int]) -> None:
-    """Rule the posts out of a category, until the author pins or moves them into it."""
+    """Rule the posts out of a category, until the author allows, pins or moves them into it."""
     name = categories.by_id(conn, category_id).name
     _check_posts(conn, post_ids)
     inside = posts.c.category_id == category_id
@@ -66,6 +75,15 @@ def refuse(conn: Connection, category_id: int, post_ids: Sequence[int]) -> None:
         ) as subject:
             subject.update(category_id=category_id, post_ids=new)
             categories.place(conn, _ids(conn, among(posts.c.id, new), inside), None, "engine")
+
+
+def allow(conn: Connection, category_id: int, post_ids: Sequence[int]) -> None:
+    """Take back a refusal, so that the engine may file the posts in the category again."""
+    name = categories.by_id(conn, category_id).name
+    if refused := sorted(set(post_ids) & set(decisions.refusals(conn).get(category_id, ()))):
+        label = f"Stop keeping {counted(len(refused), 'post')} out of “{name}”"
+        with decide(conn, Action.ALLOW, label) as subject:
+            subject.update(category_id=category_id, post_ids=refused)
 
 
 def release(conn: Connection, post_ids: Sequence[int]) -> None:
@@ -94,11 +112,22 @@ def edit(
     conn: Connection, category_id: int, name: str | None = None, description: str | None = None
 ) -> None:
     """Rename it, describe it, or both."""
-    with decide(conn, Action.EDIT, f"Edit “{categories.by_id(conn, category_id).name}”"):
+    old = categories.by_id(conn, category_id).name
+    new = old if name is None else categories.tidy_name(name)
+    kept = f"Keep the name “{old}”" if description is None else f"Edit “{old}”"
+    with decide(conn, Action.EDIT, kept if new == old else f"Rename “{old}” to “{new}”"):
         if name is not None:
             categories.rename(conn, category_id, name)
         if description is not None:
             categories.describe(conn, category_id, description)
+
+
+def keep_names(conn: Connection, category_ids: Sequence[int]) -> None:
+    """Accept the names that these categories have, which makes them the author's own."""
+    chosen = [c for c in categories.everything(conn, owner=True) if c.id in category_ids]
+    with decide(conn, Action.EDIT, f"Keep {counted(len(chosen), 'name')}"):
+        for category in chosen:
+            categories.rename(conn, category.id, category.name)
 
 
 def merge(conn: Connection, category_id: int, into_id: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, tuple_
 
@@ -18,6 +18,8 @@ from blog.store.tables import LISTED_AT, post_tags, posts
 
 # A post's place in a list: its date, then its id. A list resumed from one never repeats or skips.
 Position = tuple[datetime, int]
+Filed = Literal["by_author", "nowhere"]
+_FILED = {"by_author": posts.c.placed_by != "engine", "nowhere": posts.c.category_id.is_(None)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,7 @@ class Selection:
     owner: bool = False
     trashed: bool = False
     status: Status | None = None
+    filed: Filed | None = None
     kind: Kind | None = "post"
     category_id: int | None = None
     placed_by: PlacedBy | None = None
@@ -36,7 +39,7 @@ class Selection:
     until: datetime | None = None  # exclusive
 
 
-_FILTERS = tuple(field.name for field in fields(Selection))[3:]
+_FILTERS = tuple(field.name for field in fields(Selection))[4:]
 
 
 def position(post: Post) -> Position:
@@ -66,7 +69,7 @@ def ids(
     values = _values(selection)
     if after:
         values["after"], values["after_id"] = after
-    query = _ordered(selection.owner, selection.trashed, selection.status, frozenset(values))
+    query = _ordered(_scope(selection), frozenset(values))
     return [row[0] for row in query.rows(conn, **values, limit=limit, offset=offset)]
 
 
@@ -76,7 +79,12 @@ def count(conn: Connection, selection: Selection) -> int:
 
 def conditions(selection: Selection) -> list[ColumnElement[bool]]:
     """The selection as conditions on `posts`, for a query that orders them some other way."""
-    return _conditions(selection.owner, selection.trashed, selection.status, _values(selection))
+    return _conditions(selection, _values(selection))
+
+
+def _scope(selection: Selection) -> Selection:
+    """The part of a selection that shapes its statement. The rest are parameters."""
+    return Selection(selection.owner, selection.trashed, selection.status, selection.filed)
 
 
 def _values(selection: Selection) -> dict[str, Any]:
@@ -89,24 +97,23 @@ def _date(owner: bool) -> ColumnElement[datetime]:
 
 
 @cache  # building a statement costs more than running it
-def _ordered(owner: bool, trashed: bool, status: Status | None, filters: frozenset[str]) -> Direct:
+def _ordered(scope: Selection, filters: frozenset[str]) -> Direct:
     return Direct(
         select(posts.c.id)
-        .where(*_conditions(owner, trashed, status, dict.fromkeys(filters)))
-        .order_by(_date(owner).desc(), posts.c.id.desc())
+        .where(*_conditions(scope, dict.fromkeys(filters)))
+        .order_by(_date(scope.owner).desc(), posts.c.id.desc())
         .limit(bindparam("limit"))
         .offset(bindparam("offset"))
     )
 
 
-def _conditions(
-    owner: bool, trashed: bool, status: Status | None, filters: Mapping[str, Any]
-) -> list[ColumnElement[bool]]:
+def _conditions(scope: Selection, filters: Mapping[str, Any]) -> list[ColumnElement[bool]]:
     # SQLite bounds its index scan by the first limit on the date, so the tightest comes first.
     names = [name for name in ("after", *_FILTERS) if name in filters]
-    found = [_condition(name, filters[name], _date(owner)) for name in names]
-    found.append((TRASHED if trashed else KEPT) if owner else VISIBLE)
-    return [*found, WITH_STATUS[status]] if status else found
+    found = [_condition(name, filters[name], _date(scope.owner)) for name in names]
+    found.append((TRASHED if scope.trashed else KEPT) if scope.owner else VISIBLE)
+    found += [_FILED[scope.filed]] if scope.filed else []
+    return [*found, WITH_STATUS[scope.status]] if scope.status else found
 
 
 def _condition(name: str, value: Any, date: ColumnElement[datetime]) -> ColumnElement[bool]:

@@ -15,7 +15,9 @@ from blog.analysis.clustering.matching import heir
 from blog.analysis.clustering.partition import NOWHERE
 from blog.analysis.naming.summary import Summary
 from blog.analysis.sparse import Indices, Mask
+from blog.content.categories import news
 from blog.content.categories import records as categories
+from blog.indexer.categories import state
 from blog.indexer.categories.filing import Filing
 from blog.store import bulk
 from blog.store.category_tables import category_summaries, fits, followers
@@ -37,7 +39,10 @@ Ids = Sequence[int | None]
 
 
 def rearrange(conn: Connection, filing: Filing, labels: Indices, names: Mapping[int, str]) -> Ids:
-    """Creates, renames and removes the engine's categories, and moves its posts to `labels`."""
+    """Creates, renames and removes the engine's categories, and moves its posts to `labels`.
+
+    That is news for the author, unless they asked for it or it is the blog's first fit.
+    """
     known = len(filing.categories)
     ids: list[int | None] = [category.id for category in filing.categories]
     ids += [None] * (max(known, labels.max(initial=NOWHERE) + 1) - known + 1)
@@ -45,8 +50,20 @@ def rearrange(conn: Connection, filing: Filing, labels: Indices, names: Mapping[
     for label, category_id in zip(names, named, strict=True):
         ids[label] = category_id
     move(conn, filing, labels, ids)
+    events = [
+        news.Event(category_id, filing.categories[label].name, names[label])
+        if label < known
+        else news.Event(category_id, None, names[label], ids[heir(labels, filing.labels, label)])
+        for label, category_id in zip(names, named, strict=True)
+    ]
     for label, successor in emptied(filing, labels).items():
-        categories.remove(conn, filing.categories[label].id, ids[successor])
+        closed = filing.categories[label]
+        categories.remove(conn, closed.id, ids[successor])
+        if members := filing.ids(np.flatnonzero(filing.labels == label)):
+            events.append(news.Event(closed.id, closed.name, None, ids[successor], members))
+    begun = events and (filing.labels[filing.placed.free] != NOWHERE).any()
+    if begun and not news.was_asked_for(conn, state.current(conn, filing).handled[-1]):
+        news.record(conn, events)
     return ids
 
 

@@ -1,6 +1,7 @@
 """Routes for the owner alone. Every admin route but setup, login and logout is made here."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -12,6 +13,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from blog.content.accounts import accounts
+from blog.content.categories import news
 from blog.content.posts import comments
 from blog.errors import BlogError, Conflict, Invalid, Throttled
 from blog.indexer.status import status
@@ -31,11 +33,11 @@ class AdminVisit(Visit):
     refusal: BlogError | None = None  # why the form that was sent is being shown again
 
     def render(self, template: str, status_code: int = 200, **context: Any) -> HTMLResponse:
-        """Render an admin page, with its notice or refusal, waiting comments and index status."""
+        """Render an admin page, with its notice or refusal, what is waiting and index status."""
         notice = unquote(self.request.cookies.get(NOTICE_COOKIE, ""))
         with self.db.read() as conn:
-            waiting = comments.count(conn, "held")
-        frame = {"notice": notice, "error": self.refusal, "waiting": waiting}
+            waiting, unread = comments.count(conn, "held"), news.unread(conn)
+        frame = {"notice": notice, "error": self.refusal, "waiting": waiting, "news": unread}
         status_code = status_of(self.refusal) if self.refusal else status_code
         response = super().render(template, status_code, index=status(self.db), **frame | context)
         if notice:
@@ -93,10 +95,12 @@ def action(
     form: View | None = None,
     max_bytes: int = MAX_FORM_BYTES,
     max_files: int = 0,
+    repeatable: bool = False,
 ) -> Route:
     """A POST of a form, under /admin. The handler runs in a thread, and opens its own write.
 
-    If it refuses what was typed, the page `form` is shown again with the reason.
+    If it refuses what was typed, the page `form` is shown again with the reason. A form that
+    is sent twice is acted on once, unless it is `repeatable`: doing it again changes nothing.
     """
 
     def attempt(visit: AdminVisit) -> Response:
@@ -112,15 +116,22 @@ def action(
     async def endpoint(request: Request) -> Response:
         visit = AdminVisit(request)
         check_same_origin(request, visit.origin)
+        sender = f"{request.cookies.get(SESSION_COOKIE)} {visit.here}"
         if not visit.logged_in():
             if max_files or wants_json(request):
                 raise HTTPException(401, _LOGGED_OUT)
-            # The login ran out while the owner was typing: hand the form back to be sent again.
             visit.form = await read_form(request, max_bytes)
+            # The form itself may have ended the login, by changing the password.
+            if answer := await run_in_threadpool(visit.repeats.recall, sender, visit.form):
+                return answer
+            # The login ran out while the owner was typing: hand the form back to be sent again.
             return Visit.render(visit, "admin/resend.html", 401)
         visit.form = await read_form(request, max_bytes, max_files)
         try:
-            return await run_in_threadpool(attempt, visit)
+            act = partial(attempt, visit)
+            if repeatable:
+                return await run_in_threadpool(act)
+            return await run_in_threadpool(visit.repeats.once, sender, visit.form, act)
         finally:
             await visit.form.close()
 

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
+from functools import partial
 from zoneinfo import available_timezones
 
 from starlette.concurrency import run_in_threadpool
@@ -36,6 +37,10 @@ def setup(visit: AdminVisit) -> Response:
             raise HTTPException(403, "Open the setup link that `blog serve` printed as it started.")
     if visit.request.method != "POST":
         return _screen(visit, "setup")
+    return visit.repeats.once(key, visit.form, partial(_set_up, visit, key))
+
+
+def _set_up(visit: AdminVisit, key: str) -> Response:
     site = {"title": visit.field("title")}
     if visit.field("timezone") in available_timezones() and visit.settings.timezone == "UTC":
         site["timezone"] = visit.field("timezone")  # as the browser reports it

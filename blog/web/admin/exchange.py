@@ -93,5 +93,5 @@ ROUTES = [
     action("/import", upload, max_bytes=uploads.MAX_BYTES + MEGABYTE, max_files=1),
     page("/import/{id:int}", import_report),
     action("/import/{id:int}", go_ahead),
-    action("/export", download),
+    action("/export", download, repeatable=True),
 ]

@@ -11,7 +11,7 @@ from blog.content.categories import records as categories
 from blog.content.categories import steering
 from blog.content.posts import autosaves, reading, selection, writing
 from blog.content.posts.reading import Post
-from blog.content.posts.selection import Selection
+from blog.content.posts.selection import Filed, Selection
 from blog.content.search import queries, ranking
 from blog.content.text import counted
 from blog.errors import Invalid
@@ -29,6 +29,8 @@ VIEWS = {
     "pages": Selection(owner=True, kind="page"),
     "trash": Selection(owner=True, kind=None, trashed=True),
 }
+# The category filter offers these before the categories themselves.
+FILED: dict[Filed, str] = {"by_author": "Filed by you", "nowhere": "Without a category"}
 _CHANGES: dict[str, tuple[Callable[[Connection, Sequence[int]], None], str]] = {
     "publish": (partial(writing.set_published, published=True), "Published {}."),
     "unpublish": (partial(writing.set_published, published=False), "Moved {} back to drafts."),
@@ -41,14 +43,17 @@ _CHANGES: dict[str, tuple[Callable[[Connection, Sequence[int]], None], str]] = {
 def post_list(visit: AdminVisit, conn: Connection) -> Response:
     view = visit.query["view"] if visit.query.get("view") in VIEWS else "all"
     words, category = visit.query.get("q", "").strip(), visit.query.get("category", "")
-    chosen = replace(VIEWS[view], category_id=number(category) if category else None)
+    filed = next((name for name in FILED if name == category), None)
+    category_id = number(category) if category and not filed else None
+    chosen = replace(VIEWS[view], category_id=category_id, filed=filed)
     offset = (visit.page_number() - 1) * PAGE_SIZE
     found = matching(visit, conn, chosen, PAGE_SIZE + 1, offset)
     return visit.render(
         "admin/posts.html",
         view=view,
         words=words,
-        category_id=chosen.category_id,
+        filter=filed or category_id,
+        filed=FILED,
         posts=found[:PAGE_SIZE],
         has_more=len(found) > PAGE_SIZE,
         counts=visit.edition.memo("admin counts", partial(_counts, conn)),

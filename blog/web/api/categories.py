@@ -5,7 +5,7 @@ from typing import Annotated
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
-from blog.content.categories import explanations, steering
+from blog.content.categories import explanations, steering, suggestions
 from blog.content.categories import records as categories
 from blog.content.categories.records import PlacedBy
 from blog.content.posts import reading
@@ -48,6 +48,9 @@ class Placement(TypedDict):
     words: Annotated[list[str], about("Those that tie it there, the strongest first.")]
     runner_up: CategoryLink | None
     runner_up_fit: float | None
+    followed_pins: Annotated[bool, about("The pins of its category drew it there.")]
+    refused: Annotated[list[CategoryLink], about("Those that the author has ruled it out of.")]
+    choices: Annotated[list[CategoryLink], about("If it has no category, the nearest ones.")]
 
 
 def list_categories(call: Call, conn: Connection) -> List[CategoryCard]:
@@ -55,8 +58,8 @@ def list_categories(call: Call, conn: Connection) -> List[CategoryCard]:
 
     By name. With a token the list includes those that have no published post.
     """
-    found, sizes = categories.everything(conn, owner=call.owner), categories.sizes(conn)
-    return paging.whole([category_shapes.card(call, c, sizes[c.id]) for c in found])
+    found = categories.everything(conn, owner=call.owner)
+    return paging.whole(category_shapes.cards(call, conn, found))
 
 
 def create_category(call: Call, conn: Connection, body: NewCategory) -> Category:
@@ -78,7 +81,7 @@ def read_category(call: Call, conn: Connection, slug: str) -> Category:
 def update_category(call: Call, conn: Connection, slug: str, body: CategoryChanges) -> Category:
     """Rename or describe a category.
 
-    The slug follows the name, and the old one redirects.
+    The slug follows the name, and the old one redirects. Sending the name that it has accepts it.
     """
     category_id = _unchanged(call, conn, slug)
     if changes := body.given():
@@ -156,7 +159,8 @@ def unpin_post(call: Call, conn: Connection, slug: str, post_slug: str) -> None:
 def explain_placement(call: Call, conn: Connection, slug: str) -> Placement:
     """Say why a post is in its category, and which came second."""
     post = find.post(call, conn, slug)
-    why = explanations.why(conn, post)
+    why, history = explanations.why(conn, post), explanations.history(conn, post)
+    choices = suggestions.choices(conn, [post]).get(post.id, ())
     return {
         "category": category_shapes.link(call, post.category) if post.category else None,
         "placed_by": post.placed_by,
@@ -164,6 +168,9 @@ def explain_placement(call: Call, conn: Connection, slug: str) -> Placement:
         "words": list(why.words) if why else [],
         "runner_up": category_shapes.link(call, why.runner_up) if why and why.runner_up else None,
         "runner_up_fit": why.runner_up_fit if why else None,
+        "followed_pins": history.followed,
+        "refused": [category_shapes.link(call, category) for category in history.refused],
+        "choices": [category_shapes.link(call, category) for category in choices],
     }
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, NotRequired
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
-from blog.content.categories import explanations
+from blog.content.categories import explanations, suggestions
 from blog.content.categories import records as categories
 from blog.content.posts import reading
 from blog.web.api import post_shapes
@@ -29,6 +29,9 @@ class CategoryCard(CategoryLink):
         Annotated[categories.NamedBy, about("With a token. The engine leaves the author's alone.")]
     ]
     mixed: NotRequired[Annotated[bool, about("With a token. It seems to hold several subjects.")]]
+    suggested_names: NotRequired[
+        Annotated[list[str], about("With a token. Other names for it, best first.")]
+    ]
 
 
 class Category(CategoryCard):
@@ -41,7 +44,12 @@ def link(call: Call, category: categories.Category | reading.CategoryLink) -> Ca
     return {"slug": category.slug, "name": category.name, "url": call.site + category.path}
 
 
-def card(call: Call, category: categories.Category, size: int) -> CategoryCard:
+def cards(call: Call, conn: Connection, found: Sequence[categories.Category]) -> list[CategoryCard]:
+    sizes, names = categories.sizes(conn), suggestions.names(conn) if call.owner else {}
+    return [_card(call, c, sizes[c.id], names.get(c.id, [])) for c in found]
+
+
+def _card(call: Call, category: categories.Category, size: int, names: list[str]) -> CategoryCard:
     shown: CategoryCard = {
         "slug": category.slug,
         "name": category.name,
@@ -53,6 +61,7 @@ def card(call: Call, category: categories.Category, size: int) -> CategoryCard:
     if call.owner:
         shown["named_by"] = category.named_by
         shown["mixed"] = category.mixed
+        shown["suggested_names"] = names
     return shown
 
 
@@ -65,7 +74,7 @@ def full(call: Call, conn: Connection, category_id: int) -> Category:
         return [post_shapes.link(call, p) for p in reading.still_in(conn, category.id, post_ids)]
 
     return {
-        **card(call, category, categories.sizes(conn)[category.id]),
+        **cards(call, conn, [category])[0],
         "typical": members(category.typical),
         "neighbours": [link(call, others[i]) for i in category.neighbours if i in others],
         "doubtful": members(explanations.doubtful(conn, category.id) if call.owner else ()),

@@ -55,7 +55,7 @@ def read_map(call: Call, conn: Connection) -> Map:
             }
             for point in drawn.points
         ],
-        "categories": [category_shapes.card(call, r.category, r.size) for r in drawn.regions],
+        "categories": category_shapes.cards(call, conn, [r.category for r in drawn.regions]),
         "posts": drawn.posts,
     }
 

@@ -11,7 +11,7 @@ from blog.content.categories import steering
 from blog.content.posts import reading, selection, tags, writing
 from blog.content.posts.manuscript import Manuscript
 from blog.content.posts.reading import Kind
-from blog.content.posts.selection import Selection
+from blog.content.posts.selection import Filed, Selection
 from blog.content.visibility import Status
 from blog.errors import Invalid, NotFound
 from blog.web.api import post_shapes
@@ -29,6 +29,10 @@ class PostQuery(Paged):
     category: Annotated[str | None, about("A category's slug or name.")] = None
     tag: Annotated[str | None, about("A tag's slug or name.")] = None
     status: Annotated[Status | None, about("Without a token, only published finds any.")] = None
+    filed: Annotated[
+        Filed | None,
+        about("Those with no category, or with a token those that the author pinned or moved."),
+    ] = None
     kind: Kind = "post"
     since: Annotated[Time | None, about("From this date or time on.")] = None
     until: Annotated[Time | None, about("Before this date or time.")] = None
@@ -50,9 +54,12 @@ def list_posts(call: Call, conn: Connection, query: PostQuery) -> List[ListedPos
 
     Newest first. With a token the list includes drafts and scheduled and private posts.
     """
+    if query.filed == "by_author" and not call.owner:
+        return paging.whole([])
     chosen = Selection(
         owner=call.owner,
         status=query.status,
+        filed=query.filed,
         kind=query.kind,
         since=call.zoned(query.since),
         until=call.zoned(query.until),

@@ -11,6 +11,7 @@ from blog.web.api import (
     media,
     organising,
     posts,
+    suggestions,
 )
 from blog.web.api.core.operation import Operation as Op
 from blog.web.guards import MEGABYTE
@@ -68,6 +69,16 @@ SECTIONS: dict[str, list[Op]] = {
         Op("POST", "/categories/{slug}/split", organising.split_category, status=202),
         Op("POST", "/categories/{slug}/release", categories.release_category, conditional=True),
         Op("GET", "/posts/{slug}/placement", categories.explain_placement, "read"),
+    ],
+    "Suggestions and news": [
+        Op("GET", "/categories/{slug}/suggestions", suggestions.read_suggestions, "read"),
+        Op("GET", "/categories/{slug}/doubtful", suggestions.list_close_calls, "read"),
+        Op("GET", "/categories/{slug}/refusals", suggestions.list_refusals, "read"),
+        Op("PUT", "/categories/{slug}/refusals/{post_slug}", suggestions.refuse_post),
+        Op("DELETE", "/categories/{slug}/refusals/{post_slug}", suggestions.allow_post),
+        Op("GET", "/category-news", suggestions.list_news, "read"),
+        Op("POST", "/category-news/{id}/keep", suggestions.keep_old_category),
+        Op("DELETE", "/category-news/{id}", suggestions.dismiss_news),
     ],
     "Map and hierarchy": [
         Op("GET", "/map", maps.read_map, "anyone", slow=True),

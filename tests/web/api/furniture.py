@@ -4,7 +4,7 @@ import io
 
 from PIL import Image
 
-from blog.content.categories import proposals, steering
+from blog.content.categories import news, proposals, steering
 from blog.content.media import library
 from blog.content.posts import comments, previews, reading, writing
 from blog.content.posts.manuscript import Manuscript
@@ -12,6 +12,7 @@ from blog.exchange.demo import add_samples
 from blog.indexer.command import catch_up, run_job
 
 POST, OTHER = "sqlite-wal-mode", "database-is-locked"
+CLOSED = 1000  # the id of a category that the engine has closed
 SEEDS = {"Databases": [POST, OTHER], "Bread": ["steam-and-crust", "bakers-percentages"]}
 
 
@@ -31,14 +32,22 @@ def furnish(db):
         previews.share(conn, post.id)
         comment = comments.add(conn, post.id, comments.Message("A reader", "Thanks!"), "approved")
         for name, slugs in SEEDS.items():
-            steering.pin(conn, name, [reading.by_slug(conn, slug).id for slug in slugs])
+            pinned = steering.pin(conn, name, [reading.by_slug(conn, slug).id for slug in slugs])
     writing.edit(db, post.id, {"title": "SQLite and its write-ahead log"})
     catch_up(db)
     with db.write() as conn:
         proposal = proposals.queue(conn, 6)
+        news.record(conn, [news.Event(CLOSED, "Pasta", None, pinned)])
     run_job(db, "draw")
     file = library.add(db, picture(), "red.png").item.id
-    return {"posts": 1, "trash": trashed.id, "comments": comment, "media": file, "jobs": proposal}
+    return {
+        "posts": 1,
+        "trash": trashed.id,
+        "comments": comment,
+        "media": file,
+        "jobs": proposal,
+        "category-news": CLOSED,
+    }
 
 
 def path_values(path, ids):

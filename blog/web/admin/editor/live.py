@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from blog.content import settings
+from blog.content.categories import records as categories
 from blog.content.media import library
 from blog.content.posts import related
 from blog.content.posts.selection import Selection
@@ -18,6 +19,8 @@ from blog.web.admin.editor.state import EditorState
 from blog.web.admin.post_list import matching
 
 POSTS_OFFERED = 6
+# A shorter draft is not said to fit no category: it has hardly begun.
+WORDS_TO_JUDGE = 30
 
 
 def autosave(visit: AdminVisit) -> Response:
@@ -37,9 +40,12 @@ def suggestions(visit: AdminVisit) -> Response:
     analysis = _analysis(visit, editing, rendered)
     with visit.db.read() as conn:
         found = related.from_entries(conn, analysis.related) if analysis else []
+        fits_nowhere = rendered.words >= WORDS_TO_JUDGE and bool(categories.everything(conn))
     filed = editing.post and editing.post.category
     context = {"text": rendered, "analysis": analysis, "related": found, "filed": filed}
-    return HTMLResponse(visit.fill("admin/editor/suggestions.html", **context))
+    return HTMLResponse(
+        visit.fill("admin/editor/suggestions.html", fits_nowhere=fits_nowhere, **context)
+    )
 
 
 def find_posts(visit: AdminVisit, conn: Connection) -> Response:
@@ -71,7 +77,7 @@ def _analysis(visit: AdminVisit, editing: EditorState, text: Rendered) -> Analys
 ROUTES = [
     page("/posts/find", find_posts),
     *(
-        action(f"{path}/{handler.__name__}", handler)
+        action(f"{path}/{handler.__name__}", handler, repeatable=True)
         for path in ("/posts/new", "/posts/{id:int}")
         for handler in (autosave, preview, suggestions)
     ),

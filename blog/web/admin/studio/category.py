@@ -5,14 +5,14 @@ from typing import Any
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content.categories import explanations, maps, proposals, steering
+from blog.content.categories import explanations, maps, proposals, steering, suggestions
 from blog.content.categories import records as categories
 from blog.content.posts import reading, selection
 from blog.content.posts.selection import Selection
 from blog.content.search import queries, ranking
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio import frame
-from blog.web.admin.studio.frame import CATEGORY, HOME, PAGE_SIZE
+from blog.web.admin.studio.frame import CATEGORY, HOME, PAGE_SIZE, page_start, paged
 from blog.web.charts import dendrogram
 from blog.web.charts import map as map_chart
 from blog.web.visit import number
@@ -37,7 +37,11 @@ def category_glance(visit: AdminVisit, conn: Connection) -> Response:
         pinned=pinned[:PINNED_SHOWN],
         more_pinned=len(pinned) > PINNED_SHOWN,
         typical=reading.still_in(conn, category.id, category.typical),
+        asked=suggestions.questions(conn, category.id),
+        refusals=len(suggestions.refused(conn, category.id)),
+        twin=suggestions.twins(conn).get(category.id),
         doubtful=doubtful,
+        close_calls=explanations.count_doubtful(conn, category.id),
         reasons=explanations.of_posts(conn, doubtful),
         chart=map_chart.chart(maps.read(conn), category.id, CATEGORY),
     )
@@ -48,10 +52,20 @@ def category_members(visit: AdminVisit, conn: Connection) -> Response:
     chosen = Selection(
         owner=seeds_only, category_id=visit.params["id"], placed_by="seed" if seeds_only else None
     )
-    offset = (visit.page_number() - 1) * PAGE_SIZE
-    posts = selection.newest(conn, chosen, PAGE_SIZE + 1, offset=offset)
-    shown, has_more = posts[:PAGE_SIZE], len(posts) > PAGE_SIZE
-    return _render(visit, conn, "members", posts=shown, has_more=has_more, seeds_only=seeds_only)
+    posts = selection.newest(conn, chosen, PAGE_SIZE + 1, offset=page_start(visit))
+    return _render(visit, conn, "members", seeds_only=seeds_only, **paged(posts))
+
+
+def close_calls(visit: AdminVisit, conn: Connection) -> Response:
+    found = explanations.doubtful(conn, visit.params["id"], PAGE_SIZE + 1, page_start(visit))
+    posts = reading.by_ids(conn, found)
+    reasons = explanations.of_posts(conn, posts)
+    return _render(visit, conn, "doubtful", reasons=reasons, **paged(posts))
+
+
+def refusals(visit: AdminVisit, conn: Connection) -> Response:
+    found = suggestions.refused(conn, visit.params["id"])[page_start(visit) :][: PAGE_SIZE + 1]
+    return _render(visit, conn, "refusals", **paged(reading.by_ids(conn, found, owner=True)))
 
 
 def post_tree(visit: AdminVisit, conn: Connection) -> Response:
@@ -63,7 +77,8 @@ def post_tree(visit: AdminVisit, conn: Connection) -> Response:
 
 def category_form(visit: AdminVisit, conn: Connection) -> Response:
     free = selection.count(conn, Selection(category_id=visit.params["id"], placed_by="engine"))
-    return _render(visit, conn, "edit", free=free, most_parts=proposals.MAX_PARTS)
+    names = suggestions.names(conn).get(visit.params["id"])
+    return _render(visit, conn, "edit", free=free, suggested=names, most_parts=proposals.MAX_PARTS)
 
 
 def edit_category(visit: AdminVisit) -> Response:
@@ -104,6 +119,8 @@ def _render(visit: AdminVisit, conn: Connection, name: str, **context: Any) -> R
 ROUTES = [
     page("/categories/{id:int}", category_glance),
     page("/categories/{id:int}/posts", category_members),
+    page("/categories/{id:int}/doubtful", close_calls),
+    page("/categories/{id:int}/refusals", refusals),
     page("/categories/{id:int}/tree", post_tree),
     page("/categories/{id:int}/edit", category_form),
     action("/categories/{id:int}/edit", edit_category, form=category_form),

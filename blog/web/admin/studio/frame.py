@@ -1,5 +1,6 @@
 """What every studio page shares: what the engine is doing, the last step, and Undo."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from blog.content.categories import maps, undo
 from blog.content.categories import records as categories
 from blog.content.jobs import JobKind
 from blog.content.posts import reading
+from blog.content.posts.reading import Post
 from blog.web.admin.access import AdminVisit, action, page
 
 HOME = "/admin/categories"
@@ -42,6 +44,15 @@ def render(visit: AdminVisit, conn: Connection, name: str, **context: Any) -> Re
     )
 
 
+def page_start(visit: AdminVisit) -> int:
+    return (visit.page_number() - 1) * PAGE_SIZE
+
+
+def paged(found: Sequence[Post]) -> dict[str, Any]:
+    """A list's context, from up to one post more than a page holds."""
+    return {"posts": found[:PAGE_SIZE], "has_more": len(found) > PAGE_SIZE}
+
+
 def back(visit: AdminVisit, notice: str = "") -> Response:
     return visit.done(visit.field("back") or HOME, notice)
 
@@ -52,9 +63,8 @@ def activity(visit: AdminVisit, conn: Connection) -> Response:
 
 def recent_moves(visit: AdminVisit, conn: Connection) -> Response:
     former = _moved(visit, conn, undo.last(conn))
-    end = visit.page_number() * PAGE_SIZE
-    posts = reading.by_ids(conn, sorted(former)[end - PAGE_SIZE : end], owner=True)
-    return render(visit, conn, "moves", posts=posts, former=former, has_more=len(former) > end)
+    posts = reading.by_ids(conn, sorted(former)[page_start(visit) :][: PAGE_SIZE + 1], owner=True)
+    return render(visit, conn, "moves", former=former, **paged(posts))
 
 
 def undo_last(visit: AdminVisit) -> Response:

@@ -4,9 +4,12 @@ from sqlalchemy import Connection
 from starlette.responses import Response
 
 from blog.content import settings
-from blog.content.categories import maps, steering
+from blog.content.categories import maps, news, steering, suggestions
 from blog.content.categories import records as categories
+from blog.content.posts import selection
+from blog.content.posts.selection import Selection
 from blog.content.text import counted
+from blog.errors import Invalid
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.studio.frame import CATEGORY, HOME, back, render
 from blog.web.charts import dendrogram
@@ -15,7 +18,27 @@ from blog.web.charts import map as map_chart
 
 def overview(visit: AdminVisit, conn: Connection) -> Response:
     chart = map_chart.chart(maps.read(conn), category_path=CATEGORY)
-    return render(visit, conn, "overview", entries=categories.entries(conn), chart=chart)
+    return render(
+        visit,
+        conn,
+        "overview",
+        entries=categories.entries(conn),
+        twins=suggestions.twins(conn),
+        unfiled=selection.count(conn, Selection(filed="nowhere")),
+        chart=chart,
+    )
+
+
+def keep_old_category(visit: AdminVisit) -> Response:
+    with visit.db.write() as conn:
+        news.keep(conn, visit.params["id"])
+    return visit.done(HOME)
+
+
+def dismiss_news(visit: AdminVisit) -> Response:
+    with visit.db.write(public=False) as conn:
+        news.dismiss(conn, visit.ids("category"))
+    return visit.done(HOME)
 
 
 def create_category(visit: AdminVisit) -> Response:
@@ -36,14 +59,22 @@ def category_tree(visit: AdminVisit, conn: Connection) -> Response:
     return render(visit, conn, "tree", chart=dendrogram.chart(tree.replaced(leaves)))
 
 
-def engine_settings(visit: AdminVisit, conn: Connection) -> Response:
-    return render(visit, conn, "settings", most=settings.MAX_CATEGORIES)
+def engine_settings(visit: AdminVisit, conn: Connection, at_stake: int = 0) -> Response:
+    """`at_stake` is how many posts would lose their category, if the author must be asked first."""
+    return render(visit, conn, "settings", most=settings.MAX_CATEGORIES, at_stake=at_stake)
 
 
 def change_engine_settings(visit: AdminVisit) -> Response:
     mode = visit.field("mode")
+    if mode == "fixed" and not visit.field("category_count").strip():
+        raise Invalid("Type how many categories you want.", "category_count")
+    if mode == "mine" and not visit.field("confirmed"):
+        with visit.db.read() as conn:
+            filed = sum(categories.sizes(conn).values())
+            if filed and not categories.authors_own(conn):
+                return engine_settings(visit, conn, filed)
     typed = {
-        "category_count": (visit.field("category_count") or "0") if mode == "fixed" else "auto",
+        "category_count": visit.field("category_count") if mode == "fixed" else "auto",
         "only_my_categories": str(mode == "mine"),
         "ignored_words": visit.field("ignored_words"),
     }
@@ -61,6 +92,8 @@ def ignore_word(visit: AdminVisit) -> Response:
 ROUTES = [
     page("/categories", overview),
     action("/categories", create_category, form=overview),
+    action("/categories/news", dismiss_news),
+    action("/categories/news/{id:int}", keep_old_category, form=overview),
     page("/categories/tree", category_tree),
     page("/categories/settings", engine_settings),
     action("/categories/settings", change_engine_settings, form=engine_settings),

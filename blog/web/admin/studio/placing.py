@@ -1,17 +1,25 @@
-"""Why a post is where it is, and pinning, moving or releasing posts."""
+"""Why a post is where it is or has no category, and the author's say in that."""
+
+from collections.abc import Callable, Sequence
 
 from sqlalchemy import Connection
 from starlette.responses import Response
 
-from blog.content.categories import explanations, steering
+from blog.content.categories import explanations, steering, suggestions
 from blog.content.categories import records as categories
-from blog.content.posts import reading, related
+from blog.content.posts import reading, related, selection
+from blog.content.posts.selection import Selection
 from blog.errors import Invalid, NotFound
 from blog.web.admin.access import AdminVisit, action, page
-from blog.web.admin.studio.frame import back, render
+from blog.web.admin.studio.frame import PAGE_SIZE, back, page_start, paged, render
 from blog.web.visit import number
 
-_PLACINGS = {"pin": steering.pin, "move": steering.move}
+_PLACINGS: dict[str, Callable[[Connection, int, Sequence[int]], object]] = {
+    "pin": steering.pin,
+    "move": steering.move,
+    "refuse": steering.refuse,
+    "allow": steering.allow,
+}
 
 
 def why(visit: AdminVisit, conn: Connection) -> Response:
@@ -24,14 +32,23 @@ def why(visit: AdminVisit, conn: Connection) -> Response:
         "why",
         post=post,
         reason=explanations.why(conn, post),
+        history=explanations.history(conn, post),
+        nearest=suggestions.choices(conn, [post]).get(post.id, ()),
         usual=explanations.usual_fit(conn, post.category.id) if post.category else 0,
         kin=related.of_post(conn, post),
         choices=categories.everything(conn, owner=True),
     )
 
 
+def unfiled_posts(visit: AdminVisit, conn: Connection) -> Response:
+    unfiled = Selection(filed="nowhere")
+    posts = selection.newest(conn, unfiled, PAGE_SIZE + 1, offset=page_start(visit))
+    nearest, choices = suggestions.choices(conn, posts), categories.everything(conn, owner=True)
+    return render(visit, conn, "unfiled", nearest=nearest, choices=choices, **paged(posts))
+
+
 def place_posts(visit: AdminVisit) -> Response:
-    """Pin, move or release the ticked posts, or the one that a row's button names."""
+    """Act on the ticked posts, or the one that a row's button names."""
     verb, category = visit.params["verb"], visit.query.get("to") or visit.field("to")
     alone = [number(visit.query["post"])] if "post" in visit.query else []
     post_ids = alone or list(dict.fromkeys(visit.ids("post")))
@@ -47,4 +64,8 @@ def place_posts(visit: AdminVisit) -> Response:
     return back(visit)
 
 
-ROUTES = [page("/categories/why/{id:int}", why), action("/categories/place/{verb}", place_posts)]
+ROUTES = [
+    page("/categories/why/{id:int}", why),
+    page("/categories/unfiled", unfiled_posts),
+    action("/categories/place/{verb}", place_posts),
+]
