@@ -1,8 +1,9 @@
-"""Fitting names on a map so that none covers another, without a browser to measure them."""
+"""Fitting names on a map so that they cover nothing, without a browser to measure them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import hypot
+from itertools import product
+from math import ceil, hypot
 from statistics import median
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -10,6 +11,7 @@ from unicodedata import east_asian_width
 # In ems. A little more than a bold sans-serif needs, since the reader's font is not known.
 NARROW_LETTER, WIDE_LETTER, LINE_HEIGHT = 0.62, 1.02, 1.15
 LONGEST_LINE, ONE_LINE = 13.0, 7.5
+WIDEST_WORD = 1.2  # a word of broad letters, such as "Management", against that estimate
 PADDING_PIXELS = 2
 CELL_PIXELS = 6
 # A name would rather move this many pixels than cover one dot. A dot of its own region counts for
@@ -19,6 +21,9 @@ DOT_PIXELS, FEW_DOTS = 16, 8
 HALO_PIXELS = 4
 # The places tried for a name, in lines of text from the middle of its region.
 _STEPS = sorted(((x, y * 0.6) for x in range(-4, 5) for y in range(-5, 6)), key=lambda s: hypot(*s))
+# A dot that makes way for a name tries these steps, on a grid this fine, the shortest first.
+GRID_PIXELS = 3
+_ASIDE = sorted(((x, y) for x in range(-9, 10) for y in range(-9, 10)), key=lambda s: hypot(*s))
 
 Spot = tuple[float, float]  # each from 0 to 1
 
@@ -93,6 +98,44 @@ def place(regions: Sequence[tuple[str, Sequence[Spot]]], frame: Frame) -> list[L
     return labels
 
 
+def make_way(
+    spots: Sequence[Spot], labels: Sequence[Label], frame: Frame, radius: float
+) -> dict[Spot, Spot]:
+    """Where each dot that is under a label goes: to a free place, or else to the label's edge.
+
+    `radius` is a dot's, in pixels.
+    """
+    columns, rows = frame.width / GRID_PIXELS, frame.height / GRID_PIXELS
+    covered: set[tuple[int, int]] = set()
+    for label in labels:
+        half_width, half_height = _reach(label.lines, frame)
+        reach_x, reach_y = half_width * WIDEST_WORD + radius, half_height + radius + 1
+        across = _span(label.x / 100 * columns, reach_x / GRID_PIXELS)
+        covered.update(product(across, _span(label.y / 100 * rows, reach_y / GRID_PIXELS)))
+    at = {spot: (round(spot[0] * columns), round(spot[1] * rows)) for spot in spots}
+    around = [step for step in _ASIDE if hypot(*step) * GRID_PIXELS <= 2 * radius + 1]
+    taken = {(x + a, y + b) for x, y in at.values() if (x, y) not in covered for a, b in around}
+    moved = {}
+    for spot, (x, y) in at.items():
+        if (x, y) in covered:
+            near = ((x + a, y + b) for a, b in _ASIDE)
+            clear = [p for p in near if p not in covered and 0 < p[0] < columns and 0 < p[1] < rows]
+            x, y = next((p for p in clear if p not in taken), clear[0] if clear else (x, y))
+            taken.update((x + a, y + b) for a, b in around)
+            moved[spot] = x / columns, y / rows
+    return moved
+
+
+def _span(middle: float, reach: float) -> range:
+    return range(ceil(middle - reach), ceil(middle + reach))
+
+
+def _reach(lines: list[str], frame: Frame) -> tuple[float, float]:
+    """Half a label's width and height, in pixels."""
+    across, down = max(map(width, lines)), LINE_HEIGHT * len(lines)
+    return frame.font * across / 2 + PADDING_PIXELS, frame.font * down / 2 + PADDING_PIXELS
+
+
 def _wrapped(name: str) -> list[str]:
     """The name on one line, or on the two of most equal length."""
     words = name.split()
@@ -106,8 +149,7 @@ def _wrapped(name: str) -> list[str]:
 def _boxes(lines: list[str], spots: Sequence[Spot], frame: Frame) -> Iterator[tuple[float, _Box]]:
     """Where the lines could stand inside the frame, nearest the region's middle first."""
     line = frame.font * LINE_HEIGHT
-    reach_x = frame.font * max(map(width, lines)) / 2 + PADDING_PIXELS
-    reach_y = line * len(lines) / 2 + PADDING_PIXELS
+    reach_x, reach_y = _reach(lines, frame)
     middle_x = median(x for x, _ in spots) * frame.width
     middle_y = median(y for _, y in spots) * frame.height
     for right, down in _STEPS:

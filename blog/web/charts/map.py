@@ -1,15 +1,16 @@
 """The map as shapes. Positions are in per cent, so text keeps its size at any width."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from math import hypot, sqrt
 from typing import NamedTuple
 
 from blog.analysis.maps.colours import spacing
 from blog.content.categories.maps import Map
 from blog.web.charts import labels
-from blog.web.charts.labels import Frame, Label
+from blog.web.charts.labels import Frame, Label, Spot
 
 # These go with the container query and the font sizes in static/charts.css.
-FRAMES = (Frame("narrow", 320, 420, 11), Frame("wide", 600, 450, 12.5))
+FRAMES = NARROW, WIDE = (Frame("narrow", 320, 420, 11), Frame("wide", 600, 450, 12.5))
 # A dot's radius and the width of the ground around it, as shares of the spacing between dots.
 DOT, GROUND = 0.19, 1.45
 LARGEST_DOT = 0.011
@@ -25,6 +26,7 @@ class Dot(NamedTuple):
     title: str
     path: str | None = None
     seed: bool = False
+    step: str = ""  # pixels across and down, to make way for a name in the narrow frame
 
 
 class Region(NamedTuple):
@@ -84,4 +86,19 @@ def of_regions(regions: Sequence[Region], posts: int) -> Chart:
     }
     mapped = sum(len(region.dots) for region in regions)
     radius = round(100 * min(DOT * spacing(mapped), LARGEST_DOT), 2)
+    # Dots stand clear of the wide frame's names, and step further for the narrow one's.
+    for frame in reversed(FRAMES):
+        pixels = radius / 100 * hypot(frame.width, frame.height) / sqrt(2)  # as SVG reads it
+        spots = [dot[:2] for region in regions for dot in region.dots]
+        clear = labels.make_way(spots, [label for _, label in placed[frame.name]], frame, pixels)
+        regions = [r._replace(dots=[_moved(dot, clear, frame) for dot in r.dots]) for r in regions]
     return Chart(regions, placed, radius, round(GROUND * spacing(mapped) * UNITS), mapped, posts)
+
+
+def _moved(dot: Dot, clear: Mapping[Spot, Spot], frame: Frame) -> Dot:
+    if dot[:2] not in clear:
+        return dot
+    x, y = clear[dot[:2]]
+    if frame is WIDE:
+        return dot._replace(x=x, y=y)
+    return dot._replace(step=f"{(x - dot.x) * frame.width:.0f} {(y - dot.y) * frame.height:.0f}")
