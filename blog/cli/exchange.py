@@ -72,9 +72,7 @@ def import_(
             catch_up(db, progress)
         with db.read() as conn:
             if any(category.named_by == "engine" for category in records.everything(conn)):
-                say(
-                    "Review the names that the engine gave the categories at /admin/categories/names."
-                )
+                say("Review the categories' automatic names at /admin/categories/names.")
 
 
 @click.command()

@@ -58,10 +58,12 @@ def of_posts(conn: Connection, asked: Sequence[Post]) -> dict[int, Explanation]:
     shown = {category.id: category for category in categories.everything(conn)}
     filed = {post.id: post.category.id for post in asked if post.category}
     stored = select(fits).join(posts).where(among(fits.c.post_id, filed), LISTED)
+    refusals = decisions.refusals(conn)
     found = {}
     for row in conn.execute(stored):
         # Just after a move, the stored runner-up may be the very category that the post is in.
         second = None if row.runner_up_id == filed[row.post_id] else shown.get(row.runner_up_id)
+        second = None if row.post_id in refusals.get(row.runner_up_id, ()) else second
         found[row.post_id] = Explanation(
             row.fit, row.reasons, second, row.runner_up_fit if second else None, row.doubtful
         )

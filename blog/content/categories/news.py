@@ -55,6 +55,7 @@ def record(conn: Connection, events: Iterable[Event]) -> None:
         if earlier and earlier.new_name == event.old_name:
             other_id = event.other_id or earlier.other_id
             event = event._replace(old_name=earlier.old_name, other_id=other_id)
+        stored[event.category_id] = event
         dismiss(conn, [event.category_id])
         if event.old_name != event.new_name:
             conn.execute(insert(category_news), event._asdict())

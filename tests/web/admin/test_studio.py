@@ -2,12 +2,14 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from blog.content import settings
-from blog.content.categories import steering, undo
-from blog.content.posts import reading
+from blog.content.categories import news, steering, undo
+from blog.content.posts import reading, writing
+from blog.store.category_tables import fits
+from blog.web.admin.studio import category, frame
 from tests.subjects import Blog
 
 HOME = "/admin/categories"
-TABS = ["", "/reorganise", "/tree", "/settings", "/diagnostics", "/moves"]
+TABS = ["", "/reorganise", "/tree", "/settings", "/diagnostics", "/moves", "/names", "/unfiled"]
 
 
 @pytest.fixture
@@ -15,6 +17,9 @@ def blog(db):
     made = Blog(db).add(bread=12, bicycle=12, telescope=12)
     made.job("draw")
     return made
+
+
+STRAY = "Walrus tusks", "A walrus hauls out on arctic floes and digs for clams. " * 4
 
 
 def texts(response, selector):
@@ -42,7 +47,10 @@ def test_every_page_opens_on_a_blog_too_small_for_categories(db, admin, posts):
     assert "too few posts" in send(admin, blog, HOME + "/diagnostics").text
     send(admin, blog, HOME, name="Notes")
     pages = [HOME + tab for tab in TABS] + [f"{HOME}/why/{i}" for i in blog.on["bread"]]
-    pages += [path(blog, "Notes") + tab for tab in ("", "/posts", "/tree", "/edit")]
+    pages += [
+        path(blog, "Notes") + tab
+        for tab in ("", "/posts", "/tree", "/edit", "/doubtful", "/refusals")
+    ]
     assert {admin.get(page).status_code for page in pages} == {200}
 
 
@@ -164,3 +172,107 @@ def test_diagnostics_say_when_they_are_out_of_date(admin, blog):
     assert "out of date" in page
     assert f"Today: {len(others) + 2}" not in page
     assert f"Today, as suggested: {len(others) + 2}" not in page
+
+
+def test_names_are_offered_until_all_are_reviewed(admin, blog):
+    assert "Review the names" in admin.get(HOME).text
+    page = admin.get(HOME + "/names")
+    assert len(texts(page, ".name-list .hint li")) == 3 * 4
+    offered = texts(admin.get(path(blog, "Bread") + "/edit"), "button[name=name]")
+    send(admin, blog, path(blog, "Bread") + "/name", name=offered[0])
+    rest = [blog.categories[name].id for name in ("Bicycle", "Telescope")]
+    assert "Review the names" not in send(admin, blog, HOME + "/names", category=rest).text
+    assert blog.categories.keys() == {offered[0], "Bicycle", "Telescope"}
+
+
+def test_why_tells_of_following_refusing_and_releasing(admin, blog):
+    loaves = blog.do(steering.pin, "Loaves", blog.on["bread"][:3])
+    follower = next(i for i in blog.on["bread"][3:] if blog.places[i] == "Loaves")
+    why = f"{HOME}/why/{follower}"
+    assert "It followed your pins from Bread" in texts(admin.get(why), "#why p")[0]
+    page = send(admin, blog, f"{HOME}/place/refuse", post=follower, to=loaves, back=why)
+    assert "You said it does not belong in Loaves." in texts(page, "#why .hint")
+    assert len(texts(admin.get(f"{HOME}/{loaves}/refusals"), ".shelf li")) == 1
+    page = send(admin, blog, f"{HOME}/place/allow", post=follower, to=loaves, back=why)
+    assert "does not belong" not in page.text
+    assert blog.places[follower] == "Loaves"
+    blog.do(steering.move, "Bicycle", [follower])
+    assert (
+        "You released it"
+        in send(admin, blog, f"{HOME}/place/release", post=follower, back=why).text
+    )
+
+
+def test_releasing_a_category_sends_its_followers_back(admin, blog):
+    blog.do(steering.pin, "Loaves", blog.on["bread"][:3])
+    send(admin, blog, path(blog, "Loaves") + "/release")
+    assert {blog.places[i] for i in blog.on["bread"][3:]} == {"Bread"}
+
+
+def test_pins_on_the_subject_of_another_category_offer_the_merge(admin, blog, command):
+    said = command("pin", "Loaves", "p1", "p2", "p3").stderr
+    assert "“Bread” looks like the same subject" in said
+    for page in HOME, path(blog, "Loaves"):
+        assert texts(admin.get(page), "button[name=into]") == ["Merge it into Loaves"]
+
+
+def test_a_post_that_fits_nowhere_is_listed_with_choices_but_a_draft_is_not(admin, client, blog):
+    blog.store([STRAY], status="draft")
+    (stray,) = blog.store([(STRAY[0], STRAY[1] + "Morning.")])
+    blog.index()
+    assert "Without a category" in admin.get(HOME).text
+    assert "not enough like any category" in admin.get(f"{HOME}/why/{stray}").text
+    assert "36 posts in 3 categories" in client.get("/").text
+    page = admin.get(HOME + "/unfiled")
+    assert texts(page, "#posts .heading") == ["Walrus tusks"]
+    button = LexborHTMLParser(page.text).css_first("#posts button")
+    send(admin, blog, button.attributes["formaction"])
+    assert button.text() == f"{blog.places[stray]}: Walrus tusks"
+
+
+def test_the_list_of_posts_filters_by_who_filed_them(admin, blog):
+    blog.store([STRAY])
+    blog.do(steering.move, "Bicycle", blog.on["bread"][:2])
+    blog.do(steering.pin, "Telescope", blog.on["telescope"][:1])
+    for query, found in ("by_author", 3), ("by_author&q=bread", 2), ("nowhere", 1):
+        assert len(texts(admin.get(f"/admin/posts?category={query}"), ".rows .heading")) == found
+
+
+def test_every_close_call_can_be_reached(db, admin, blog, monkeypatch):
+    for module in category, frame:
+        monkeypatch.setattr(module, "PAGE_SIZE", 5)
+    with db.write() as conn:
+        conn.execute(fits.update().values(doubtful=True))
+        writing.set_published(conn, blog.on["bread"][:1], False)
+    assert "See all 11" in admin.get(path(blog, "Bread")).text
+    pages = [admin.get(path(blog, "Bread") + f"/doubtful?page={n}") for n in (1, 2, 3)]
+    boxes = [box for page in pages for box in LexborHTMLParser(page.text).css("#posts input")]
+    assert sorted(int(box.attributes["value"]) for box in boxes) == blog.on["bread"][1:]
+
+
+def test_only_my_categories_asks_first_when_none_is_mine(admin, blog):
+    asked = admin.post(HOME + "/settings", data={"mode": "mine"})
+    assert "leave 36 posts without one" in asked.text
+    assert not blog.do(settings.load).only_my_categories
+    send(admin, blog, HOME + "/settings", mode="mine", confirmed="yes")
+    assert blog.categories == {}
+
+
+@pytest.mark.parametrize("typed", ["", "0", "many"])
+def test_a_bad_number_of_categories_is_refused_in_plain_words(admin, typed):
+    page = admin.post(HOME + "/settings", data={"mode": "fixed", "category_count": typed})
+    (message,) = texts(page, "[role=alert]")
+    assert "categories" in message
+    assert "_" not in message
+
+
+def test_news_shows_on_every_page_until_it_is_kept_or_read(admin, blog):
+    blog.add(chess=12)
+    blog.do(news.record, [news.Event(99, "<b>Rye", None, None, blog.on["bread"][:4])])
+    assert texts(admin.get("/admin/posts"), ".rail .count") == ["2 changed by the engine"]
+    assert texts(admin.get(HOME), "#news p") == ["Opened Chess", "Closed <b>Rye"]
+    assert texts(send(admin, blog, HOME + "/news/99"), "#news p") == ["Opened Chess"]
+    assert "<b>Rye" in blog.categories
+    assert not texts(
+        send(admin, blog, HOME + "/news", category=blog.categories["Chess"].id), "#news"
+    )

@@ -1,5 +1,6 @@
 from blog.content.posts import autosaves, reading, writing
 from blog.store.database import Watch
+from tests.subjects import Blog
 from tests.web.admin.forms import Form
 
 
@@ -116,3 +117,12 @@ def test_a_preview_link_follows_its_post(admin, client, publish):
     assert "Rare words" in admin.get("/admin/posts/1/page").text
     form.again("unpublish").send("trash")
     assert client.get(link).status_code == 404
+
+
+def test_a_draft_of_some_length_is_told_that_it_fits_no_category(db, admin, server):
+    Blog(db).add(bread=8, bicycle=8)
+    server.settle()
+    form = Form.at(admin, "/admin/posts/new")
+    for repeats, told in (1, False), (6, True):
+        answer = form.send(to="/suggestions", body="A walrus digs for arctic clams. " * repeats)
+        assert ("Fits no category yet" in answer.text) == told
