@@ -35,6 +35,8 @@ function replace(part, next) {
 
 let timer;
 let current = true;
+let leaving = false; // a form has been sent, and its answer is the next page
+addEventListener("pageshow", () => (leaving = false));
 
 async function follow() {
   const shown = document.getElementById("activity").dataset;
@@ -47,7 +49,7 @@ async function follow() {
     }
   } catch (refusal) {
     // The category has gone. Any other failure may be a restart, so the next round tries again.
-    if (refusal.status === 404) return location.assign(document.querySelector(".rail [aria-current]").href);
+    if (refusal.status === 404 && !leaving) return location.assign(document.querySelector(".rail [aria-current]").href);
     busy = false;
   }
   followIn(busy ? BUSY_MILLISECONDS : RESTING_MILLISECONDS);
@@ -62,7 +64,8 @@ followIn(BUSY_MILLISECONDS);
 
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
-  if (!("inPlace" in form.dataset)) return;
+  leaving = !("inPlace" in form.dataset);
+  if (leaving) return;
   event.preventDefault();
   const address = submitter?.getAttribute("formaction") ?? form.action;
   try {

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, filterfalse, product
 from math import ceil, hypot
 from statistics import median
 from typing import NamedTuple
@@ -115,12 +115,15 @@ def make_way(
     at = {spot: (round(spot[0] * columns), round(spot[1] * rows)) for spot in spots}
     around = [step for step in _ASIDE if hypot(*step) * GRID_PIXELS <= 2 * radius + 1]
     taken = {(x + a, y + b) for x, y in at.values() if (x, y) not in covered for a, b in around}
+
+    def clear(x: int, y: int) -> Iterator[tuple[int, int]]:
+        near = ((x + a, y + b) for a, b in _ASIDE)
+        return (p for p in near if p not in covered and 0 < p[0] < columns and 0 < p[1] < rows)
+
     moved = {}
     for spot, (x, y) in at.items():
         if (x, y) in covered:
-            near = ((x + a, y + b) for a, b in _ASIDE)
-            clear = [p for p in near if p not in covered and 0 < p[0] < columns and 0 < p[1] < rows]
-            x, y = next((p for p in clear if p not in taken), clear[0] if clear else (x, y))
+            x, y = next(chain(filterfalse(taken.__contains__, clear(x, y)), clear(x, y)), (x, y))
             taken.update((x + a, y + b) for a, b in around)
             moved[spot] = x / columns, y / rows
     return moved

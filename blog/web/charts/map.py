@@ -26,7 +26,6 @@ class Dot(NamedTuple):
     title: str
     path: str | None = None
     seed: bool = False
-    step: str = ""  # pixels across and down, to make way for a name in the narrow frame
 
 
 class Region(NamedTuple):
@@ -45,6 +44,7 @@ class Region(NamedTuple):
 class Chart(NamedTuple):
     regions: Sequence[Region]
     labels: dict[str, list[tuple[Region, Label]]]  # by the name of the frame
+    steps: dict[Spot, str]  # pixels across and down, for dots under a name in the narrow frame
     radius: float  # in per cent
     ground: int  # in UNITS
     mapped: int
@@ -86,19 +86,25 @@ def of_regions(regions: Sequence[Region], posts: int) -> Chart:
     }
     mapped = sum(len(region.dots) for region in regions)
     radius = round(100 * min(DOT * spacing(mapped), LARGEST_DOT), 2)
-    # Dots stand clear of the wide frame's names, and step further for the narrow one's.
-    for frame in reversed(FRAMES):
-        pixels = radius / 100 * hypot(frame.width, frame.height) / sqrt(2)  # as SVG reads it
-        spots = [dot[:2] for region in regions for dot in region.dots]
-        clear = labels.make_way(spots, [label for _, label in placed[frame.name]], frame, pixels)
-        regions = [r._replace(dots=[_moved(dot, clear, frame) for dot in r.dots]) for r in regions]
-    return Chart(regions, placed, radius, round(GROUND * spacing(mapped) * UNITS), mapped, posts)
+    # Dots stand clear of the wide frame's names, and take a further step for the narrow one's.
+    clear = _make_way(regions, placed[WIDE.name], WIDE, radius)
+    regions = [r._replace(dots=[_moved(dot, clear) for dot in r.dots]) for r in regions]
+    steps = {
+        (x, y): f"{(to_x - x) * NARROW.width:.0f} {(to_y - y) * NARROW.height:.0f}"
+        for (x, y), (to_x, to_y) in _make_way(regions, placed[NARROW.name], NARROW, radius).items()
+    }
+    ground = round(GROUND * spacing(mapped) * UNITS)
+    return Chart(regions, placed, steps, radius, ground, mapped, posts)
 
 
-def _moved(dot: Dot, clear: Mapping[Spot, Spot], frame: Frame) -> Dot:
-    if dot[:2] not in clear:
-        return dot
-    x, y = clear[dot[:2]]
-    if frame is WIDE:
-        return dot._replace(x=x, y=y)
-    return dot._replace(step=f"{(x - dot.x) * frame.width:.0f} {(y - dot.y) * frame.height:.0f}")
+def _make_way(
+    regions: Sequence[Region], named: Sequence[tuple[Region, Label]], frame: Frame, radius: float
+) -> dict[Spot, Spot]:
+    pixels = radius / 100 * hypot(frame.width, frame.height) / sqrt(2)  # as SVG reads per cent
+    spots = [dot[:2] for region in regions for dot in region.dots]
+    return labels.make_way(spots, [label for _, label in named], frame, pixels)
+
+
+def _moved(dot: Dot, clear: Mapping[Spot, Spot]) -> Dot:
+    x, y = clear.get(dot[:2], dot[:2])
+    return dot._replace(x=x, y=y)
