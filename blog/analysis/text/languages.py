@@ -64,7 +64,8 @@ def language_of(text: str, stated: str | None, site: str) -> str:
     sample = _sample(text)
     if unspaced.occurs_in(sample) and (written := _by_script(sample, home)):
         return written
-    words = fold(sample).split()
+    # The lists have letters and digits too, which would make "1 c flour" Spanish.
+    words = [word for word in fold(sample).split() if len(word) > 1 and not word[0].isdigit()]
     at_home = sum(map(stop_words(home).__contains__, words))
     if at_home * CLEAR_LEAD >= len(words) / 2:
         return home

@@ -132,3 +132,7 @@ def test_a_post_is_in_the_language_of_its_words_else_the_stated_one_else_the_sit
     text, stated, site, language
 ):
     assert language_of(text, stated, site) == language
+
+
+def test_measures_and_numbers_are_no_sign_of_another_language():
+    assert language_of("1 c sugar 2 t vanilla 1 c flour 2 c oats 3 eggs", None, "en") == "en"
