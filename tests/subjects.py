@@ -3,8 +3,9 @@
 import random
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from blog.analysis.clustering.fitting import CategorySpace
+from blog.analysis.clustering.space import CategorySpace
 from blog.analysis.text.counts import Document, count_terms
 from blog.content.categories import records as categories
 from blog.content.posts import manuscript, writing
@@ -40,7 +41,10 @@ def vectors_of(sizes):
         write(subject, n) for subject, size in zip(WORDS, sizes, strict=False) for n in range(size)
     ]
     counts = count_terms(Document(*post) for post in written).matrix
-    return CategorySpace.of(counts).vectors(counts), np.repeat(np.arange(len(sizes)), sizes)
+    no_cues = csr_array((counts.shape[1], 0), dtype=np.float32)
+    return CategorySpace.of(counts, no_cues).vectors(counts), np.repeat(
+        np.arange(len(sizes)), sizes
+    )
 
 
 class Blog:

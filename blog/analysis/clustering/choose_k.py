@@ -19,10 +19,11 @@ LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17, 20, 24)
 SMALLEST = 3
 # A category must add this much merit, over the root of the number of posts: readers want a short
 # list, and a small blog shows patterns by chance.
-PRICE = 0.54
+PRICE = 0.68
 # Cutting up one subject gains a little cohesion but makes close calls. So the gain is raised by
-# this times the mean silhouette. More would favour two lumps, such as a blog's two languages.
-SILHOUETTE_WORTH = 0.7
+# the mean silhouette, counted up to a limit: past that it would favour two lumps, such
+# as a blog's two languages.
+CLEAR = 0.5
 # Choices are first judged by a few runs, and the best of them again in full.
 SCOUTING_RUNS = 4
 FINALISTS = 3
@@ -86,7 +87,7 @@ def merit(partition: Partition) -> float:
     as_one = sqrt(max(total @ total - np.sum(partition.weights**2), 0))
     gain = log(max(partition.cohesion() / (as_one + TINY), 1))
     silhouette = (own - second) / np.maximum(np.maximum(own, second), TINY) * (own > 0)
-    clarity = SILHOUETTE_WORTH * silhouette.mean()
+    clarity = np.minimum(silhouette, CLEAR).mean()
     together = partition.totals(own) > sizes * POOR_FIT * partition.usual_fit()
     apart = partition.totals(second) < sizes * partition.least_fit()
     paid = np.count_nonzero(sizes[~(together & apart & (sizes >= SMALLEST))])

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from blog.analysis.clustering.choose_k import SMALLEST, Search, adjusted_rand, overlaps
-from blog.analysis.clustering.fitting import CategorySpace, fit
+from blog.analysis.clustering.fitting import fit
 from blog.analysis.clustering.partition import NOWHERE
 from blog.analysis.clustering.pins import Pins
+from blog.analysis.clustering.space import CategorySpace
 from blog.analysis.sparse import Indices
 
 SEEDS_EACH = 3
@@ -56,7 +57,7 @@ def sole_tags(tags: Sequence[Sequence[str]]) -> list[str | None]:
 
 
 def evaluate(
-    counts: csr_array, names: Sequence[str | None], random_seed: int = 0
+    counts: csr_array, cues: csr_array, names: Sequence[str | None], random_seed: int = 0
 ) -> Evaluation | None:
     """`names` has the author's group for each row of `counts`. None if too few are large."""
     largest = Counter(filter(None, names)).most_common(MOST_GROUPS)
@@ -66,7 +67,7 @@ def evaluate(
     labels = np.array([kept.get(name or "", NOWHERE) for name in names])
     rows = np.flatnonzero(labels != NOWHERE)
     counts, truth = counts[rows], labels[rows]
-    vectors = CategorySpace.of(counts).vectors(counts)
+    vectors = CategorySpace.of(counts, cues).vectors(counts)
     unaided = fit(vectors, Pins.none(len(rows)), None, Search(random_seed)).partition.labels + 1
     counted = (
         fit(vectors, Pins.none(len(rows)), len(kept), Search(random_seed)).partition.labels + 1

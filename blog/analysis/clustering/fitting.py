@@ -3,8 +3,7 @@
 Categories are worked out on a sample, so their cost stops growing with the blog.
 """
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -17,35 +16,12 @@ from blog.analysis.clustering.kmeans import Run, best_run
 from blog.analysis.clustering.label_spreading import spread
 from blog.analysis.clustering.partition import NOWHERE, Partition, has_terms
 from blog.analysis.clustering.pins import Pins
-from blog.analysis.sparse import Floats, Indices
-from blog.analysis.text.weights import SHARED_ONLY, term_weights, weigh
+from blog.analysis.sparse import Indices
 
 # Enough to see a subject that is one post in two hundred.
 SAMPLE = 2000
-# A centroid is dense, so only this many of the commonest terms are kept.
-MAX_TERMS = 50_000
 # Rounds of k-means on the whole blog once the sample has set the centroids.
 FULL_ROUNDS = 2
-
-
-@dataclass(frozen=True)
-class CategorySpace:
-    """The columns of a blog's term counts that tell its categories apart, and their weights."""
-
-    columns: Indices
-    weights: Floats
-
-    @classmethod
-    def of(cls, counts: csr_array) -> Self:
-        weights = term_weights(counts, SHARED_ONLY)
-        columns = np.flatnonzero(weights)
-        if len(columns) > MAX_TERMS:
-            posts = np.bincount(counts.indices, minlength=len(weights))[columns]
-            columns = np.sort(columns[np.argsort(-posts, kind="stable")[:MAX_TERMS]])
-        return cls(columns, weights[columns])
-
-    def vectors(self, counts: csr_array) -> csr_array:
-        return weigh(counts[:, self.columns], self.weights)
 
 
 def fit(vectors: csr_array, pins: Pins, k: int | None, search: Search) -> Run:

@@ -61,17 +61,18 @@ def nearness(vectors: csr_array, seeds: Mask, refused: Mask, named: Floats) -> F
     return np.where(refused, -np.inf, score).astype(np.float32)
 
 
-def name_strength(counts: csr_array, weights: Floats) -> Floats:
+def name_strength(counts: csr_array, weights: Floats, seeds: Mask) -> Floats:
     """(posts,) how strongly each post has a name, from 0 to 1, which is as if in its title.
 
     `counts` has a column for each term that speaks for the name. Those of weight 1 are the name's
-    own. The others suggest its subject, and count as far as a post has more of them than most.
+    own. The others suggest its subject, and stand in for it as far as the seeds lack it.
     """
     found = np.minimum(np.log1p(counts.toarray()) / np.float32(np.log1p(TITLE_WEIGHT)), 1)
     own = weights == 1
     hints = found @ (weights * ~own)
     hints -= np.median(hints)
-    return np.maximum(found @ own / max(own.sum(), 1), hints / (hints.max() + TINY))
+    named = found @ own / max(own.sum(), 1)
+    return np.maximum(named, hints / (hints.max() + TINY) * np.mean(named[seeds] == 0))
 
 
 def _root_cosines(vectors: csr_array, weights: Floats | Mask) -> Floats:

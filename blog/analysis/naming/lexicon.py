@@ -11,6 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+from scipy.sparse import csr_array
+
 from blog.analysis.text.languages import primary, term_of
 from blog.analysis.text.words import fold, split_words
 
@@ -36,12 +39,30 @@ class Lexicon:
         found = (n for n, subject in enumerate(self.subjects) if same_word(name, subject))
         return next(found, None)
 
+    def cue_table(self, columns: Mapping[str, int]) -> csr_array:
+        """(terms, subjects) the cues among a blog's terms, given the column of every one."""
+        entries = [
+            (columns[term], subject, weight)
+            for subject, cues in enumerate(self.cues)
+            for term, weight in cues.items()
+            if term in columns
+        ]
+        terms, subjects, weights = np.array(entries).reshape(-1, 3).T
+        cells = terms.astype(np.int32), subjects.astype(np.int32)
+        return csr_array((weights, cells), (len(columns), len(lexicon("en").subjects)), np.float32)
+
 
 def lexicon(language: str) -> Lexicon:
     """Empty for a language that has no file. The Chinese one is in simplified characters."""
     code, *rest = language.lower().replace("_", "-").split("-")
     traditional = code == "zh" and not _TRADITIONAL_CHINESE.isdisjoint(rest)
     return _load(primary(language)) if code.isalpha() and not traditional else Lexicon()
+
+
+def cues_for(columns: Mapping[str, int], language: str) -> csr_array:
+    """The `cue_table` of a blog's language with that of English, which many blogs mix in."""
+    tables = [lexicon(each).cue_table(columns) for each in {language, "en"}]
+    return tables[0].maximum(tables[-1])
 
 
 def terms_in(text: str, language: str) -> list[str]:

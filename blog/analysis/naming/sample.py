@@ -9,17 +9,15 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from blog.analysis import sparse
-from blog.analysis.naming.lexicon import Lexicon, lexicon
+from blog.analysis.naming.lexicon import lexicon
 from blog.analysis.naming.wording import SOMETIMES, Phrase, phrases_in
 from blog.analysis.sparse import Floats, Indices
 from blog.analysis.text.counts import TITLE_WEIGHT, Document
 from blog.analysis.text.languages import language_of, primary
-from blog.analysis.text.weights import Weighting, tfidf
+from blog.analysis.text.weights import TUNED, subject_evidence, tfidf
 
 # A post is surely about a subject whose words weigh this much in its vector of length 1.
 SURE_SUBJECT = 0.25
-# Broad weights, as categories have: a subject shows in common words that recur.
-_WEIGHTING = Weighting(idf_power=0.5, burstiness=0.5)
 
 
 @dataclass(frozen=True)
@@ -57,12 +55,12 @@ class Sample:
     @cached_property
     def subjects(self) -> Floats:
         """(posts, subjects) from 0 to 1. A post's best subject takes from its others."""
-        vectors = tfidf(self.counts, _WEIGHTING)
+        vectors = tfidf(self.counts, TUNED)
         found = np.zeros((len(self.posts), len(lexicon(self.language).subjects)), np.float32)
         for language in set(self.languages) if found.size else ():
             if (known := lexicon(language)).subjects:
                 rows = np.flatnonzero([spoken == language for spoken in self.languages])
-                found[rows] = _evidence(vectors[rows], self._cues(known))
+                found[rows] = subject_evidence(vectors[rows], known.cue_table(self.columns))
         best = found.max(axis=1, keepdims=True, initial=0)
         return found / np.maximum(best, SURE_SUBJECT)
 
@@ -70,33 +68,15 @@ class Sample:
         """For each column of `about`, (posts, names): how well it marks out the cluster, up to 1.
 
         That is its rate in the cluster less `elsewhere` times its rate in the other posts, times
-        the root of the share of it that the cluster holds.
+        the cube root of the share of it that the cluster holds.
         """
         inside = self.stands_for * (self.labels == cluster)
         outside = self.stands_for - inside
         here, there = inside @ about, outside @ about
         lead = here / inside.sum() - elsewhere * there / max(outside.sum(), 1)
-        return np.maximum(lead, 0) * np.sqrt(here / np.maximum(here + there, 1))
-
-    def _cues(self, known: Lexicon) -> csr_array:
-        """(terms, subjects)"""
-        entries = [
-            (self.columns[term], subject, weight)
-            for subject, cues in enumerate(known.cues)
-            for term, weight in cues.items()
-            if term in self.columns
-        ]
-        terms, subjects, weights = np.array(entries).reshape(-1, 3).T
-        shape = self.counts.shape[1], len(known.subjects)
-        return csr_array((weights, (terms.astype(int), subjects.astype(int))), shape, np.float32)
+        return np.maximum(lead, 0) * np.cbrt(here / np.maximum(here + there, 1))
 
 
 def mentions(counts: csr_array) -> csr_array:
     """How far a post is about each term: 1 if it is in the title, or used as often."""
     return sparse.with_data(counts, np.sqrt(np.minimum(counts.data / np.float32(TITLE_WEIGHT), 1)))
-
-
-def _evidence(vectors: csr_array, cues: csr_array) -> Floats:
-    """Sums the products of pairs of cues, so that one word with two meanings proves nothing."""
-    total, squares = (vectors @ cues).toarray(), (vectors.power(2) @ cues.power(2)).toarray()
-    return np.sqrt(np.maximum(total**2 - squares, 0))

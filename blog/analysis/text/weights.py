@@ -81,3 +81,12 @@ def unit_rows(matrix: csr_array) -> csr_array:
     lengths = np.sqrt(sparse.row_sums(sparse.with_data(matrix, np.square(matrix.data))))
     matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
     return matrix
+
+
+def subject_evidence(vectors: csr_array, cues: csr_array) -> Floats:
+    """(posts, subjects) how far each post's words suggest each subject, by (terms, subjects) cues.
+
+    It sums the products of pairs of cues, so that one word with two meanings proves nothing.
+    """
+    total, squares = (vectors @ cues).toarray(), (vectors.power(2) @ cues.power(2)).toarray()
+    return np.sqrt(np.maximum(total**2 - squares, 0))

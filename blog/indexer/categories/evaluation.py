@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from blog.analysis.clustering.evaluation import LEAST_POSTS, Evaluation, evaluate, sole_tags
+from blog.analysis.naming.lexicon import cues_for
 from blog.analysis.text.corpus import Dated
 from blog.analysis.text.counts import Document, count_terms
 from blog.content import settings
@@ -28,10 +29,14 @@ def against_author(db: Database, random_seed: int, progress: Progress) -> dict[s
         site = settings.load(conn)
         filed = dict(conn.execute(by_hand.where(posts.c.placed_by != "engine")).all())
         documents = map(without_tags, visible_posts(conn, progress=progress))
-        counts = count_terms(documents, site.language, site.ignored_words).matrix
+        counted = count_terms(documents, site.language, site.ignored_words)
+    cues = cues_for({term: n for n, term in enumerate(counted.terms)}, site.language)
     progress("Fitting categories", 0.9)
     groupings = {"categories": list(map(filed.get, tags)), "tags": sole_tags(list(tags.values()))}
-    tried = {kind: evaluate(counts, names, random_seed) for kind, names in groupings.items()}
+    tried = {
+        kind: evaluate(counted.matrix, cues, names, random_seed)
+        for kind, names in groupings.items()
+    }
     if found := {kind: result for kind, result in tried.items() if result}:
         return found
     raise Invalid(

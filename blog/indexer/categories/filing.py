@@ -10,11 +10,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from sqlalchemy import Connection, func, select
 
-from blog.analysis.clustering.fitting import CategorySpace
 from blog.analysis.clustering.nearness import name_strength, nearness
 from blog.analysis.clustering.partition import NOWHERE, Partition
 from blog.analysis.clustering.pins import Pins
-from blog.analysis.naming.lexicon import name_terms
+from blog.analysis.clustering.space import CategorySpace
+from blog.analysis.naming.lexicon import cues_for, name_terms
 from blog.analysis.naming.summary import Summary
 from blog.analysis.related.model import Snapshot
 from blog.analysis.sparse import Floats, Indices, Mask
@@ -72,7 +72,7 @@ class Filing:
 
     @cached_property
     def space(self) -> CategorySpace:
-        return CategorySpace.of(self.snapshot.counts)
+        return CategorySpace.of(self.snapshot.counts, cues_for(self.columns, self.site.language))
 
     @cached_property
     def vectors(self) -> csr_array:
@@ -84,8 +84,8 @@ class Filing:
         placed, near, barred = self.placed, self.placed.nearness.copy(), self.refusals.copy()
         for label, category in enumerate(self.categories):
             if (seeds := placed.seeds & (placed.labels == label)).any():
-                named = self._name_strength(category.name)
-                near[:, label] = nearness(self.vectors, seeds, barred[:, label], named)
+                named = self._name_strength(category.name, seeds)
+                near[:, label] = nearness(self._words, seeds, barred[:, label], named)
                 barred[:, label] |= self._is_only_its_seeds(label, near[:, label] > 0)
         deleted = np.zeros((len(self.labels), len(self.decided.deletions)), np.float32)
         for signs, deletion in zip(deleted.T, self.decided.deletions, strict=True):
@@ -126,8 +126,8 @@ class Filing:
         return self.placed.partition(self.vectors, labels, k)
 
     def summary(self, partition: Partition) -> Summary:
-        spellings = self.snapshot.spellings
-        return Summary(partition, [spellings[column] for column in self.space.columns.tolist()])
+        words = map(self.snapshot.spellings.__getitem__, self.space.columns.tolist())
+        return Summary(partition, [*words, *[""] * self.space.cues.shape[1]])
 
     @cached_property
     def columns(self) -> dict[str, int]:
@@ -137,11 +137,18 @@ class Filing:
     def ids(self, rows: Indices) -> list[int]:
         return list(self.snapshot.ids[rows].tolist())
 
-    def _name_strength(self, name: str) -> Floats:
+    @cached_property
+    def _words(self) -> csr_array:
+        """Seeds draw by words alone: general subjects would blur a narrow one."""
+        return self.space.words(self.snapshot.counts)
+
+    def _name_strength(self, name: str, seeds: Mask) -> Floats:
         terms = name_terms(name, self.site.language)
         known = [term for term in terms if term in self.columns]
         weights = np.array([terms[term] for term in known], np.float32)
-        return name_strength(self.snapshot.counts[:, [self.columns[t] for t in known]], weights)
+        return name_strength(
+            self.snapshot.counts[:, [self.columns[t] for t in known]], weights, seeds
+        )
 
     def _is_only_its_seeds(self, label: int, near: Mask) -> bool:
         """Whether a category is what its seeds draw, and so must take no post by its centroid.

@@ -255,7 +255,7 @@ def test_words_of_withdrawn_posts_and_of_drafts_are_never_shown(db):
 
 def test_each_category_and_each_place_is_explained(blog):
     (torn,) = blog.store(
-        [("Bread by bicycle", f"{write('bread', 50)[1]} {write('bicycle', 50)[1]}")]
+        [("Bread by bicycle", f"{write('bread', 51)[1]} {write('bicycle', 51)[1]}")]
     )
     blog.index()
     found = blog.categories
