@@ -1,6 +1,6 @@
 """Posts as the vectors that are clustered: their words, and the general subjects those suggest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,7 +8,15 @@ from scipy.sparse import csr_array, hstack
 
 from blog.analysis import sparse
 from blog.analysis.sparse import Floats, Indices
-from blog.analysis.text.weights import SHARED_ONLY, subject_evidence, term_weights, unit_rows, weigh
+from blog.analysis.text.weights import (
+    SHARED_ONLY,
+    TUNED,
+    subject_evidence,
+    unit_rows,
+    usage_of,
+    weigh,
+    weights_from,
+)
 
 # A centroid is dense, so only this many of the commonest terms are kept.
 MAX_TERMS = 50_000
@@ -16,6 +24,9 @@ MAX_TERMS = 50_000
 # salmon. They weigh this much beside the words, and fainter evidence than this is left out.
 SUBJECT_WEIGHT = 0.55
 FAINT = 0.1
+# A post is left empty if the words that it shares with others make up less than this share of
+# what they usually do. Scaled to length 1, its one familiar word would seem to be its subject.
+UNFAMILIAR = 0.3
 BLOCK_ROWS = 4096
 
 
@@ -26,16 +37,20 @@ class CategorySpace:
     columns: Indices
     weights: Floats
     cues: csr_array  # (columns, subjects)
+    all_weights: Floats  # (terms,) with those of the words that are in one post only
+    least_familiar: float = 0
 
     @classmethod
     def of(cls, counts: csr_array, cues: csr_array) -> Self:
         """`cues` is (terms, subjects): how strongly each term suggests each subject."""
-        weights = term_weights(counts, SHARED_ONLY)
+        posts, usage = counts.shape[0], usage_of(counts)
+        weights, all_weights = (weights_from(posts, usage, way) for way in (SHARED_ONLY, TUNED))
         columns = np.flatnonzero(weights)
         if len(columns) > MAX_TERMS:
-            posts = np.bincount(counts.indices, minlength=len(weights))[columns]
-            columns = np.sort(columns[np.argsort(-posts, kind="stable")[:MAX_TERMS]])
-        return cls(columns, weights[columns], cues[columns])
+            columns = np.sort(columns[np.argsort(-usage[0, columns], kind="stable")[:MAX_TERMS]])
+        space = cls(columns, weights[columns], cues[columns], all_weights)
+        some = space._familiarity(counts[:: posts // BLOCK_ROWS + 1])
+        return replace(space, least_familiar=UNFAMILIAR * float(np.median(some)) if posts else 0)
 
     def words(self, counts: csr_array) -> csr_array:
         """The vectors without their subjects."""
@@ -43,10 +58,19 @@ class CategorySpace:
 
     def vectors(self, counts: csr_array) -> csr_array:
         def block(part: slice) -> csr_array:
-            words = self.words(counts[part])
+            some = counts[part]
+            familiar = self._familiarity(some) >= self.least_familiar
+            words = self.words(some)
+            words.data *= np.repeat(familiar, np.diff(words.indptr))
+            words.eliminate_zeros()
             subjects = subject_evidence(words, self.cues)
             subjects[subjects < FAINT] = 0
             return unit_rows(hstack([words, csr_array(SUBJECT_WEIGHT * subjects)], format="csr"))
 
         blocks = list(sparse.in_blocks(block, counts.shape[0], BLOCK_ROWS))
         return sparse.stack(blocks, sum(self.cues.shape))
+
+    def _familiarity(self, counts: csr_array) -> Floats:
+        """(posts,) the share of each post's length that lies in `columns`."""
+        whole = weigh(counts, self.all_weights)
+        return np.sqrt(sparse.row_sums(whole[:, self.columns].power(2)))

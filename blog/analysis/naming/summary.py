@@ -62,9 +62,10 @@ class Summary:
         sure = posts[~self.doubtful[posts]]
         return (sure if sure.size else posts)[:TYPICAL_POSTS]
 
-    def choices(self, post: int) -> Indices:
-        """The clusters nearest a post."""
-        return strongest(self._cosines[post], NEIGHBOURS)
+    def nearest(self, vectors: csr_array) -> list[Indices]:
+        """For each of these vectors, which may lack the last columns, the clusters nearest it."""
+        centroids = self.partition.centroids()[:, : vectors.shape[1]]
+        return [strongest(cosines, NEIGHBOURS) for cosines in vectors @ centroids.T]
 
     def key_words(self, cluster: int) -> list[str]:
         """The heaviest terms of its centroid, less those that are as heavy in the other posts."""

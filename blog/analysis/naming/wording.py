@@ -26,7 +26,7 @@ Phrase = tuple[str, ...]
 _JOINTS = "-", ".", "_"
 _IN_A_SENTENCE = regex.compile(r"(?<=[\p{Ll},] )")
 _AFTER_A_NAME = regex.compile(r"(?<=[\p{Ll},] \p{Lu}\p{Ll}+ )")
-_BEFORE_A_NAME = regex.compile(r" \p{Lu}\p{Ll}")
+_BEFORE_A_NAME = regex.compile(r"\.? \p{Lu}\p{Ll}")
 _ENDING = regex.compile(r"(?:e?s)?(?![\p{L}\p{N}]|[-._/]\w)")
 
 

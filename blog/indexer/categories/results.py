@@ -147,9 +147,10 @@ def store_fits(db: Database, filing: Filing, summary: Summary, ids: Ids) -> None
     labels = summary.partition.labels
     unsteered = filing.placed.free & ~_following(filing, labels) & (labels != NOWHERE)
 
-    def choices(row: int) -> str:
-        return encode([ids[n] for n in summary.choices(row)]) if labels[row] == NOWHERE else "[]"
-
+    unfiled, choices = np.flatnonzero(labels == NOWHERE), ["[]"] * len(labels)
+    words = filing.space.words(filing.snapshot.counts[unfiled])
+    for row, nearest in zip(unfiled, summary.nearest(words), strict=True):
+        choices[row] = encode([ids[label] for label in nearest])
     found = zip(
         filing.snapshot.ids.tolist(),
         summary.fits.astype(float).round(FIT_DIGITS).tolist(),
@@ -157,7 +158,7 @@ def store_fits(db: Database, filing: Filing, summary: Summary, ids: Ids) -> None
         second_fits.astype(float).round(FIT_DIGITS).tolist(),
         (summary.doubtful & unsteered).tolist(),
         map(encode, summary.reasons()),
-        map(choices, range(len(labels))),
+        choices,
         strict=True,
     )
     changed = (row for row in found if _differs(stored.pop(row[0], None), row))

@@ -216,6 +216,13 @@ def test_a_post_that_fits_nowhere_has_no_category_until_it_has_company(db):
     assert blog.homes("chess") == {"Chess"}
 
 
+def test_one_familiar_word_does_not_file_a_post_on_something_else(blog):
+    text = "Tusks, whiskers, blubber and flippers. It dives under floes for clams, never for bread."
+    (walrus,) = blog.store([("The walrus", text)])
+    blog.index()
+    assert blog.places[walrus] is None
+
+
 def test_a_merged_category_is_flagged_as_mixed_but_never_split(blog):
     found = blog.categories
     blog.do(steering.merge, found["Bicycle"].id, found["Bread"].id)
