@@ -16,8 +16,6 @@ Start: TypeAlias = Literal["kmeans++", "random"]
 # Real blogs settle within a few dozen iterations.
 MAX_ITERATIONS = 100
 RUNS = 8
-# k-means++ draws this many candidates for each centroid and keeps the best.
-DRAWS = 3
 
 
 @dataclass(frozen=True)
@@ -93,13 +91,10 @@ def start_centroids(
         return np.vstack([given, dense(rows[picked])])
     chosen: list[int] = []
     distances = np.clip(has_terms(rows) - (rows @ given.T).max(axis=1, initial=0), 0, 1)
-    for number in range(len(given), k):
+    for _ in range(len(given), k):
         odds = np.cumsum(distances + TINY, dtype=np.float64)
-        drawn: Indices = odds.searchsorted(rng.uniform(0, odds[-1], DRAWS if number else 1))
-        after = np.clip(1 - rows @ dense(rows[drawn]).T, 0, distances[:, None])
-        best = after.sum(axis=0).argmin()
-        chosen.append(drawn[best])
-        distances = after[:, best]
+        chosen.append(int(odds.searchsorted(rng.uniform(0, odds[-1]))))
+        distances = np.clip(1 - rows @ dense(rows[chosen[-1:]])[0], 0, distances)
     return np.vstack([given, dense(rows[np.array(chosen, np.intp)])])
 
 

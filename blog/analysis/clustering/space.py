@@ -1,6 +1,6 @@
 """Posts as the vectors that are clustered: their words, and the general subjects those suggest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -10,7 +10,6 @@ from blog.analysis import sparse
 from blog.analysis.sparse import Floats, Indices
 from blog.analysis.text.weights import (
     SHARED_ONLY,
-    TUNED,
     subject_evidence,
     unit_rows,
     usage_of,
@@ -24,9 +23,9 @@ MAX_TERMS = 50_000
 # salmon. They weigh this much beside the words, and fainter evidence than this is left out.
 SUBJECT_WEIGHT = 0.55
 FAINT = 0.1
-# A post is left empty if the words that it shares with others make up less than this share of
-# what they usually do. Scaled to length 1, its one familiar word would seem to be its subject.
-UNFAMILIAR = 0.3
+# A post is left empty if other posts have under this share of its words, beside the blog's usual
+# share. Scaled to length 1, its one familiar word would seem to be its subject.
+UNFAMILIAR = 0.25
 BLOCK_ROWS = 4096
 
 
@@ -37,20 +36,18 @@ class CategorySpace:
     columns: Indices
     weights: Floats
     cues: csr_array  # (columns, subjects)
-    all_weights: Floats  # (terms,) with those of the words that are in one post only
-    least_familiar: float = 0
+    least_familiar: float
 
     @classmethod
     def of(cls, counts: csr_array, cues: csr_array) -> Self:
         """`cues` is (terms, subjects): how strongly each term suggests each subject."""
-        posts, usage = counts.shape[0], usage_of(counts)
-        weights, all_weights = (weights_from(posts, usage, way) for way in (SHARED_ONLY, TUNED))
+        usage = usage_of(counts)
+        weights = weights_from(counts.shape[0], usage, SHARED_ONLY)
         columns = np.flatnonzero(weights)
         if len(columns) > MAX_TERMS:
             columns = np.sort(columns[np.argsort(-usage[0, columns], kind="stable")[:MAX_TERMS]])
-        space = cls(columns, weights[columns], cues[columns], all_weights)
-        some = space._familiarity(counts[:: posts // BLOCK_ROWS + 1])
-        return replace(space, least_familiar=UNFAMILIAR * float(np.median(some)) if posts else 0)
+        usual = float(usage[0, columns].sum()) / max(counts.nnz, 1)
+        return cls(columns, weights[columns], cues[columns], UNFAMILIAR * usual)
 
     def words(self, counts: csr_array) -> csr_array:
         """The vectors without their subjects."""
@@ -58,10 +55,9 @@ class CategorySpace:
 
     def vectors(self, counts: csr_array) -> csr_array:
         def block(part: slice) -> csr_array:
-            some = counts[part]
-            familiar = self._familiarity(some) >= self.least_familiar
-            words = self.words(some)
-            words.data *= np.repeat(familiar, np.diff(words.indptr))
+            words = self.words(some := counts[part])
+            sizes = np.diff(words.indptr)
+            words.data *= np.repeat(sizes >= self.least_familiar * np.diff(some.indptr), sizes)
             words.eliminate_zeros()
             subjects = subject_evidence(words, self.cues)
             subjects[subjects < FAINT] = 0
@@ -69,8 +65,3 @@ class CategorySpace:
 
         blocks = list(sparse.in_blocks(block, counts.shape[0], BLOCK_ROWS))
         return sparse.stack(blocks, sum(self.cues.shape))
-
-    def _familiarity(self, counts: csr_array) -> Floats:
-        """(posts,) the share of each post's length that lies in `columns`."""
-        whole = weigh(counts, self.all_weights)
-        return np.sqrt(sparse.row_sums(whole[:, self.columns].power(2)))

@@ -15,12 +15,14 @@ class Weighting:
 
     log(N / df) ** idf_power
     x log(1 + occurrences / df) ** burstiness: words that recur within a post are topical
+    x (1 - by_chance / N) if it is in one post only, as most words of a small blog are
     x 0 if it is in fewer than `min_posts` posts
     x 0 if it is in more than `max_share` of them, like a signature under every post
     """
 
     idf_power: float = 1.0
     burstiness: float = 0.0
+    by_chance: float = 0.0
     min_posts: int = 1
     max_share: float = 1.0
     fewest_posts: int = 0  # N is taken to be at least this
@@ -29,7 +31,7 @@ class Weighting:
 TEXTBOOK = Weighting()
 # Among two or three posts, the words of a common subject are in all of them, as a signature would
 # be. So such a blog is weighed as if it had four.
-TUNED = Weighting(idf_power=0.5, burstiness=0.7, max_share=0.9, fewest_posts=4)
+TUNED = Weighting(idf_power=0.5, burstiness=0.7, by_chance=3, max_share=0.9, fewest_posts=4)
 # A word that no other post has groups nothing, and such a phrase is a chance meeting of two words.
 SHARED_ONLY = replace(TUNED, min_posts=2, fewest_posts=0)
 
@@ -53,6 +55,7 @@ def weights_from(posts: int, usage: Floats, weighting: Weighting) -> Floats:
     weights[kept] = (
         np.log(posts / df[kept]) ** weighting.idf_power
         * np.log1p(occurrences[kept] / df[kept]) ** weighting.burstiness
+        * (1 - (df[kept] == 1) * weighting.by_chance / max(posts, 1))
     )
     return weights
 

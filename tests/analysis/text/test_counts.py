@@ -144,6 +144,7 @@ def test_neutral_weights_match_the_formula_worked_by_hand():
     [
         (Weighting(idf_power=2), [log(3) ** 2, log(1.5) ** 2]),
         (Weighting(burstiness=1), [log(3) * log(4), log(1.5) * log(7.5)]),
+        (Weighting(by_chance=1), [log(3) * 2 / 3, log(1.5)]),
         (Weighting(min_posts=2), [0, log(1.5)]),
         (Weighting(max_share=0.5), [log(3), 0]),
     ],
