@@ -107,6 +107,19 @@ def niche(blog: Labelled) -> Scores:
     }
 
 
+def strays(blog: Labelled) -> Scores:
+    """Six posts on foreign subjects are published. They should get no category and no matches."""
+    own, foreign = len(blog.posts), Labelled.read(Path(__file__).with_name("strays.jsonl")).posts
+    with Trial(Labelled(blog.posts + foreign)) as trial:
+        trial.add(own)
+        unfiled, matches = trial.add(own + len(foreign)) == 0, trial.related()[own:]
+    return {
+        "strays_unfiled": unfiled[own:].mean(),
+        "own_unfiled": unfiled[:own].mean(),
+        "related_per_stray": mean(map(len, matches)),
+    }
+
+
 def growth(blog: Labelled) -> Scores:
     """The blog grows from 24 posts in twenty steps: how it ends, and how many posts each moves."""
     blog, truth = blog.by_date().grouped()
@@ -130,7 +143,7 @@ def mean(values: Iterable[float]) -> float:
 
 def main() -> None:
     measures: dict[str, Callable[[Labelled], Scores]] = {
-        measure.__name__: measure for measure in (related, categories, pins, niche, growth)
+        measure.__name__: measure for measure in (related, categories, pins, niche, strays, growth)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
