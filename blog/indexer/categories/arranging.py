@@ -11,7 +11,7 @@ from blog.analysis.clustering.filing import file, redraw, twins
 from blog.analysis.clustering.matching import heir, match
 from blog.analysis.clustering.partition import NOWHERE, Partition
 from blog.analysis.clustering.pins import Pins
-from blog.analysis.sparse import Indices
+from blog.analysis.sparse import Indices, Mask
 from blog.content.categories.diagnostics import Fit
 from blog.errors import Invalid
 from blog.indexer.categories.filing import FIRST_CATEGORIES_AT, Filing
@@ -44,7 +44,7 @@ def onward(filing: Filing, state: State) -> Arrangement:
     if _needs_fresh_fit(filing, state, gap, asked or due > 0) or (recounted and gap > MOST_STEPS):
         return afresh(filing, k, Search())
     partition = redraw(partition, filing.pins, filing.homes, steered)
-    partition = file(partition, filing.pins, partition.labels == NOWHERE)
+    partition = _refiled(filing, partition, partition.labels == NOWHERE)
     excess = _excess(filing, partition)
     # Too many can always be mended. Too few may be all that the posts allow, so it is tried once.
     steps = abs(excess) if excess > 0 or (excess and recounted) else due
@@ -164,6 +164,11 @@ def _reconciled(filing: Filing, partition: Partition) -> Partition:
         name = filing.categories[old].name
         if aptness(filing, name, leaving) > 2 * aptness(filing, name, staying):
             partition = partition.moved(staying, new).moved(leaving, old)
+    return _refiled(filing, partition, np.zeros(len(filing.labels), bool))
+
+
+def _refiled(filing: Filing, partition: Partition, posts: Mask) -> Partition:
+    """Files these posts, and any that are in a category which the author refused them."""
     inside = partition.labels[:, None] == np.arange(len(filing.categories))
     refused = (filing.refusals & inside).any(axis=1) & filing.placed.free
-    return file(partition.moved(np.flatnonzero(refused), NOWHERE), filing.pins, refused)
+    return file(partition.moved(np.flatnonzero(refused), NOWHERE), filing.pins, posts | refused)

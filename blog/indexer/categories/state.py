@@ -59,10 +59,13 @@ def current(conn: Connection, filing: Filing) -> State:
         settings.parse(key, stood["settings"].get(key) or settings.as_text(filing.site, key))
         for key in ("category_count", "only_my_categories")
     )
-    if not (filing.labels[filing.placed.free] != NOWHERE).any():
+    labels = np.setdiff1d(filing.labels[filing.placed.free], NOWHERE)
+    if not (filled := {filing.categories[label].id for label in labels}):
         return State(0, [], count, only_mine, handled)
     visible = set(filing.snapshot.ids.tolist())
     seeded = ((home, ids) for home, by, ids in stood["groups"] if by == "seed")
+    # On a blog not seen before, seeds with nothing beside them have yet to draw their posts.
+    seeded = ((home, ids) for home, ids in seeded if state or home in filled)
     seeds = [[home, i, 1] for home, ids in seeded for i in json.loads(ids) if i in visible]
     return State(len(filing.labels), seeds + _refusals(filing), count, only_mine, handled)
 

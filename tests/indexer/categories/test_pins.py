@@ -4,6 +4,7 @@ import pytest
 
 from blog.content.categories import steering, undo
 from blog.content.posts import writing
+from blog.indexer import state
 from blog.store.category_tables import category_summaries
 from tests.subjects import Blog, write
 
@@ -123,3 +124,10 @@ def test_released_posts_are_filed_afresh(blog):
     blog.do(steering.move, "Telescope", blog.on["bicycle"][:20])
     blog.do(steering.release, blog.on["bicycle"][:20])
     assert blog.places == before
+
+
+def test_seeds_draw_although_the_indexer_remembers_nothing_as_after_an_upgrade(blog):
+    with blog.db.write() as conn:
+        state.put(conn, "categories", None)
+    blog.do(steering.pin, "Pizza", blog.pizzas[:3])
+    assert members(blog, "Pizza") == set(blog.pizzas)
