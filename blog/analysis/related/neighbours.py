@@ -19,8 +19,8 @@ EXACT_UP_TO = 3000
 # Past that, a post's heaviest terms are looked up among each term's heaviest posts until a budget
 # of matches is spent, and the posts with the best partial sums are compared in full.
 POSTS_PER_TERM = 400
-MATCHES_PER_POST = 3500
-CANDIDATES = 40
+MATCHES_PER_POST = 5000
+CANDIDATES = 64
 # Worked on at a time, which bounds the copies made on the way.
 BLOCK_ROWS = 256
 BLOCK_TERMS = 2048
