@@ -80,7 +80,7 @@ def merit(partition: Partition) -> float:
     """How good a set of categories is, in a way that compares different numbers of them.
 
     It is the cohesion that they gain over a single one, raised when posts are clearly placed, less
-    a price for each. One is free if its posts belong together and would otherwise have no category.
+    a price for each. A small one is free if its posts belong together and have no other home.
     """
     sizes, (own, second) = partition.sizes(), partition.fits()
     total = partition.weights @ partition.rows
@@ -90,7 +90,8 @@ def merit(partition: Partition) -> float:
     clarity = np.minimum(silhouette, CLEAR).mean()
     together = partition.totals(own) > sizes * POOR_FIT * partition.usual_fit()
     apart = partition.totals(second) < sizes * partition.least_fit()
-    paid = np.count_nonzero(sizes[~(together & apart & (sizes >= SMALLEST))])
+    small = (sizes >= SMALLEST) & (sizes < sqrt(len(own)))
+    paid = np.count_nonzero(sizes[~(small & together & apart)])
     # Half the price is paid back as far as the clusters are even, or one would keep most posts.
     shares = sizes[sizes > 0] / max(sizes.sum(), 1)
     even = np.exp(-shares @ np.log(shares))
