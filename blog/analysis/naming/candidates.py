@@ -95,6 +95,7 @@ class _OwnWords:
         self._language = Counter(sample.languages[row] for row in self._rows).most_common(1)[0][0]
         self._prose = without_residue("\n".join(sample.posts[row].text for row in self._rows))
         self._titles = [post.title for post in sample.posts]
+        self._title_lines = "\n".join(["", *self._titles])
 
     def tags(self) -> Iterator[Candidate]:
         posts = self._sample.posts
@@ -162,7 +163,7 @@ class _OwnWords:
         """The commonest form that is a noun. One that begins a title is likely not inflected."""
 
         def merit(text: str) -> tuple[bool, int]:
-            begun = sum(title.startswith(f"{text} ") for title in self._titles)
+            begun = self._title_lines.count(f"\n{text} ")
             return self._kind(text) != "other", texts.count(text) + begun
 
         return max(dict.fromkeys(texts), key=merit)
