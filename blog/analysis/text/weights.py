@@ -31,7 +31,7 @@ class Weighting:
 TEXTBOOK = Weighting()
 # Among two or three posts, the words of a common subject are in all of them, as a signature would
 # be. So such a blog is weighed as if it had four.
-TUNED = Weighting(idf_power=0.5, burstiness=0.7, by_chance=3, max_share=0.9, fewest_posts=4)
+TUNED = Weighting(idf_power=0.5, burstiness=0.7, by_chance=2, max_share=0.9, fewest_posts=4)
 # A word that no other post has groups nothing, and such a phrase is a chance meeting of two words.
 SHARED_ONLY = replace(TUNED, min_posts=2, fewest_posts=0)
 

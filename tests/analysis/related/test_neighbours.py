@@ -39,6 +39,7 @@ def test_exact_neighbours_match_scikit_learn():
 def test_approximate_neighbours_have_true_cosines_and_most_of_the_exact_five(monkeypatch):
     monkeypatch.setattr(neighbours, "POSTS_PER_TERM", 60)
     monkeypatch.setattr(neighbours, "MATCHES_PER_POST", 1500)
+    monkeypatch.setattr(neighbours, "CANDIDATES", 40)
     vectors = topical(700)
     exact, rough = nearest(vectors), nearest(vectors, exact_up_to=0)
     cosines = (vectors @ vectors.T).toarray()
