@@ -17,13 +17,13 @@ ROUNDS = 5
 KEPT_SHARE = 0.5
 
 
-def file(partition: Partition, pins: Pins, posts: Mask, margin: float = MARGIN) -> Partition:
+def file(partition: Partition, pins: Pins, posts: Mask) -> Partition:
     """Files the free ones among `posts`, and moves no other."""
     targets = pins.drawn_to
     drawn = posts & (targets != NOWHERE)
     if drawn.any():
         partition = partition.moved(np.flatnonzero(drawn), targets[drawn])
-    return settle(partition, pins, posts & ~drawn, margin, rounds=1)
+    return settle(partition, pins, posts & ~drawn, rounds=1)
 
 
 def settle(
@@ -84,10 +84,10 @@ def twins(pins: Pins, homes: Indices) -> dict[int, int]:
 
     That is one from which the seeds would draw as many posts as they may, or nearly.
     """
-    sizes, found = np.bincount(homes[pins.free] + 1, minlength=1), {}
+    sizes, found = np.bincount(homes[pins.free] + 1, minlength=pins.own + 1), {}
     for category, nearness in enumerate(pins.nearness.T):
         near = np.bincount(homes[pins.free & (nearness > 0)] + 1, minlength=len(sizes))
-        near[[0, *([category + 1] if category + 1 < len(near) else [])]] = 0
+        near[[NOWHERE + 1, category + 1]] = 0
         if near.any() and near.max() >= (1 - KEPT_SHARE) * sizes[near.argmax()] - 1:
             found[category] = int(near.argmax()) - 1
     return found
