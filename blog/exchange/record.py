@@ -65,6 +65,10 @@ class Entry:
     format: Format = "markdown"
     kind: Kind = "post"
     status: Status = "published"
+    withheld: str = ""
+    """Why it is not public, where that is more than the author's own "draft" or "private"."""
+    in_doubt: bool = False
+    """It is withheld only for want of evidence, which the old site's sitemap can supply."""
     source_id: str | None = None
     slug: str | None = None
     date: datetime | None = None

@@ -20,6 +20,7 @@ NOUNS = {
 }
 HEADINGS = {
     "bad": "Files that could not be read",
+    "withheld": "Not public",
     "changed": "Changed",
     "skipped": "Skipped",
     "hidden": "Kept in the source, but hidden from readers",
@@ -76,6 +77,10 @@ class Report:
 
     def changed(self, message: str, name: str = "") -> None:
         self.note("changed", message, name)
+
+    def withheld(self, reason: str, name: str) -> None:
+        """Say why a post comes in as private or as a draft."""
+        self.note("withheld", reason, name)
 
     def skipped(self, message: str, name: str = "") -> None:
         self.note("skipped", message, name)
