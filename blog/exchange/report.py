@@ -10,6 +10,7 @@ from blog.errors import Invalid
 # Enough to find what a note is about, while the report of a huge blog stays small.
 NAMES_KEPT = 1000
 NAME_LENGTH = 300
+REASONS_IN_HEADLINE = 4
 
 NOUNS = {
     "post": "posts",
@@ -112,6 +113,31 @@ class Report:
             for number, noun, detail in self.totals()
         )
 
+    @property
+    def public(self) -> int:
+        return sum(self.counts.get(noun, {}).get("published", 0) for noun in ("post", "page"))
+
+    @property
+    def not_public(self) -> int:
+        return self.total("post") + self.total("page") - self.public
+
+    def reasons(self) -> list[Note]:
+        """Why posts and pages are not public, the commonest first."""
+        withheld = (note for note in self.notes.values() if note.section == "withheld")
+        return sorted(withheld, key=lambda note: -note.count)
+
+    def headline(self) -> str:
+        """What came in, how much of it is public, and why the rest is not."""
+        verb = "Would import" if self.dry_run else "Imported"
+        line = f"{verb} from {self.format}: {self.summary() or 'nothing new'}."
+        if not (self.public or self.not_public):
+            return line
+        why = [f"{_printable(note.message)}: {note.count:,}" for note in self.reasons()]
+        if len(why) > REASONS_IN_HEADLINE:
+            why[REASONS_IN_HEADLINE:] = ["and more below"]
+        line += f" Public: {self.public:,}. Not public: {self.not_public:,}"
+        return line + (f" ({'; '.join(why)})." if why else ".")
+
     def sections(self) -> Iterator[tuple[str, list[Note]]]:
         for section, heading in HEADINGS.items():
             if notes := [note for note in self.notes.values() if note.section == section]:
@@ -119,8 +145,7 @@ class Report:
 
     def lines(self, names_shown: int) -> Iterator[str]:
         """The report for a terminal."""
-        verb = "Would import" if self.dry_run else "Imported"
-        yield f"{verb} from {self.format}: {self.summary() or 'nothing new'}."
+        yield self.headline()
         if self.already_here:
             yield f"Already here, and left as they are: {self.already_here:,}."
         for heading, notes in self.sections():

@@ -22,7 +22,7 @@ from blog.content.posts.manuscript import Manuscript, Prepared
 from blog.content.visibility import status_of
 from blog.errors import Invalid, Stale
 from blog.exchange import files
-from blog.exchange.importing import convert, plan, rendering, site_settings, workspace
+from blog.exchange.importing import convert, plan, publicity, rendering, site_settings, workspace
 from blog.exchange.importing.addresses import Addresses
 from blog.exchange.importing.attachments import Attachments
 from blog.exchange.importing.categories import CategoryChooser
@@ -60,6 +60,7 @@ def import_path(
 def _spool(path: Path, source: Source, spool: BinaryIO) -> list[Slot]:
     slots = []
     for entry in formats.read(path, source):
+        publicity.settle(entry)
         slots.append(plan.slot_for(entry))
         pickle.dump(entry, spool)
     if not slots and (problems := source.report.names("bad")):
@@ -170,6 +171,8 @@ class _Import:
         given, report = prepared.manuscript, self.source.report
         status = status_of(given.status, given.published_at)
         report.count(given.kind, "in the trash" if entry.trashed else status)
+        if reason := publicity.reason(entry, status):
+            report.withheld(reason, entry.label)
         for comment in entry.comments:
             report.count("comment", comment.status)
         if given.category and (key := text.name_key(given.category)) not in self.category_keys:

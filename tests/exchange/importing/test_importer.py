@@ -167,7 +167,7 @@ def test_the_command_imports_indexes_and_exports(command, write, tmp_path):
     subjects = ["rye flour dough oven"] * 2 + ["comet orbit telescope"] * 2
     export = jsonl(*({"title": f"P{n}", "body": body} for n, body in enumerate(subjects)))
     result = command("import", write({"a.jsonl": export}) / "a.jsonl")
-    assert result.stdout == "Imported from JSON Lines: 4 posts.\n"
+    assert result.stdout == "Imported from JSON Lines: 4 posts. Public: 4. Not public: 0.\n"
     assert command("related", "p0").stdout.split()[1] == "p1"
     assert command("export", tmp_path / "out").exit_code == 0
     assert sorted(path.name for path in tmp_path.glob("out/posts/*")) == [
