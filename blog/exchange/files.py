@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from blog.errors import Invalid, TooLarge
+from blog.exchange.decoding import guess
 from blog.exchange.report import Report
 
 MAX_ARCHIVE_FILES = 100_000
@@ -19,6 +20,8 @@ ALWAYS_ALLOWED_BYTES = 64 << 20
 
 IGNORED = ("node_modules", "__MACOSX", "__pycache__")
 DRAFT_FOLDERS = {"draft", "drafts"}
+# macOS writes names in UTF-8 without saying so, and Windows in its language's DOS code page.
+CODE_PAGES = ("utf-8", "cp850", "cp852", "cp866", "cp932", "gb18030", "cp949", "big5hkscs")
 _UTF8_NAME = 0x800
 
 
@@ -46,7 +49,7 @@ def unpack(archive: Path, folder: Path, report: Report) -> Path:
     """Unpack into `folder`, and return the folder that the archive's files have in common."""
     folder.mkdir(parents=True)
     try:
-        with zipfile.ZipFile(archive) as opened:
+        with zipfile.ZipFile(archive, metadata_encoding=_code_page(archive)) as opened:
             members = [member for member in opened.infolist() if not member.is_dir()]
             _check_size(archive, members, folder)
             for member in members:
@@ -90,7 +93,7 @@ def _check_size(archive: Path, members: list[zipfile.ZipInfo], folder: Path) -> 
 def _extract(
     opened: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path, report: Report
 ) -> None:
-    name = PurePosixPath(_name_of(member).replace("\\", "/"))
+    name = PurePosixPath(member.filename.replace("\\", "/"))
     if name.is_absolute() or ".." in name.parts or not name.parts or ":" in name.parts[0][:2]:
         report.skipped("Files whose path leads out of the zip", member.filename)
         return
@@ -107,14 +110,13 @@ def _extract(
     os.utime(path, (saved, saved))
 
 
-def _name_of(member: zipfile.ZipInfo) -> str:
-    """A member's name, read as UTF-8 where it can be: macOS omits the flag that says so."""
-    if member.flag_bits & _UTF8_NAME:
-        return member.filename
-    try:
-        return member.filename.encode("cp437").decode()
-    except UnicodeError:
-        return member.filename
+def _code_page(archive: Path) -> str:
+    """The encoding of the names that are not marked as UTF-8, guessed from all of them."""
+    with zipfile.ZipFile(archive) as opened:
+        names = [each.filename for each in opened.infolist() if not each.flag_bits & _UTF8_NAME]
+    parts = {part for name in names for part in name.split("/") if not part.isascii()}
+    raw = "\n".join(sorted(parts)).encode("cp437")
+    return guess(raw, include_encodings=CODE_PAGES, no_match_encoding=CODE_PAGES[1])
 
 
 def _unreadable(error: OSError, report: Report) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
+from w3lib.encoding import html_to_unicode
+
 from blog.errors import Invalid
-from blog.exchange.decoding import open_text
 from blog.exchange.files import files_in
 from blog.exchange.record import Entry, Source
 from blog.exchange.report import Report
@@ -77,11 +78,8 @@ def _format_of(path: Path) -> str | None:
     suffix = path.suffix.lower()
     if suffix in DOCUMENTS or suffix in (".html", ".htm"):
         return "folder"
-    try:
-        with open_text(path) as file:
-            head = file.read(HEAD).replace("\0", "").lstrip("\ufeff \t\n")
-    except Invalid:
-        return None
+    with path.open("rb") as file:
+        head = html_to_unicode(None, file.read(HEAD))[1].replace("\0", "").lstrip("\ufeff \t\r\n")
     if suffix in (".jsonl", ".ndjson"):
         return "jsonl"
     if _GHOST.match(head):

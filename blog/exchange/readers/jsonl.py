@@ -17,7 +17,7 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
 
 def read(path: Path, source: Source) -> Iterator[Entry]:
     source.has_default_category = False
-    with open_text(path) as file:
+    with open_text(path, source.report) as file:
         for number, line in enumerate(file, 1):
             where = f"{path.name}, line {number}"
             # Files joined with `cat` keep each part's byte order mark.

@@ -11,15 +11,15 @@ from html.entities import html5
 from pathlib import Path
 from typing import cast
 
-from charset_normalizer.utils import any_specified_encoding
 from lxml import etree
 
 from blog.errors import Invalid
-from blog.exchange.decoding import BLOCK, mend, open_text
+from blog.exchange.decoding import mend, open_text
 from blog.exchange.report import Report
 
 Element = etree._Element
 
+BLOCK = 1 << 20
 PREFIXES = {
     "app": "http://purl.org/atom/app#",
     "atom": "http://www.w3.org/2005/Atom",
@@ -80,10 +80,7 @@ def texts(element: Element) -> dict[str, str]:
 
 
 def _mended(path: Path, report: Report) -> Iterator[str]:
-    with path.open("rb") as raw:
-        declared = any_specified_encoding(raw.read(200).partition(b"?>")[0])
-    # As in browsers, a file that says Latin-1 or ASCII is allowed Windows-1252's curly quotes.
-    with open_text(path, None if declared in ("latin_1", "ascii") else declared) as file:
+    with open_text(path, report, markup=True) as file:
         line, in_cdata = 1, False
         while chunk := file.read(BLOCK) + file.readline():
             if line == 1:

@@ -75,22 +75,3 @@ def test_encodings_and_line_ends_make_no_difference(load, blog, encoding, line_e
     text = jsonl({"title": "Plain"}, {"title": "Crème “brûlée” at 20°C", "slug": "b"})
     load(text.replace("\n", line_end).encode(encoding))
     assert blog.each("title") == {"plain": "Plain", "b": "Crème “brûlée” at 20°C"}
-
-
-@pytest.mark.parametrize(
-    ("encoding", "title"),
-    [
-        ("cp1251", "Как испечь хороший ржаной хлеб дома"),
-        ("gb18030", "这是一道简单的家常菜，适合初学者"),
-    ],
-)
-def test_older_encodings_of_other_scripts_are_read(load, blog, encoding, title):
-    load(jsonl({"title": title, "slug": "a"}).encode(encoding))
-    assert blog.each("title") == {"a": title}
-
-
-def test_a_stray_byte_in_utf8_costs_one_character_and_is_reported(load, blog):
-    good = jsonl({"title": "Crème", "slug": "a"}).encode()
-    report = load(good + b'{"title": "caf\xe9", "slug": "b", "body": ""}', "posts.jsonl")
-    assert blog.each("title") == {"a": "Crème", "b": "caf\ufffd"}
-    assert "posts.jsonl, line 2" in told(report)

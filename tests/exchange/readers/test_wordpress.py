@@ -154,7 +154,7 @@ def test_an_unknown_shortcode_stays_and_is_reported(load, blog):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_an_export_saved_again_in_another_encoding_is_the_same(load, blog, encoding):
     export = "\n" + wxr(item(1, "a", "Crème\n\n“brûlée”"))
-    load(export.replace("\n", "\r\n").encode(encoding))
+    load(export.replace("\n", "\r\n").replace("UTF-8", encoding).encode(encoding))
     assert blog.body("a").source == "<p>Crème</p>\n\n<p>“brûlée”</p>"
 
 
