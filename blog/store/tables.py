@@ -120,7 +120,7 @@ revisions = Table(
     Column("id", Integer, primary_key=True),
     part_of("post_id", "posts.id", nullable=False, index=True),
     Column("saved_at", Instant, nullable=False),
-    Column("reason", Text, nullable=False),  # replaced by a later save, or conflict
+    Column("reason", Text, nullable=False),  # see revisions.Reason
     Column("title", Text, nullable=False),
     Column("format", Text, nullable=False),
     Column("source", Text, nullable=False),
@@ -134,6 +134,16 @@ autosaves = Table(
     part_of("post_id", "posts.id", index=True),  # null until the post is first saved
     Column("saved_at", Instant, nullable=False),
     Column("form", JSON, nullable=False),
+)
+
+# What each open editor has sent and saved, so that a late or repeated request does no harm.
+editors = Table(
+    "editors",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("turn", Integer, nullable=False),  # the number of its latest request
+    part_of("post_id", "posts.id", index=True),  # null until it saves
+    Column("base", JSON),  # what its form is based on since that save
 )
 
 tags = Table(
