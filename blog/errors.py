@@ -35,3 +35,14 @@ class Throttled(BlogError):
 
 class Unavailable(BlogError):
     """Nothing is wrong with the request, but it cannot be served now."""
+
+
+class Damaged(Unavailable):
+    """The database has lost something that only a backup can bring back."""
+
+    def __init__(self, finding: str) -> None:
+        super().__init__(
+            f"{finding} Stop the server, and give `blog restore --force` your newest backup. "
+            "Daily ones are in the blog's backups folder."
+        )
+        self.finding = finding

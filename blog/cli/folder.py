@@ -35,7 +35,8 @@ def data_folder() -> Path:
 def open_blog(*, existing: bool = False) -> "Database":
     """Open the blog until the command ends. It is created unless it must be `existing`."""
     from blog.store.database import DATABASE_FILE, Database
+    from blog.store.schema import holds_a_blog
 
-    if existing and not (data_folder() / DATABASE_FILE).exists():
+    if existing and not holds_a_blog(data_folder() / DATABASE_FILE):
         raise NotFound(f"There is no blog in {data_folder()}. Name its folder with --data.")
     return click.get_current_context().with_resource(Database(data_folder()))

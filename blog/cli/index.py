@@ -28,7 +28,9 @@ MOST_RUNS = 100
 @data_option
 def index(rebuild: bool, k: str | None, seed: int | None, runs: int | None, init: Any) -> None:
     """Bring related posts and categories up to date."""
+    from blog.content import jobs
     from blog.content.categories import steering
+    from blog.content.jobs import JobKind
     from blog.content.text import counted
     from blog.indexer.command import catch_up, wait_for
     from blog.indexer.status import status
@@ -39,6 +41,8 @@ def index(rebuild: bool, k: str | None, seed: int | None, runs: int | None, init
             steering.configure(conn, {"category_count": k})
         if rebuild or runs or init or seed is not None:
             job_id = steering.rerun(conn, init or "auto", seed or 0, runs, rebuild=rebuild)
+        else:
+            jobs.queue(conn, JobKind.MEND)
     with progress_bar() as progress:
         if job_id:
             wait_for(db, job_id, progress)

@@ -6,6 +6,7 @@ import click
 
 from blog.cli.folder import data_option, open_blog
 from blog.cli.terminal import say
+from blog.errors import Unavailable
 
 
 @click.command()
@@ -38,7 +39,9 @@ def serve(
     from blog.web import server
     from blog.web.app import create_app
     from blog.web.guards import MEGABYTE
+    from blog.web.keeper import Keeper
 
+    server.start_log()
     with server.listen(host, port) as socket:
         db = open_blog()
         if demo:
@@ -50,8 +53,10 @@ def serve(
         local = server.address(socket) + site.prefix
         say(f"Serving {site.title} at {local}/ from {db.folder}")
         if not has_owner:
-            link = f"{site.url or local}/admin/setup?key={accounts.link_key(db, 'setup')}"
-            say(f"Create your account with this one-time link:\n  {link}")
-        app = create_app(db, cache_mb * MEGABYTE)
-        with Supervisor(db):
-            server.run(app, socket, proxies, access_log)
+            try:
+                link = f"{site.url or local}/admin/setup?key={accounts.link_key(db, 'setup')}"
+                say(f"Create your account with this one-time link:\n  {link}")
+            except Unavailable as error:  # readers can still be served
+                say(f"There is no setup link this time. {error}")
+        with Supervisor(db), Keeper(db) as keeper:
+            server.run(create_app(db, cache_mb * MEGABYTE, keeper), socket, proxies, access_log)

@@ -1,12 +1,13 @@
 """`blog backup`, `blog restore` and `blog check`."""
 
+import signal
 from pathlib import Path
 
 import click
 
 from blog.cli.folder import data_folder, data_option, open_blog
 from blog.cli.terminal import say, show
-from blog.errors import BlogError
+from blog.errors import BlogError, Damaged
 
 
 @click.command()
@@ -16,6 +17,7 @@ def backup(file: Path) -> None:
     """Write the database, media and theme to one zip file. Safe while serving."""
     from blog.exchange import backup
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up, as after Ctrl-C
     backup.write(open_blog(existing=True), file)
     say(f"Wrote {file} ({file.stat().st_size / 1e6:,.1f} MB).")
 
@@ -39,13 +41,18 @@ def restore(file: Path, force: bool) -> None:
 def check() -> None:
     """Verify the database, the media library and the index."""
     from blog.content.media import library
-    from blog.indexer import status
+    from blog.indexer import mending
     from blog.store import integrity
+    from blog.store.database import domain_errors
 
     db = open_blog(existing=True)
-    found = integrity.problems(db.path) or [*library.problems(db), *status.problems(db)]
+    with domain_errors():
+        damage = integrity.problems(db.path)
+    found = damage or [*library.problems(db), *mending.problems(db)]
     for problem in found:
         show(problem)
+    if damage:
+        raise Damaged("The database is damaged.")
     if found:
         raise BlogError(f"Found {len(found)} problem{'s' * (len(found) > 1)}.")
     say("The database, the media and the index are sound.")

@@ -30,7 +30,7 @@ class JobKind(StrEnum):
     REINDEX = auto()  # make every related list again
     REBUILD = auto()  # that, and a refit
     IMPORT = auto()
-    BACKUP = auto()
+    MEND = auto()  # look for stored results that cannot be read
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,13 +8,12 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from blog.content import jobs, settings
-from blog.content.jobs import JobKind
+from blog.content import settings
 from blog.content.posts import writing
-from blog.errors import BlogError, Conflict, Invalid, Unavailable
-from blog.store import integrity, schema
+from blog.errors import BlogError, Conflict, Damaged, Invalid, NotFound, Unavailable
+from blog.store import copies, schema
 from blog.store.columns import now
-from blog.store.copies import BACKUPS, PARTIAL, copy_database, replacing
+from blog.store.copies import BACKUPS, PARTIAL
 from blog.store.database import DATABASE_FILE, Database, domain_errors, is_in_use
 
 FOLDERS = ("media", "theme")
@@ -22,44 +21,44 @@ _SQLITE_MARK = b"SQLite format 3\0"
 
 
 def write(db: Database, target: Path) -> None:
-    """Zip the database, the media and the theme. They stay consistent even during writes."""
+    """Zip the database, the media and the theme. They stay consistent even during writes.
+
+    All the work is done beside the target, as the blog's own disk may be full.
+    """
     if target.resolve().parent == db.folder.resolve() and target.name.startswith(DATABASE_FILE):
         raise Invalid("That is the blog's own database. Name another file.")
-    with (
-        tempfile.TemporaryDirectory(prefix=".backup-", dir=db.folder) as scratch,
-        replacing(target) as partial,
-        zipfile.ZipFile(partial, "w", strict_timestamps=False) as archive,
-    ):
-        snapshot = Path(scratch, DATABASE_FILE)
-        # Once before the snapshot, for files deleted just after it; once after, for new ones.
-        _add_files(archive, db.folder)
-        with domain_errors():
-            copy_database(db.path, snapshot)
-        _add_files(archive, db.folder)
-        archive.write(snapshot, DATABASE_FILE, zipfile.ZIP_DEFLATED, compresslevel=1)
+    if not target.parent.is_dir():
+        raise NotFound(f"There is no folder {target.parent}.")
+    with copies.scratch(target.parent) as work:
+        snapshot, zipped = work / DATABASE_FILE, work / "backup.zip"
+        zipped.touch(mode=0o600)
+        with zipfile.ZipFile(zipped, "w", strict_timestamps=False) as archive:
+            # Once before the snapshot, for files deleted just after it; once after, for new ones.
+            _add_files(archive, db.folder)
+            _copy(db, snapshot)
+            _add_files(archive, db.folder)
+            archive.write(snapshot, DATABASE_FILE, zipfile.ZIP_DEFLATED, compresslevel=1)
+        copies.put_in_place(zipped, target)
 
 
-def queue_daily(db: Database) -> None:
-    """Ask for today's copy of the database, unless there is one or nothing to copy."""
+def is_due(db: Database) -> bool:
+    """Whether today's copy is wanted, and still to be made."""
     with db.read() as conn:
         wanted = settings.load(conn).daily_backups and writing.ever_written(conn)
-    if wanted and not _todays(db).exists():
-        with db.write(public=False) as conn:
-            jobs.queue(conn, JobKind.BACKUP)
+    return bool(wanted) and not _todays(db).exists()
 
 
 def daily(db: Database) -> None:
-    """Make today's copy of the database, and drop the oldest."""
+    """Make today's copy of the database. Only once that proves sound are the oldest dropped."""
     today = _todays(db)
     with db.read() as conn:
         kept = settings.load(conn).daily_backups
     # Leave the blog as much room as the copy takes: a backup must not be what fills the disk.
     if shutil.disk_usage(db.folder).free < 2 * db.path.stat().st_size:
         raise Unavailable("The disk is too full for today's backup. Free some space.")
-    with domain_errors():
-        copy_database(db.path, today)
-    interrupted = today.parent.glob(f"*{PARTIAL}")
-    for old in [*sorted(today.parent.glob("daily-*.sqlite3"))[:-kept], *interrupted]:
+    _copy(db, today)
+    others = sorted(set(today.parent.glob("daily-*.sqlite3")) - {today}, reverse=True)
+    for old in [today, *others][max(kept, 1) :]:
         old.unlink()
 
 
@@ -69,17 +68,16 @@ def restore(source: Path, folder: Path, *, replace: bool = False) -> Path | None
     A zip brings its media and theme; a bare database leaves those as they are. Whatever it
     replaces is moved aside, not deleted, to the folder that is returned.
     """
-    if (folder / DATABASE_FILE).exists():
-        if not replace:
-            raise Conflict(f"{folder} already holds a blog. Add --force to replace it.")
-        _check_stopped(folder / DATABASE_FILE)
+    if (folder / DATABASE_FILE).exists() and not replace:
+        raise Conflict(f"{folder} already holds a blog. Add --force to replace it.")
+    _check_stopped(folder / DATABASE_FILE)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".restore-", dir=folder) as scratch:
-        staged = Path(scratch)
+    with copies.scratch(folder) as staged:
         folders = _unpack(source, staged)
         _check(source, staged / DATABASE_FILE)
+        _check_stopped(folder / DATABASE_FILE)  # a service manager may have started it meanwhile
         aside = _move_aside(
-            folder, [*folders, *(DATABASE_FILE + end for end in ("", "-wal", "-shm"))]
+            folder, [*folders, *(DATABASE_FILE + end for end in ("", "-wal", "-shm", "-journal"))]
         )
         # The database goes last, so an interrupted restore never looks like a finished one.
         for name in [*folders, DATABASE_FILE]:
@@ -87,6 +85,11 @@ def restore(source: Path, folder: Path, *, replace: bool = False) -> Path | None
                 (staged / name).rename(folder / name)
         os.sync()
     return aside
+
+
+def _copy(db: Database, target: Path) -> None:
+    with domain_errors():
+        copies.copy_database(db.path, target)
 
 
 def _todays(db: Database) -> Path:
@@ -119,19 +122,20 @@ def _unpack(source: Path, staged: Path) -> tuple[str, ...]:
 
 def _check(source: Path, database: Path) -> None:
     try:
-        if schema.stored_version(database) is None:
+        if not database.is_file():
             raise Invalid("It holds no Kindred database.")
         database.chmod(0o600)
-        schema.prepare(database)
-        if found := integrity.problems(database):
-            raise Invalid(found[0])
+        with domain_errors():
+            schema.prepare(database)
+            copies.require_sound(database)
     except BlogError as error:
-        reason = str(error).replace(str(database), "Its database")
+        reason = f"{error.finding} Try an older one." if isinstance(error, Damaged) else str(error)
+        reason = reason.replace(str(database), "Its database")
         raise Invalid(f"{source} cannot be restored. {reason}") from error
 
 
 def _check_stopped(database: Path) -> None:
-    if is_in_use(database):
+    if database.exists() and is_in_use(database):
         raise Conflict("The blog is in use. Stop `blog serve` first.")
 
 

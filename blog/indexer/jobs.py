@@ -11,9 +11,8 @@ from blog.content.categories import proposals
 from blog.content.jobs import Job, JobKind, Progress
 from blog.content.posts import bodies
 from blog.errors import BlogError
-from blog.exchange import backup
 from blog.exchange.importing import uploads, workspace
-from blog.indexer import state
+from blog.indexer import mending, state
 from blog.indexer.categories import jobs as category_jobs
 from blog.indexer.categories import maps
 from blog.indexer.related.index import Index
@@ -45,6 +44,18 @@ def divide(index: Index, params: dict[str, Any], progress: Progress) -> Any:
         return {"categories": proposals.carry_out(conn, proposals.Proposal.of(params, found))}
 
 
+def mend(index: Index, params: dict[str, Any], progress: Progress) -> Any:
+    """Make the stored results again, if any of them cannot be read."""
+    if found := mending.discard_damage(index.db):
+        log.warning("Stored results are made again: %s", " ".join(found))
+        while bodies.refresh(index.db):
+            progress("Rendering posts again", 0)
+        index.rebuild(progress)
+        category_jobs.organise(index.db, index.model.snapshot, {}, progress)
+        maps.draw(index.db, index.model.snapshot, {}, progress)
+    return {"found": found}
+
+
 def _on_snapshot(job: Callable[..., Any]) -> Task:
     return lambda index, params, progress: job(index.db, index.model.snapshot, params, progress)
 
@@ -54,7 +65,7 @@ TASKS: dict[JobKind, Task] = {
     JobKind.REBUILD: rebuild,
     JobKind.DIVIDE: divide,
     JobKind.DRAW: _on_snapshot(maps.draw),
-    JobKind.BACKUP: lambda index, params, progress: backup.daily(index.db),
+    JobKind.MEND: mend,
     JobKind.IMPORT: lambda index, params, progress: uploads.run(index.db, params, progress),
     JobKind.ORGANISE: _on_snapshot(category_jobs.organise),
     JobKind.REFIT: _on_snapshot(category_jobs.refit),
@@ -64,7 +75,7 @@ TASKS: dict[JobKind, Task] = {
 }
 
 # Nobody waits for these jobs, so a failure is shown as the indexer's own.
-UNATTENDED = frozenset({JobKind.BACKUP, JobKind.REINDEX, JobKind.ORGANISE, JobKind.DRAW})
+UNATTENDED = frozenset({JobKind.MEND, JobKind.REINDEX, JobKind.ORGANISE, JobKind.DRAW})
 
 # Queued by a running server's indexer, at its start and whenever other jobs have run out.
 WHEN_IDLE = (JobKind.DRAW,)
@@ -75,7 +86,7 @@ CHORES: list[Callable[[Database], object]] = [
     bodies.refresh,
     workspace.clean_up,
     uploads.clean_up,
-    backup.queue_daily,
+    mending.queue_daily,
 ]
 
 

@@ -1,4 +1,4 @@
-"""How the indexer is doing, for the admin, the health check and `blog check`. Imports no numpy."""
+"""How the indexer is doing, for the admin and the health check. Imports no numpy."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,9 +9,8 @@ from blog.indexer import state
 from blog.indexer.socket import client
 from blog.store.columns import now
 from blog.store.database import Database
-from blog.store.index_tables import index_entries, related
+from blog.store.index_tables import index_entries
 from blog.store.queue_tables import changes
-from blog.store.tables import posts
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,20 +42,3 @@ def status(db: Database) -> Status:
 def set_aside(conn: Connection) -> list[tuple[int, str]]:
     failed = select(index_entries.c.post_id, index_entries.c.error)
     return sorted(map(tuple, conn.execute(failed.where(index_entries.c.error.is_not(None)))))
-
-
-def problems(db: Database) -> list[str]:
-    """Faults that the indexer will not mend by itself. Being behind is not one."""
-    with db.read() as conn:
-        found = [
-            f"Post {post_id} could not be analysed, and has no related posts ({reason})."
-            for post_id, reason in set_aside(conn)
-        ]
-        if model := state.get(conn, "model"):
-            stored = select(func.count()).select_from(index_entries)
-            unlisted = stored.join(posts, posts.c.id == index_entries.c.post_id).where(
-                posts.c.id.not_in(select(related.c.post_id))
-            )
-            if conn.scalar(stored) != model["posts"] or conn.scalar(unlisted):
-                found.append("The index is incomplete. Run `blog index --rebuild`.")
-    return found

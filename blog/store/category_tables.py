@@ -1,20 +1,21 @@
 """What the engine says about each category, and about each post's place. It can be rebuilt."""
 
-from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Integer, Table, Text
+from sqlalchemy import Boolean, Column, Float, ForeignKey, Integer, Table, Text
 
 from blog.store.columns import Instant, metadata, part_of
+from blog.store.derived import Derived
 
 category_summaries = Table(
     "category_summaries",
     metadata,
     part_of("category_id", "categories.id", primary_key=True),
-    Column("key_words", JSON, nullable=False),
-    Column("typical", JSON, nullable=False),  # post ids, nearest the centroid first
-    Column("neighbours", JSON, nullable=False),  # category ids, nearest first
+    Column("key_words", Derived([str]), nullable=False),
+    Column("typical", Derived([int]), nullable=False),  # post ids, most typical first
+    Column("neighbours", Derived([int]), nullable=False),  # category ids, nearest first
     Column("mixed", Boolean, nullable=False),
     # For a category with seeds, post ids: the nearest that did not follow, the weakest that did.
-    Column("nearby", JSON, nullable=False),
-    Column("weakest", JSON, nullable=False),
+    Column("nearby", Derived([int]), nullable=False),
+    Column("weakest", Derived([int]), nullable=False),
     # Another category that looks like the same subject.
     Column("twin_id", Integer, ForeignKey("categories.id", ondelete="SET NULL")),
 )
@@ -27,8 +28,8 @@ fits = Table(
     Column("runner_up_id", Integer, ForeignKey("categories.id", ondelete="SET NULL")),
     Column("runner_up_fit", Float),
     Column("doubtful", Boolean, nullable=False),  # a close call, or a poor fit
-    Column("reasons", JSON, nullable=False),  # the words that tie it to its category
-    Column("choices", JSON, nullable=False),  # for a post in no category, the nearest ones' ids
+    Column("reasons", Derived([str]), nullable=False),  # the words that tie it to its category
+    Column("choices", Derived([int]), nullable=False),  # if it has no category, the nearest
 )
 
 # The posts that a category's seeds drew, and where from. A row holds while its post is still there.
@@ -44,8 +45,8 @@ name_suggestions = Table(
     "name_suggestions",
     metadata,
     part_of("category_id", "categories.id", primary_key=True),
-    Column("names", JSON, nullable=False),  # best first
-    Column("basis", JSON, nullable=False),  # what they were drawn from, to tell when they are stale
+    Column("names", Derived([str]), nullable=False),  # best first
+    Column("basis", Derived(dict), nullable=False),  # their source, to tell when they are stale
 )
 
 # What the engine did unasked, until the author has read it. No foreign keys: categories go.
@@ -56,7 +57,7 @@ category_news = Table(
     Column("old_name", Text),  # null if it was opened
     Column("new_name", Text),  # null if it was closed
     Column("other_id", Integer),  # where most of its posts came from, or went
-    Column("post_ids", JSON, nullable=False),  # of one that was closed
+    Column("post_ids", Derived([int]), nullable=False),  # of one that was closed
 )
 
 # How each fresh fit went. It goes with the decision that it followed, if that is undone.
@@ -68,5 +69,5 @@ fit_records = Table(
     Column("made_at", Instant, nullable=False),
     Column("posts", Integer, nullable=False),
     Column("start", Text, nullable=False),
-    Column("heterogeneity", JSON, nullable=False),  # after each round
+    Column("heterogeneity", Derived([float]), nullable=False),  # after each round
 )

@@ -1,15 +1,17 @@
 """A blog's folder, and transactions on the database in it."""
 
+import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self, cast
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine
 from sqlalchemy.exc import StatementError
 
-from blog.errors import BlogError, Invalid, NotFound, Unavailable
+from blog.errors import BlogError, Damaged, Invalid, NotFound, Unavailable
 from blog.store import schema
 
 DATABASE_FILE = "blog.sqlite3"
@@ -17,6 +19,10 @@ DATABASE_FILE = "blog.sqlite3"
 BUSY_SECONDS = 60
 # The write-ahead log is cut back to this size after a large import has grown it.
 LOG_BYTES = 32 << 20
+# Even to read, SQLite needs 32 KiB beside the database. This file holds that room, and is given
+# up when the disk is full, so that the blog can still be served and backed up.
+RESERVE_FILE = "reserved-space"
+RESERVE_BYTES = 64 << 10
 
 
 class Database:
@@ -28,8 +34,12 @@ class Database:
         self.media = self.folder / "media"
         self.theme = self.folder / "theme"
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._reserve = self.folder / RESERVE_FILE
+        if shutil.disk_usage(self.folder).free < RESERVE_BYTES:
+            self._reserve.unlink(missing_ok=True)
         with domain_errors():
             schema.prepare(self.path)
+            self.connect("journal_mode = WAL").close()  # a copy made by another tool may not be
         self.media.mkdir(mode=0o700, exist_ok=True)
         self._readers = self._engine("query_only = ON")
         # FULL syncs the log at each commit, so an acknowledged write survives a power cut.
@@ -63,13 +73,17 @@ class Database:
         connection = sqlite3.connect(
             self.path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
-        for pragma in pragmas:
+        # Without fullfsync, macOS stops at the drive's cache. Any connection may checkpoint.
+        for pragma in ("fullfsync = ON", *pragmas):
             connection.execute(f"PRAGMA {pragma}")
         return connection
 
     def close(self) -> None:
         self._readers.dispose()
         self._writers.dispose()
+        with suppress(OSError):  # as much as fits, in bytes that no file system can compress
+            if not self._reserve.exists() or self._reserve.stat().st_size < RESERVE_BYTES:
+                self._reserve.write_bytes(os.urandom(RESERVE_BYTES))
 
     def __enter__(self) -> Self:
         return self
@@ -152,6 +166,6 @@ def _explain(cause: BaseException | None) -> BlogError | None:
             return Unavailable(f"The disk refused the database ({cause}). Is it full or read-only?")
         case sqlite3.SQLITE_BUSY:
             return Unavailable("Another process has held the database for a minute. Try again.")
-        case sqlite3.SQLITE_CORRUPT:
-            return Unavailable("The database is damaged. Run `blog check`, and restore a backup.")
+        case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+            return Damaged("The database is damaged.")
     return None

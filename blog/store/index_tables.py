@@ -1,14 +1,15 @@
 """Term counts and related posts. All of it can be rebuilt from the posts."""
 
-from sqlalchemy import JSON, Column, Float, Index, Integer, LargeBinary, Table, Text, text
+from sqlalchemy import Column, Float, Index, Integer, LargeBinary, Table, Text, text
 
 from blog.store.columns import metadata, part_of
+from blog.store.derived import Derived
 
 index_state = Table(
     "index_state",
     metadata,
     Column("key", Text, primary_key=True),
-    Column("value", JSON, nullable=False),
+    Column("value", Derived(dict), nullable=False),
 )
 
 # A row for each post in the model. No foreign key: it stays until the indexer has taken a deleted
@@ -40,5 +41,6 @@ related = Table(
     "related",
     metadata,
     part_of("post_id", "posts.id", primary_key=True),
-    Column("entries", JSON, nullable=False),  # [[post id, cosine, [shared words]], ...], best first
+    # Post id, cosine and shared words, best first.
+    Column("entries", Derived([(int, float, [str])]), nullable=False),
 )

@@ -1,8 +1,9 @@
 """The map and the dendrograms. They can be drawn again from the posts."""
 
-from sqlalchemy import JSON, Boolean, Column, Float, Integer, Table
+from sqlalchemy import Boolean, Column, Float, Integer, Table
 
 from blog.store.columns import metadata, part_of
+from blog.store.derived import Derived
 
 map_points = Table(
     "map_points",
@@ -27,6 +28,6 @@ trees = Table(
     Column("id", Integer, primary_key=True),
     # The category whose posts are the leaves, or null for the tree of the categories themselves.
     part_of("category_id", "categories.id", unique=True),
-    Column("leaves", JSON, nullable=False),  # ids
-    Column("merges", JSON, nullable=False),  # [[left, right, distance], ...]
+    Column("leaves", Derived([int]), nullable=False),  # ids
+    Column("merges", Derived([(int, int, float)]), nullable=False),  # left, right, distance
 )

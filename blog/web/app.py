@@ -19,6 +19,7 @@ from blog.web.caching.store import GZIP_LEVEL
 from blog.web.files import Files, media
 from blog.web.guards import MEGABYTE, Throttle
 from blog.web.health import health
+from blog.web.keeper import Keeper
 from blog.web.reader import routes as reader
 from blog.web.repeats import Repeats
 from blog.web.theme import Theme
@@ -27,8 +28,8 @@ from blog.web.visit import Services
 CACHE_BYTES = 64 * MEGABYTE
 
 
-def create_app(db: Database, cache_bytes: int = CACHE_BYTES) -> Front:
-    """The blog as an ASGI application. It reads what the indexer stores, but does not start it."""
+def create_app(db: Database, cache_bytes: int = CACHE_BYTES, keeper: Keeper | None = None) -> Front:
+    """The blog as an ASGI application. It starts neither the indexer nor the keeper."""
     theme = Theme(db.theme)
     editions = Editions(db, cache_bytes)
     gzip = [Middleware(GZipMiddleware, compresslevel=GZIP_LEVEL)]
@@ -54,5 +55,5 @@ def create_app(db: Database, cache_bytes: int = CACHE_BYTES) -> Front:
         lifespan=lifespan,
     )
     app.router.redirect_slashes = False  # Starlette would build the address from the Host header
-    app.state.services = Services(db, theme, Throttle(), Repeats(db))
+    app.state.services = Services(db, theme, Throttle(), Repeats(db), keeper or Keeper(db))
     return Front(app, editions)

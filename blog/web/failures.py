@@ -41,8 +41,10 @@ def status_of(error: Exception) -> int:
 
 def respond(request: Request, error: Exception) -> Response:
     visit, status = Visit(request), status_of(error)
-    title, detail = HTTPStatus(status).phrase, _detail(error)
-    if status == 503:
+    title, detail = HTTPStatus(status).phrase, _detail(error, visit)
+    if isinstance(error, errors.Damaged):
+        request.app.state.services.keeper.note(error)
+    elif status == 503:
         logger.warning("%s %s: %s", request.method, quote(visit.path), detail)
 
     response: Response
@@ -73,7 +75,9 @@ def wants_json(request: Request) -> bool:
     return is_under(request.scope["path"], "/admin") and accepted.startswith("application/json")
 
 
-def _detail(error: Exception) -> str:
+def _detail(error: Exception, visit: Visit) -> str:
+    if isinstance(error, errors.Damaged) and not is_under(visit.path, "/admin"):
+        return "The blog's database is damaged. Its owner has been told."
     if isinstance(error, HTTPException):
         return error.detail
     if isinstance(error, errors.BlogError):

@@ -15,6 +15,11 @@ from blog.web.visit import http_origin
 SHUTDOWN_SECONDS = 10  # how long requests under way may take to finish
 
 
+def start_log() -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("uvicorn.access").setLevel(logging.INFO)
+
+
 def listen(host: str, port: int) -> socket.socket:
     """Bind the socket. Call it first, so that a taken port is reported before anything starts."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -32,8 +37,6 @@ def address(listening: socket.socket) -> str:
 
 def run(app: ASGIApp, listening: socket.socket, proxies: Sequence[str], access_log: bool) -> None:
     """Serve until SIGINT or SIGTERM, then finish what is under way and return."""
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("uvicorn.error").setLevel(logging.WARNING)
     config = uvicorn.Config(
         app,
         loop="uvloop",

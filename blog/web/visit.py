@@ -16,6 +16,7 @@ from blog.markup.links import rebase
 from blog.store.database import Database
 from blog.web.caching.edition import Edition
 from blog.web.guards import Throttle
+from blog.web.keeper import Keeper
 from blog.web.repeats import Repeats
 from blog.web.theme import Theme
 
@@ -30,6 +31,7 @@ class Services:
     theme: Theme
     throttle: Throttle
     repeats: Repeats
+    keeper: Keeper
 
 
 class Visit:

@@ -1,6 +1,10 @@
 import os
+import sqlite3
+import subprocess
+import sys
 import threading
 import zipfile
+from contextlib import closing
 
 import pytest
 
@@ -9,8 +13,9 @@ from blog.content.posts import selection
 from blog.content.posts.selection import Selection
 from blog.errors import Conflict, Invalid
 from blog.exchange import backup
-from blog.store import integrity
+from blog.store import copies, integrity
 from blog.store.database import Database
+from blog.web.keeper import Keeper
 
 
 def titles(folder):
@@ -86,8 +91,7 @@ def test_daily_copies_rotate_and_restore_without_touching_the_media(db, publish,
     folder.mkdir()
     for name in ("daily-2001-01-01", "daily-2001-01-02", "before-schema-0002"):
         (folder / f"{name}.sqlite3").touch()
-    backup.queue_daily(db)
-    command("index")
+    Keeper(db).look()
     first, second, today = sorted(folder.iterdir())
     assert (first.stem, second.stem) == ("before-schema-0002", "daily-2001-01-02")
 
@@ -104,7 +108,50 @@ def test_check_names_what_is_wrong(db, publish, command):
     assert command("check").exit_code == 0
     (db.media / item.path).unlink()
     assert item.path in command("check").stdout
-    with db.write() as conn:
-        conn.exec_driver_sql("DELETE FROM post_search")
-    result = command("check")
-    assert (result.exit_code, result.stdout) == (1, "Posts 1 are missing from search.\n")
+
+
+def test_todays_copy_outlives_one_dated_by_a_wrong_clock(db, publish, command):
+    publish()
+    command("config", "set", "daily_backups", "1")
+    (db.folder / "backups").mkdir()
+    (db.folder / "backups" / "daily-2999-01-01.sqlite3").touch()
+    backup.daily(db)
+    (kept,) = (db.folder / "backups").iterdir()
+    assert integrity.problems(kept) == []
+
+
+def test_what_a_killed_backup_left_is_removed_and_work_under_way_is_not(db, publish, tmp_path):
+    publish()
+    (disk := tmp_path / "disk").mkdir()
+    killed = (
+        "import os, pathlib, sys; from blog.store import copies\n"
+        "with copies.scratch(pathlib.Path(sys.argv[1])): os._exit(0)"
+    )
+    for folder in (disk, db.folder):
+        subprocess.run([sys.executable, "-c", killed, folder], check=True)
+        assert list(folder.glob(".*"))
+    with copies.scratch(disk) as under_way:
+        backup.write(db, disk / "blog.zip")
+        assert set(disk.iterdir()) == {under_way, disk / "blog.zip"}
+    Keeper(db).look()
+    assert not list(db.folder.glob(".*"))
+
+
+def test_a_backup_writes_nothing_in_the_blogs_folder(db, publish, tmp_path):
+    publish()
+    before = db.folder.stat().st_mtime_ns
+    backup.write(db, tmp_path / "blog.zip")
+    assert db.folder.stat().st_mtime_ns == before
+
+
+def test_a_copy_made_by_another_tool_is_not_swapped_while_in_use(db, publish, tmp_path):
+    publish("Kept")
+    copy, folder = tmp_path / "copy.sqlite3", tmp_path / "restored"
+    with closing(sqlite3.connect(db.path)) as connection:
+        connection.execute("VACUUM INTO ?", [str(copy)])
+    backup.restore(copy, folder)
+    with Database(folder) as restored:
+        with restored.read() as conn:
+            assert conn.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+        with pytest.raises(Conflict, match="in use"):
+            backup.restore(copy, folder, replace=True)

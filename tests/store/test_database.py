@@ -48,6 +48,7 @@ def test_commits_are_synced_to_the_disk(db):
     with db.write() as conn:
         assert conn.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
         assert conn.exec_driver_sql("PRAGMA synchronous").scalar() == 2
+        assert conn.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
 
 
 def test_only_public_writes_start_an_edition(db, publish):
@@ -99,4 +100,10 @@ def test_another_programs_database_is_refused(tmp_path):
     with closing(sqlite3.connect(tmp_path / DATABASE_FILE)) as other:
         other.execute("CREATE TABLE recipes (name)")
     with pytest.raises(BlogError, match="cannot be opened as a Kindred database"):
+        Database(tmp_path)
+
+
+def test_too_old_a_sqlite_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(BlogError, match=r"needs SQLite 3\.35"):
         Database(tmp_path)

@@ -56,6 +56,12 @@ def forget(conn: Connection, post_ids: Sequence[int]) -> None:
     conn.execute(delete(post_search).where(among(post_search.c.rowid, post_ids)))
 
 
+def outdate(conn: Connection, post_ids: Sequence[int]) -> None:
+    """Have `refresh` derive everything about these posts again."""
+    chosen = update(post_bodies).where(among(post_bodies.c.post_id, post_ids))
+    conn.execute(chosen.values(renderer_version=0))
+
+
 def refresh(db: Database) -> int:
     """Render again some posts that an older renderer stored. Returns how many; 0 when done."""
     outdated = select(post_bodies.c.post_id).where(

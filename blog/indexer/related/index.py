@@ -148,13 +148,12 @@ class Index:
     def _load(self) -> bool:
         with self.db.read() as conn:
             stored, analyser = state.get(conn, "model"), _analyser(conn)
-            if not stored or stored["analyser"] != analyser:
+            if not stored or stored.get("analyser") != analyser:
                 return False
-            try:
-                model = storage.load(conn, Vocabulary(*analyser[1:]))
-            except (ValueError, IndexError):
-                log.exception("The stored index is damaged, and will be made again")
-                return False
+            model = storage.load(conn, Vocabulary(*analyser[1:]))
+        if model is None:
+            log.warning("The stored index is damaged, and will be made again")
+            return False
         self._adopt(model, stored)
         return True
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 from sqlalchemy import Connection, delete, select
+from sqlalchemy.exc import OperationalError
 
 from blog.analysis import sparse
 from blog.analysis.related.model import Match, Model
@@ -28,8 +29,15 @@ _READ_AT_ONCE = 4096
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
-def load(conn: Connection, vocabulary: Vocabulary) -> Model:
-    """The stored model, with its words restored into the empty `vocabulary`."""
+def load(conn: Connection, vocabulary: Vocabulary) -> Model | None:
+    """The stored model, with its words restored into the empty `vocabulary`. None if damaged."""
+    try:
+        return _load(conn, vocabulary)
+    except (ValueError, IndexError, TypeError, OperationalError):
+        return None
+
+
+def _load(conn: Connection, vocabulary: Vocabulary) -> Model:
     stored = conn.execute(select(index_vocabulary).order_by(index_vocabulary.c.id))
     vocabulary.restore([_page(*row[1:]) for row in stored])
     _, form_count, phrase_count = vocabulary.size

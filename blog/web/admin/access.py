@@ -17,6 +17,7 @@ from blog.content.categories import news
 from blog.content.posts import comments
 from blog.errors import BlogError, Conflict, Invalid, Throttled
 from blog.indexer.status import status
+from blog.web.admin import warnings
 from blog.web.failures import status_of, wants_json
 from blog.web.guards import MEGABYTE, check_same_origin, read_form
 from blog.web.visit import Visit
@@ -37,9 +38,16 @@ class AdminVisit(Visit):
         notice = unquote(self.request.cookies.get(NOTICE_COOKIE, ""))
         with self.db.read() as conn:
             waiting, unread = comments.count(conn, "held"), news.unread(conn)
-        frame = {"notice": notice, "error": self.refusal, "waiting": waiting, "news": unread}
+        frame = {
+            "notice": notice,
+            "error": self.refusal,
+            "waiting": waiting,
+            "news": unread,
+            "index": status(self.db),
+            "cautions": warnings.standing(self),
+        }
         status_code = status_of(self.refusal) if self.refusal else status_code
-        response = super().render(template, status_code, index=status(self.db), **frame | context)
+        response = super().render(template, status_code, **frame | context)
         if notice:
             self.set_cookie(response, NOTICE_COOKIE, "", 0)
         return response
