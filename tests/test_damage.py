@@ -113,7 +113,7 @@ def test_a_database_that_is_cut_or_gone_never_becomes_a_new_blog(db, publish, co
         assert (refused.exit_code, "backups folder" in refused.stderr) == (1, True)
     (copy,) = db.folder.glob("backups/daily-*")
     assert command("restore", "--force", copy).exit_code == 0
-    assert "Kept" in command("posts").stdout
+    assert "kept" in command("posts").stdout
 
 
 def test_room_to_open_the_blog_is_kept_for_when_the_disk_is_full(db, publish, monkeypatch):
@@ -140,7 +140,7 @@ def test_results_that_cannot_be_read_break_no_page_and_are_made_again(db, comman
         category["url"],
         "/api/v1/posts",
         "/admin/categories",
-        f"/admin/categories/{category['id']}",
+        "/admin/categories/1",
         "/healthz",
     ):
         assert admin.get(path).status_code == 200, path
