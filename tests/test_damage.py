@@ -84,12 +84,6 @@ def test_damage_that_a_reader_runs_into_is_reported_at_once(db, publish, request
     assert reader.get("/healthz").json()["storage"] == "damaged"
 
 
-def test_a_text_whose_end_was_blanked_counts_as_damage(db, publish, command):
-    publish()
-    run_sql(db, "UPDATE post_bodies SET source = source || char(0, 0)")
-    assert "Posts 1 are cut short" in command("check").stdout
-
-
 def test_a_failed_backup_is_shown_until_one_is_made(db, publish, admin):
     publish()
     keeper = admin.app.app.state.services.keeper

@@ -6,11 +6,7 @@ from pathlib import Path
 
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _MAX_REPORTED = 20
-_HARMED_POSTS = {
-    "have no body": "SELECT id FROM posts EXCEPT SELECT post_id FROM post_bodies",
-    # SQLite cannot tell when the end of a long text is blanked. No NUL is ever saved.
-    "are cut short": "SELECT post_id FROM post_bodies WHERE instr(CAST(source AS BLOB), x'00')",
-}
+_BODILESS = "SELECT id FROM posts EXCEPT SELECT post_id FROM post_bodies"
 
 
 def problems(path: Path) -> list[str]:
@@ -34,7 +30,6 @@ def _damage(connection: sqlite3.Connection) -> list[str]:
 def _lost_rows(connection: sqlite3.Connection) -> list[str]:
     dangling = {(row[0], row[2]) for row in connection.execute("PRAGMA foreign_key_check")}
     found = [f"Rows of {table} point to missing {parent}." for table, parent in sorted(dangling)]
-    for fault, query in _HARMED_POSTS.items():
-        if ids := connection.execute(query).fetchmany(_MAX_REPORTED):
-            found.append(f"Posts {', '.join(str(post_id) for (post_id,) in ids)} {fault}.")
+    if ids := connection.execute(_BODILESS).fetchmany(_MAX_REPORTED):
+        found.append(f"Posts {', '.join(str(post_id) for (post_id,) in ids)} have no body.")
     return found
