@@ -13,6 +13,7 @@ from blog.resources import MIGRATIONS
 from blog.store import (
     access_tables,
     category_tables,
+    import_tables,
     index_tables,
     integrity,
     map_tables,
@@ -23,7 +24,15 @@ from blog.store.columns import metadata, now
 from blog.store.copies import BACKUPS, copy_database, put_in_place, scratch
 
 # Importing a module of tables adds them to the metadata.
-TABLE_MODULES = (access_tables, category_tables, index_tables, map_tables, queue_tables, tables)
+TABLE_MODULES = (
+    access_tables,
+    category_tables,
+    import_tables,
+    index_tables,
+    map_tables,
+    queue_tables,
+    tables,
+)
 
 OLDEST_SQLITE = (3, 35)  # for RETURNING
 
