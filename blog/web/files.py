@@ -5,7 +5,7 @@ from pathlib import Path
 
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
-from starlette.staticfiles import StaticFiles
+from starlette.staticfiles import NotModifiedResponse, StaticFiles
 from starlette.types import Scope
 
 from blog.content.media import files
@@ -33,4 +33,6 @@ class Files(StaticFiles):
 
 def media(request: Request) -> Response:
     path, headers = files.locate(Visit(request).db, request.path_params["path"])
-    return FileResponse(path, headers=headers)
+    response = FileResponse(path, headers=headers, stat_result=path.stat())
+    unchanged = StaticFiles().is_not_modified(response.headers, request.headers)
+    return NotModifiedResponse(response.headers) if unchanged else response

@@ -17,8 +17,9 @@ _POLICY = {
     "frame-ancestors": "'none'",
     "style-src": "'self'",
     # A post may show pictures and play media from elsewhere, and custom CSS may load a font.
-    "img-src": "'self' https: data:",
-    "media-src": "'self' https:",
+    # On an HTTPS site, browsers ask for an http:// picture over HTTPS instead.
+    "img-src": "'self' https: http: data:",
+    "media-src": "'self' https: http:",
     "font-src": "'self' https: data:",
     "frame-src": " ".join(f"https://{host}" for host in sorted(EMBED_HOSTS)),
 }
@@ -29,11 +30,15 @@ _ADMIN_POLICY = {
 }
 # Any site may read the API. It goes by tokens alone, so a browser has no cookie to lend.
 CORS = {"access-control-allow-origin": "*", "access-control-expose-headers": "ETag, Location"}
+# Browsers and CDNs may keep an answer but ask again each time, so a withdrawn post is gone at
+# once. A redirect needs it too: without it, a browser keeps a permanent one for ever.
+_REVALIDATE = b"public, max-age=0, must-revalidate"
 _HOST = re.compile(r"(?<![\w:])(https?:)?//((?:[a-z0-9-]+\.)+[a-z0-9]+(?::\d+)?)", re.I | re.A)
 
 
 def reader_headers(site: Settings) -> Headers:
-    return _headers(site, _analytics_policy(site.analytics) if site.analytics else {})
+    allowed = _analytics_policy(site.analytics) if site.analytics else {}
+    return [*_headers(site, allowed), (b"cache-control", _REVALIDATE)]
 
 
 def admin_headers(site: Settings) -> Headers:

@@ -28,3 +28,9 @@ def test_readers_pages_run_no_script_but_the_owners_analytics(client, command):
         "https://stats.example.com",
     ]
     assert policy(client.get("/admin/setup"))["script-src"] == "'self'"
+
+
+def test_a_post_may_show_pictures_and_recordings_from_an_http_address(client):
+    allowed = policy(client.get("/"))
+    assert "http:" in allowed["img-src"].split()
+    assert "http:" in allowed["media-src"].split()

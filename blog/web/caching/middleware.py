@@ -3,6 +3,7 @@
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from blog.web.caching.edition import Editions
+from blog.web.caching.encoding import takes_gzip
 
 
 class Front:
@@ -29,6 +30,12 @@ class Front:
             return
 
         scope["edition"] = edition
+        # Starlette's GZipMiddleware looks for the word alone, and so reads `gzip;q=0` as a yes.
+        scope["headers"] = [
+            (name, value)
+            for name, value in scope["headers"]
+            if name != b"accept-encoding" or takes_gzip(value)
+        ]
         common = edition.admin_headers if is_under(path, "/admin") else edition.reader_headers
 
         async def send_with_headers(message: Message) -> None:

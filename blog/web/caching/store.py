@@ -7,11 +7,11 @@ from collections import OrderedDict
 from starlette.responses import Response
 from starlette.types import Scope, Send
 
+from blog.web.caching.encoding import takes_gzip
+
 Headers = list[tuple[bytes, bytes]]
 Key = tuple[str, bytes]  # the path and the query string
 
-# Browsers and CDNs may keep a page but ask again each time, so a withdrawn post is gone at once.
-REVALIDATE = b"public, max-age=0, must-revalidate"
 GZIP_LEVEL = 4  # within 4% of the smallest output, in a third of the time
 GZIP_FROM_BYTES = 500
 ENTRY_OVERHEAD_BYTES = 2000  # the key, the header lists and the objects that hold them
@@ -24,7 +24,7 @@ class Page:
 
     def __init__(self, response: Response, common: Headers) -> None:
         self._body = bytes(response.body)
-        headers = dict([*common, (b"cache-control", REVALIDATE), *response.raw_headers])
+        headers = dict([*common, *response.raw_headers])
         del headers[b"content-length"]
         headers[b"vary"] = b"Accept-Encoding"
         if b"etag" not in headers:
@@ -42,10 +42,10 @@ class Page:
     async def send(self, scope: Scope, send: Send) -> None:
         status, (headers, body) = 200, self._plain
         for name, value in scope["headers"]:
-            if name == b"if-none-match" and self._etag in value:
+            if name == b"if-none-match" and (self._etag in value or value == b"*"):
                 status, headers, body = 304, self._headers, b""
                 break
-            if name == b"accept-encoding" and b"gzip" in value:
+            if name == b"accept-encoding" and takes_gzip(value):
                 headers, body = self._gzipped or self._compress()
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": body})

@@ -1,7 +1,9 @@
 from datetime import timedelta
 
+import pytest
 from starlette.testclient import TestClient
 
+from blog.content.media import library
 from blog.content.posts import writing
 from blog.store.columns import now
 from blog.store.database import Database
@@ -77,3 +79,40 @@ def test_the_host_header_reaches_no_page_and_no_redirect(client, publish):
 def test_a_trailing_slash_redirects_within_the_site(client):
     assert client.get("/archive/?a=1").headers["location"] == "/archive?a=1"
     assert client.get("http://testserver//example.com/").headers["location"] == "/example.com"
+
+
+@pytest.mark.parametrize("path", ["/", "/static/code.css", "/admin/setup"])
+@pytest.mark.parametrize(
+    ("accepted", "encoding"),
+    [
+        ("gzip;q=0", None),
+        ("br, gzip ; Q=0.000, identity", None),
+        ("*;q=1, gzip;q=0.0", None),
+        ("br;q=0, gzip;q=0.001", "gzip"),
+        ("gzip, deflate", "gzip"),
+    ],
+)
+def test_gzip_is_sent_only_to_those_who_take_it(client, path, accepted, encoding):
+    for _ in ("fresh", "cached"):
+        answer = client.get(path, headers={"accept-encoding": accepted})
+        assert answer.headers.get("content-encoding") == encoding
+
+
+@pytest.mark.parametrize(
+    "path", ["/posts/old", "/posts/new/", "/api/v1/posts/old", "/posts/about", "/favicon.ico"]
+)
+def test_no_redirect_is_kept_without_asking_again(db, client, publish, path):
+    writing.edit(db, publish("Old").id, {"slug": "new"})
+    publish("About", kind="page")
+    answer = client.get(path)
+    assert answer.is_redirect
+    assert "max-age=0" in answer.headers["cache-control"]
+
+
+def test_a_media_file_that_the_browser_has_is_not_sent_again(db, client):
+    url = library.add(db, b"%PDF-1.4", "menu.pdf").item.url
+    etag = client.get(url).headers["etag"]
+    again = client.get(url, headers={"if-none-match": etag})
+    assert (again.status_code, again.content) == (304, b"")
+    assert "immutable" in again.headers["cache-control"]
+    assert client.get(url, headers={"if-none-match": '"other"'}).status_code == 200
