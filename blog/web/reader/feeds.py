@@ -5,11 +5,13 @@ from starlette.responses import Response
 
 from blog.content import redirects
 from blog.content.categories import records as categories
+from blog.content.media import library
 from blog.content.posts import reading, tags
 from blog.content.posts.reading import Post
 from blog.content.posts.selection import Selection
 from blog.content.urls import category_path
 from blog.errors import NotFound
+from blog.markup.tags import escaped, start_tag
 from blog.web.reader import atom, paging
 from blog.web.visit import Visit
 
@@ -42,13 +44,14 @@ def _feed(
 ) -> Response:
     posts = reading.by_ids(conn, paging.ids(visit, conn, chosen, stop=ENTRIES))
     bodies = reading.rendered(conn, posts)
+    covers = library.by_urls(conn, [post.cover for post in posts])
     return atom.respond(
         visit,
         title=f"{visit.settings.title}: {name}" if name else visit.settings.title,
         subtitle=subtitle,
         path=_path_of(page),
         page=page,
-        entries=[_entry(post, bodies[post.id].html) for post in posts],
+        entries=[_entry(post, bodies[post.id].html, covers.get(post.cover)) for post in posts],
     )
 
 
@@ -56,7 +59,10 @@ def _path_of(page: str) -> str:
     return page.rstrip("/") + "/feed.xml"
 
 
-def _entry(post: Post, html: str) -> atom.Entry:
+def _entry(post: Post, html: str, cover: library.Item | None) -> atom.Entry:
+    if post.cover and f' src="{escaped(post.cover)}"' not in html:
+        image = start_tag("img", {"src": post.cover, "alt": cover.alt if cover else ""})
+        html = f"<p>{image}</p>\n{html}"
     return atom.Entry(
         id=post.feed_id,
         title=post.heading,

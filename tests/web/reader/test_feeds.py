@@ -1,4 +1,5 @@
 import io
+import re
 from urllib.robotparser import RobotFileParser
 
 import feedparser
@@ -104,3 +105,33 @@ def test_robots_may_read_posts_but_not_the_admin(client):
     assert rules.can_fetch("*", f"{SITE}/searching-for-rye")
     assert not rules.can_fetch("*", f"{SITE}/admin/posts")
     assert rules.site_maps() == [f"{SITE}/sitemap.xml"]
+
+
+def content(client):
+    """The first entry's HTML as it is sent: feedparser would resolve its addresses itself."""
+    return etree.fromstring(client.get("/feed.xml").content).findtext("{*}entry/{*}content")
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("[x](six)", f'href="{SITE}/posts/six"'),
+        ("[x](../about?a=1&b=2)", f'href="{SITE}/about?a=1&amp;b=2"'),
+        ("x[^1]\n\n[^1]: A note.", f'href="{SITE}/posts/rye#'),
+        ("[x](//other.example/y)", 'href="https://other.example/y"'),
+        ("[x](mailto:ann@example.com)", 'href="mailto:ann@example.com"'),
+        ('<video poster="a.jpg" src="/b.mp4"></video>', f'poster="{SITE}/posts/a.jpg"'),
+        ('<img src="a" srcset="a,b 1x,/c 2x">', f'srcset="{SITE}/posts/a,b 1x,{SITE}/c 2x"'),
+        ('`<a href="six">`', '&lt;a href="six"&gt;'),
+    ],
+)
+def test_every_address_in_an_entry_is_absolute(publish, client, body, expected):
+    publish("Rye", body)
+    assert expected in content(client)
+    assert not re.search(r'<[^>]* (href|src)="(?!https:|mailto:)', content(client))
+
+
+@pytest.mark.parametrize("body", ["Words.", "![](/media/loaf.jpg)"])
+def test_an_entry_shows_its_cover_once(publish, client, body):
+    publish("Rye", body, cover="/media/loaf.jpg")
+    assert content(client).count(f'src="{SITE}/media/loaf.jpg"') == 1
