@@ -1,12 +1,27 @@
-"""Readers' comments: held until the owner approves them."""
+"""Readers' comments: held until the owner approves them.
+
+A reply shows only under the comment that it answers, so it is hidden and deleted with that one.
+"""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, fields, replace
-from datetime import datetime
+from dataclasses import asdict, dataclass, fields, replace
+from datetime import datetime, timedelta
 from typing import Literal
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    CTE,
+    JSON,
+    ColumnElement,
+    Connection,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from blog.content import settings, text
 from blog.content.posts.reading import Post
@@ -17,9 +32,12 @@ from blog.store.direct import Direct
 from blog.store.tables import comments, posts
 
 State = Literal["held", "approved", "spam"]
+Unpublished = Literal["held", "spam"]
 MAX_BODY_LENGTH = 10_000
 MAX_NAME_LENGTH = 100
 MAX_ADDRESS_LENGTH = 254
+# The same words from the same person within this time are a double press, a reload or a retry.
+REPEATED_WITHIN = timedelta(hours=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,21 +65,14 @@ class Comment:
     body: str
 
 
-@dataclass(frozen=True, slots=True)
-class Thread:
-    """A comment and all the replies under it, however deep, oldest first, each with its parent."""
-
-    first: Comment
-    replies: list[tuple[Comment, Comment]] = field(default_factory=list)
-
-
 _ALL = select(*(comments.c[column.name] for column in fields(Comment)))
-_APPROVED = Direct(
-    _ALL.where(
-        comments.c.post_id == bindparam("post_id"), func.likely(comments.c.status == "approved")
-    ).order_by(comments.c.created_at, comments.c.id)
+_OUTLINE = Direct(
+    select(comments.c.id, comments.c.parent_id)
+    .where(comments.c.post_id == bindparam("post_id"), func.likely(comments.c.status == "approved"))
+    .order_by(comments.c.created_at, comments.c.id)
 )
 _ON_KEPT_POST = (comments.c.post_id == posts.c.id) & KEPT
+_BY_IDS = Direct(_ALL.where(among(comments.c.id, bindparam("ids", type_=JSON)), _ON_KEPT_POST))
 
 
 def are_open(site: settings.Settings, post: Post) -> bool:
@@ -72,10 +83,12 @@ def submit(conn: Connection, post: Post, message: Message) -> Comment:
     """Store a reader's comment, held for approval."""
     if not are_open(settings.load(conn), post):
         raise Invalid("Comments are closed on this post.")
-    if message.parent_id is not None:
-        answered = conn.execute(_ALL.where(comments.c.id == message.parent_id)).first()
-        if not answered or (answered.post_id, answered.status) != (post.id, "approved"):
-            raise Invalid("The comment you are answering is no longer there.", "parent_id")
+    if message.parent_id is not None and message.parent_id not in shown(conn, post):
+        raise Invalid(
+            "The comment you are answering is no longer there. "
+            "You can send your text as a comment of its own.",
+            "parent_id",
+        )
     return get(conn, add(conn, post.id, check(message), "held"))
 
 
@@ -85,7 +98,16 @@ def reply(conn: Connection, parent_id: int, body: str) -> Comment:
     moderate(conn, [parent_id], "approved")
     signature = (site.author or site.title)[:MAX_NAME_LENGTH]
     message = check(Message(signature, body, parent_id=parent_id))
-    return get(conn, add(conn, parent.post_id, message, "approved", by_owner=True))
+    sent = just_sent(conn, parent.post_id, message, by_owner=True)
+    return get(conn, sent or add(conn, parent.post_id, message, "approved", by_owner=True))
+
+
+def just_sent(
+    conn: Connection, post_id: int, message: Message, *, by_owner: bool = False
+) -> int | None:
+    """The id of the comment that this checked message repeats, if it does."""
+    same = select(comments.c.id).filter_by(post_id=post_id, by_owner=by_owner, **asdict(message))
+    return conn.scalar(same.where(comments.c.created_at > now() - REPEATED_WITHIN))
 
 
 def check(message: Message) -> Message:
@@ -113,28 +135,38 @@ def add(
 
 
 def get(conn: Connection, comment_id: int) -> Comment:
-    if row := conn.execute(_ALL.where(comments.c.id == comment_id, _ON_KEPT_POST)).first():
-        return Comment(*row)
+    if found := by_ids(conn, [comment_id]):
+        return found[comment_id]
     raise NotFound("There is no such comment.")
 
 
-def approved(conn: Connection, post: Post) -> list[Comment]:
-    """Oldest first."""
-    return [Comment(*row) for row in _APPROVED.rows(conn, post_id=post.id)]
+def by_ids(conn: Connection, comment_ids: Sequence[int]) -> dict[int, Comment]:
+    """Those of the comments that exist, in the order given."""
+    rows = _BY_IDS.rows(conn, ids=list(comment_ids)) if comment_ids else ()
+    found = {row[0]: Comment(*row) for row in rows}
+    return {comment_id: found[comment_id] for comment_id in comment_ids if comment_id in found}
 
 
-def threads(shown: Sequence[Comment]) -> list[Thread]:
-    """The approved comments in threads. A reply to a hidden one starts its own."""
-    found: list[Thread] = []
-    seen: dict[int | None, tuple[Comment, Thread]] = {}
-    for comment in shown:
-        if comment.parent_id in seen:
-            parent, thread = seen[comment.parent_id]
-            thread.replies.append((comment, parent))
-        else:
-            found.append(thread := Thread(comment))
-        seen[comment.id] = comment, thread
-    return found
+def shown(conn: Connection, post: Post) -> dict[int, int]:
+    """The ids of the comments that readers see, oldest first, each with its thread's first."""
+    outline = _OUTLINE.rows(conn, post_id=post.id)
+    answers = defaultdict(list)
+    for comment_id, parent_id in outline:
+        answers[parent_id].append(comment_id)
+    firsts = {}
+    for first in answers[None]:
+        thread = [first]
+        for comment_id in thread:  # it grows as it is read
+            firsts[comment_id] = first
+            thread += answers.get(comment_id, ())
+    return {comment_id: firsts[comment_id] for comment_id, _ in outline if comment_id in firsts}
+
+
+def approved(
+    conn: Connection, post: Post, start: int = 0, stop: int | None = None
+) -> list[Comment]:
+    """The comments that readers see, oldest first, or a stretch of them."""
+    return list(by_ids(conn, list(shown(conn, post))[start:stop]).values())
 
 
 def newest(
@@ -157,6 +189,35 @@ def moderate(conn: Connection, comment_ids: Sequence[int], status: State) -> Non
     conn.execute(update(comments).where(among(comments.c.id, comment_ids)).values(status=status))
 
 
-def remove(conn: Connection, comment_ids: Sequence[int]) -> None:
-    """Delete comments, but keep the replies to them."""
-    conn.execute(delete(comments).where(among(comments.c.id, comment_ids)))
+def remove(conn: Connection, comment_ids: Sequence[int]) -> int:
+    """Delete comments with the replies under them. Returns how many went."""
+    doomed = conn.scalars(select(_with_replies(among(comments.c.id, comment_ids)))).all()
+    conn.execute(delete(comments).where(among(comments.c.id, doomed)))
+    return len(doomed)
+
+
+def remove_all(conn: Connection, status: Unpublished, up_to_id: int | None = None) -> int:
+    """Delete all that are waiting, or all spam. `up_to_id` spares those that came in later."""
+    chosen = select(comments.c.id).where(comments.c.status == status, _ON_KEPT_POST)
+    if up_to_id is not None:
+        chosen = chosen.where(comments.c.id <= up_to_id)
+    return remove(conn, conn.scalars(chosen).all())
+
+
+def answered(conn: Connection, comment_ids: Sequence[int]) -> set[int]:
+    """Those of the comments that have a reply."""
+    parent_id = comments.c.parent_id
+    return set(conn.scalars(select(parent_id).where(among(parent_id, comment_ids))))
+
+
+def under_hidden(conn: Connection, comment_ids: Sequence[int]) -> set[int]:
+    """Those of the comments that readers cannot see because one above them is not approved."""
+    hidden = _with_replies(comments.c.status != "approved")
+    below = comments.c.parent_id.in_(select(hidden))
+    return set(conn.scalars(select(comments.c.id).where(among(comments.c.id, comment_ids), below)))
+
+
+def _with_replies(chosen: ColumnElement[bool]) -> CTE:
+    """The ids of the chosen comments, and of the replies under them, however deep."""
+    found = select(comments.c.id).where(chosen).cte(recursive=True)
+    return found.union(select(comments.c.id).where(comments.c.parent_id == found.c.id))

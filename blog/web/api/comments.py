@@ -13,12 +13,27 @@ from blog.web.api import post_shapes
 from blog.web.api.core import find, paging
 from blog.web.api.core.call import Call
 from blog.web.api.core.inputs import Input, about
-from blog.web.api.core.paging import List, Paged
+from blog.web.api.core.paging import MAX_PAGE_SIZE, List, Paged
 from blog.web.api.post_shapes import PostLink
 
 
 class CommentQuery(Paged):
     status: Annotated[comments.State | None, about("Held ones await a decision.")] = None
+
+
+class DiscussionQuery(Paged):
+    limit: Annotated[int, about("How many to a page.", ge=1, le=MAX_PAGE_SIZE)] = MAX_PAGE_SIZE
+
+
+class Clearance(Input):
+    status: Annotated[comments.Unpublished, about("Those that await a decision, or spam.")]
+    up_to_id: Annotated[
+        int | None, about("Spare comments with a higher id, which came in later.", ge=1, lt=2**63)
+    ] = None
+
+
+class Cleared(TypedDict):
+    deleted: Annotated[int, about("How many comments went, with the replies under them.")]
 
 
 class Verdict(Input):
@@ -45,13 +60,17 @@ class Comment(PublicComment):
     post: PostLink
 
 
-def list_post_comments(call: Call, conn: Connection, slug: str) -> List[PublicComment]:
+def list_post_comments(
+    call: Call, conn: Connection, slug: str, query: DiscussionQuery
+) -> List[PublicComment]:
     """List a post's approved comments.
 
-    Oldest first, and without email addresses.
+    Oldest first, and without email addresses. Replies to a hidden comment are left out.
     """
-    shown = comments.approved(conn, find.post(call, conn, slug))
-    return paging.whole([_public(comment) for comment in shown])
+    start = query.number() or 0
+    rows = comments.approved(conn, find.post(call, conn, slug), start, start + query.probe)
+    following = start + query.limit
+    return paging.page(call, query, rows, lambda _: following, lambda page: [*map(_public, page)])
 
 
 def list_comments(call: Call, conn: Connection, query: CommentQuery) -> List[Comment]:
@@ -80,16 +99,25 @@ def moderate_comment(call: Call, conn: Connection, id: int, body: Verdict) -> Co
 def delete_comment(call: Call, conn: Connection, id: int) -> None:
     """Delete a comment.
 
-    Replies to it stay.
+    The replies under it go too.
     """
     call.require(_fingerprint(comments.get(conn, id)))
     comments.remove(conn, [id])
 
 
+def delete_comments(conn: Connection, query: Clearance) -> Cleared:
+    """Delete all spam, or all that are held.
+
+    The replies under them go too.
+    """
+    return {"deleted": comments.remove_all(conn, query.status, query.up_to_id)}
+
+
 def reply_to_comment(call: Call, conn: Connection, id: int, body: Reply) -> Comment:
     """Answer a comment as the owner.
 
-    The answer shows at once, and so does the comment that it answers.
+    The answer shows at once, and so does the comment that it answers. Sending the same answer
+    again within an hour gives the first.
     """
     reply = comments.reply(conn, id, body.body)
     call.locate("comments", reply.id)

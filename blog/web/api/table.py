@@ -111,6 +111,7 @@ SECTIONS: dict[str, list[Op]] = {
     "Comments": [
         Op("GET", "/posts/{slug}/comments", comments.list_post_comments, "anyone"),
         Op("GET", "/comments", comments.list_comments, "read"),
+        Op("DELETE", "/comments", comments.delete_comments),
         Op("GET", "/comments/{id}", comments.read_comment, "read"),
         Op("PATCH", "/comments/{id}", comments.moderate_comment, conditional=True),
         Op("DELETE", "/comments/{id}", comments.delete_comment, conditional=True),

@@ -7,13 +7,13 @@ from sqlalchemy import Connection
 from starlette.responses import Response
 
 from blog.content.media import library
-from blog.content.posts import archive, comments, reading, related
+from blog.content.posts import archive, comments, discussion, reading, related
 from blog.content.posts.reading import Post
 from blog.errors import NotFound
 from blog.markup.plain import render_comment
 from blog.web.reader.frame import show
 from blog.web.theme import iso
-from blog.web.visit import Visit
+from blog.web.visit import Visit, number
 
 # A table of contents helps once a post is several screens long, and has parts to jump to.
 CONTENTS_FROM_WORDS = 800
@@ -40,7 +40,8 @@ def render(visit: Visit, conn: Connection, post: Post, *, preview: bool = False)
     body = reading.rendered(conn, [post])[post.id]
     older, newer = archive.adjacent(conn, post)
     beside = {other.id: other for other in reading.by_ids(conn, [i for i in (older, newer) if i])}
-    approved = [] if preview else comments.approved(conn, post)
+    wanted = number(visit.query.get("comments") or "1")
+    comment_page = discussion.Page() if preview else discussion.page(conn, post, wanted)
     return show(
         visit,
         conn,
@@ -53,8 +54,9 @@ def render(visit: Visit, conn: Connection, post: Post, *, preview: bool = False)
         related=related.of_post(conn, post),
         older=older and beside[older],
         newer=newer and beside[newer],
-        threads=comments.threads(approved),
-        comment_count=len(approved),
+        threads=comment_page.threads,
+        comment_page=comment_page,
+        comment_count=comment_page.total,
         comments_open=not preview and comments.are_open(visit.settings, post),
         comment_html=render_comment,
         linked_data=_linked_data(visit, post),

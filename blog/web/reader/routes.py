@@ -18,7 +18,7 @@ _PAGED = ["page"]
 
 # Routes are tried in order, so the most visited come first.
 ROUTES: list[BaseRoute] = [
-    public("/posts/{slug}", article.post),
+    public("/posts/{slug}", article.post, ["comments"]),
     public("/", lists.home, _PAGED),
     public("/feed.xml", feeds.site),
     public("/theme.css", stylesheet.serve, ["v"]),
@@ -42,4 +42,4 @@ ROUTES: list[BaseRoute] = [
     public("/favicon.ico", crawlers.favicon),
 ]
 # It matches any one word, so the application puts it after every other route.
-PAGE_ROUTE = public("/{slug}", article.page)
+PAGE_ROUTE = public("/{slug}", article.page, ["comments"])

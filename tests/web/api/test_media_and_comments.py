@@ -52,3 +52,18 @@ def test_comments_are_moderated_answered_and_deleted(db, publish, api, anonymous
     api.delete(f"/comments/{first['id']}")
     assert shown() == ["Second", "Thanks"]
     assert api.get("/comments?status=held").json()["items"] == []
+
+
+def test_comments_are_paged_for_readers_and_cleared_by_status(db, publish, api, anonymous):
+    post = publish()
+    with db.write() as conn:
+        for number, status in enumerate(["approved"] * 101 + ["spam", "spam", "held", "held"]):
+            comments.add(conn, post.id, comments.Message("R", str(number)), status)
+    first = anonymous.get("/posts/a-post/comments").json()
+    rest = anonymous.get(first["next"]).json()
+    assert (len(first["items"]), rest["items"][0]["body"], rest["next"]) == (100, "100", None)
+
+    assert [api.delete(f"/comments{q}").status_code for q in ("", "?status=approved")] == [422] * 2
+    assert api.delete("/comments?status=spam").json() == {"deleted": 2}
+    assert api.delete("/comments?status=held&up_to_id=104").json() == {"deleted": 1}
+    assert [c["id"] for c in api.get("/comments?limit=2").json()["items"]] == [105, 101]

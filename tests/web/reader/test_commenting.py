@@ -1,6 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from blog.content.posts import comments, writing
+from blog.content.posts import comments, discussion, writing
 from blog.content.posts.comments import Message
 
 FORM = {"name": "Ann", "body": "Lovely <b>bread</b>.", "email": "ann@example.com"}
@@ -77,10 +79,10 @@ def test_a_robot_that_fills_in_every_field_is_thanked_and_ignored(read, send, wa
     assert waiting() == []
 
 
-def test_a_flood_is_stopped_but_slips_do_not_count(send, waiting):
+def test_a_flood_is_stopped_but_slips_and_repeats_do_not_count(send, waiting):
     assert [send("/comments/rye", FORM | {"name": ""}).status for _ in range(6)] == [422] * 6
-    pages = [send("/comments/rye", FORM) for _ in range(6)]
-    assert [page.status for page in pages] == [303] * 5 + [429]
+    pages = [send("/comments/rye", FORM | {"name": name}) for name in "AABCDEEF"]
+    assert [page.status for page in pages] == [303] * 7 + [429]
     assert pages[-1].typed("textarea") == FORM["body"]
     assert len(waiting()) == 5
 
@@ -109,3 +111,62 @@ def test_a_draft_takes_no_comments(publish, send, client):
     publish("Secret", status="draft")
     assert send("/comments/secret", FORM).status == 404
     assert client.get("/comments/secret").status_code == 404
+
+
+def test_a_comment_sent_several_times_at_once_is_stored_once(server, waiting):
+    with ThreadPoolExecutor(8) as pool:
+        sent = list(pool.map(lambda _: server.http.post("/comments/rye", data=FORM), range(8)))
+    assert {answer.status_code for answer in sent} == {303}
+    assert len(waiting()) == 1
+
+
+@pytest.mark.parametrize("kind", ["post", "page"])
+def test_a_comment_follows_its_post_to_a_new_slug(db, publish, client, read, waiting, kind):
+    post = publish("Spelt", kind=kind)
+    renamed = writing.edit(db, post.id, {"slug": "wheat"})
+    sent = client.post("/comments/spelt", data=FORM)
+    assert sent.headers["location"] == f"{renamed.path}#comment-held"
+    assert [comment.post_id for comment in waiting()] == [post.id]
+    assert read("/comments/spelt").values(".comment-form", "action") == ["/comments/wheat"]
+
+
+def test_a_comment_is_not_given_to_a_post_that_took_the_slug(
+    db, post, publish, read, send, waiting
+):
+    (post_id,) = read(post.path).values("[name=post_id]", "value")
+    writing.edit(db, post.id, {"slug": "wheat"})
+    writing.edit(db, publish("Other").id, {"slug": "rye"})
+    send("/comments/rye", FORM | {"post_id": post_id})
+    assert [comment.post_id for comment in waiting()] == [post.id]
+
+
+def test_a_comment_on_a_withdrawn_post_comes_back_and_can_be_sent_later(db, post, send, waiting):
+    writing.edit(db, post.id, {"status": "draft", "title": "Secret title"})
+    page = send("/comments/rye", FORM | {"post_id": post.id})
+    assert (page.status, page.typed("textarea"), waiting()) == (404, FORM["body"], [])
+    assert "Secret" not in page.source
+
+    writing.edit(db, post.id, {"status": "published"})
+    kept = zip(*(page.values("[type=hidden]", part) for part in ("name", "value")), strict=True)
+    send("/comments/rye", dict(kept) | {"body": page.typed("textarea")})
+    assert [(comment.name, comment.email) for comment in waiting()] == [("Ann", FORM["email"])]
+
+
+def test_a_reply_to_a_deleted_comment_comes_back_as_a_comment_of_its_own(send):
+    page = send("/comments/rye", FORM | {"parent_id": 7})
+    assert "no longer there" in page.texts("[role=alert]")[0]
+    assert (page.typed("textarea"), page.texts("[name=parent_id]")) == (FORM["body"], [])
+
+
+def test_comments_come_a_page_at_a_time_even_inside_one_thread(db, post, read, monkeypatch):
+    monkeypatch.setattr(discussion, "PAGE_SIZE", 3)
+    with db.write() as conn:
+        for body, parent_id in zip("abcdefg", (None, None, 1, 1, 3, None, None), strict=True):
+            comments.add(conn, post.id, Message("A", body, parent_id=parent_id), "approved")
+    pages = [read(post.path)]
+    while later := pages[-1].values(".pager [rel=next]"):
+        pages.append(read(later[0]))
+    assert ["".join(page.texts(".comment div")) for page in pages] == ["acd", "aebf", "g"]
+    assert pages[1].texts("#comments") == ["7 comments"]
+    assert "/posts/rye#comment-3" in pages[1].values("#comment-5 a")
+    read("/posts/rye?comments=4", 404)
