@@ -75,5 +75,6 @@ REQUESTS = {
     "upload_media": {"files": {"file": ("blue.png", picture("blue"))}},
     "update_media": {"json": {"alt": "Red"}},
     "moderate_comment": {"json": {"status": "spam"}},
+    "delete_comments": {"params": {"status": "spam"}},
     "reply_to_comment": {"json": {"body": "You are welcome."}},
 }
