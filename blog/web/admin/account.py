@@ -7,6 +7,7 @@ from blog.content.accounts import accounts, tokens
 from blog.errors import Invalid
 from blog.web.admin import entrance
 from blog.web.admin.access import AdminVisit, action, page
+from blog.web.admin.stale import Fields
 
 PATH = "/admin/account"
 
@@ -14,7 +15,7 @@ PATH = "/admin/account"
 def account(visit: AdminVisit, conn: Connection, secret: str = "") -> Response:
     return visit.render(
         "admin/account.html",
-        name=accounts.owner_name(conn),
+        fields=_fields(visit, conn),
         shortest=accounts.PASSWORD_LENGTHS[0],
         tokens=tokens.everything(conn),
         secret=secret,
@@ -26,15 +27,21 @@ def change_account(visit: AdminVisit) -> Response:
     return handlers.get(visit.field("do"), _change_login)(visit)
 
 
+def _fields(visit: AdminVisit, conn: Connection) -> Fields:
+    return Fields(visit, {"name": accounts.owner_name(conn) or ""})
+
+
 def _change_login(visit: AdminVisit) -> Response:
     with visit.db.read() as conn:
-        name = accounts.owner_name(conn) or ""
-    current = visit.field("current")
+        fields = _fields(visit, conn)
+    name, current = fields.stored["name"], visit.field("current")
     try:
         entrance.check_password(visit, name, current)
     except Invalid as error:
         raise Invalid("That is not your current password.", "current") from error
-    accounts.set_owner(visit.db, visit.field("name"), visit.field("password") or current)
+    accounts.set_owner(
+        visit.db, fields.to_save().get("name", name), visit.field("password") or current
+    )
     return entrance.admit(visit, PATH, "Saved. Every other browser has been logged out.")
 
 

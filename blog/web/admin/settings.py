@@ -15,6 +15,7 @@ from blog.content.posts.selection import Selection
 from blog.errors import Invalid
 from blog.web.admin.access import SESSION_COOKIE, AdminVisit, action, page
 from blog.web.admin.media import LIMITS
+from blog.web.admin.stale import Fields
 from blog.web.caching.edition import Edition
 from blog.web.reader.frame import DEFAULT_MENU
 
@@ -25,13 +26,11 @@ _USUAL_MENU = "\n".join(f"{label} | {path}" for label, path in DEFAULT_MENU)
 
 
 def settings_page(visit: AdminVisit, conn: Connection) -> Response:
-    stored = {key: settings.as_text(visit.settings, key) for key in KEYS}
-    stored["menu"] = stored["menu"] or _USUAL_MENU  # so that adding a page keeps those links
     listed = {address for _, address in visit.settings.menu_links}
     pages = selection.newest(conn, Selection(kind="page"), PAGES_OFFERED)
     return visit.render(
         "admin/settings.html",
-        typed=stored | _typed(visit),
+        fields=_fields(visit, conn),
         pages=[post for post in pages if post.path not in listed],
         zones=_zones(),
         limits=LIMITS,
@@ -39,24 +38,27 @@ def settings_page(visit: AdminVisit, conn: Connection) -> Response:
 
 
 def change_settings(visit: AdminVisit) -> Response:
-    typed = _typed(visit)
-    url = settings.parse("url", typed.get("url", visit.settings.url))
-    prefix = replace(visit.settings, url=url).prefix
-    _check_reachable(visit, prefix)
     with visit.db.write() as conn:
-        settings.change(conn, typed | {"menu": _menu(visit)})
+        fields = _fields(visit, conn)
+        changed, typed = fields.to_save(), fields.typed
+        prefix = replace(visit.settings, url=settings.parse("url", typed["url"])).prefix
+        _check_reachable(visit, prefix)
+        settings.change(conn, changed | {"menu": _menu(visit, typed["menu"])})
     if prefix == visit.settings.prefix:
         return visit.done(visit.path, "The settings are saved.")
     return _follow_move(visit)
 
 
-def _typed(visit: AdminVisit) -> dict[str, str]:
-    return {key: visit.field(key) for key in KEYS if key in visit.form}
+def _fields(visit: AdminVisit, conn: Connection) -> Fields:
+    current = settings.load(conn)
+    stored = {key: settings.as_text(current, key) for key in KEYS}
+    stored["menu"] = current.menu or _USUAL_MENU  # so that adding a page keeps those links
+    stored["comments"] = "on" if current.comments else "false"  # as its switch sends it
+    return Fields(visit, stored)
 
 
-def _menu(visit: AdminVisit) -> str:
+def _menu(visit: AdminVisit, typed: str) -> str:
     """The menu setting: the typed links, then the ticked pages. Empty for the usual menu."""
-    typed = _typed(visit).get("menu", visit.settings.menu)
     menu = settings.parse("menu", "\n".join([typed, *map(str, visit.form.getlist("add_to_menu"))]))
     return "" if menu == _USUAL_MENU else menu
 

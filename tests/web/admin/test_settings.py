@@ -21,7 +21,7 @@ def current(db):
 
 
 def test_every_setting_has_a_field_that_saves_as_it_is(form, current):
-    assert set(form.fields) == set(KEYS)
+    assert set(form.fields) == {*KEYS, "loaded"}
     assert form.send().status_code == 303
     assert current() == settings.Settings()
 

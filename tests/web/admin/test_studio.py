@@ -127,7 +127,8 @@ def test_settings_and_a_crossed_out_word_reach_the_engine(admin, blog):
     send(admin, blog, HOME + "/ignore", word="bread")
     assert len(blog.categories) == 2
     assert blog.do(settings.load).ignored_words == ("rye", "bread")
-    refused = admin.post(HOME + "/settings", data={"mode": "fixed", "ignored_words": "kept"})
+    typed = {"mode": "fixed", "category_count": "", "ignored_words": "kept"}
+    refused = admin.post(HOME + "/settings", data=typed)
     assert (refused.status_code, texts(refused, "textarea")) == (422, ["kept"])
     assert blog.do(undo.last).label == "Ignore “bread”"
 

@@ -11,6 +11,7 @@ from blog.content.posts import reading, selection
 from blog.content.posts.selection import Selection
 from blog.content.search import queries, ranking
 from blog.web.admin.access import AdminVisit, action, page
+from blog.web.admin.stale import Fields
 from blog.web.admin.studio import frame
 from blog.web.admin.studio.frame import CATEGORY, HOME, PAGE_SIZE, page_start, paged
 from blog.web.charts import dendrogram
@@ -78,12 +79,21 @@ def post_tree(visit: AdminVisit, conn: Connection) -> Response:
 def category_form(visit: AdminVisit, conn: Connection) -> Response:
     free = selection.count(conn, Selection(category_id=visit.params["id"], placed_by="engine"))
     names = suggestions.names(conn).get(visit.params["id"])
-    return _render(visit, conn, "edit", free=free, suggested=names, most_parts=proposals.MAX_PARTS)
+    return _render(
+        visit,
+        conn,
+        "edit",
+        fields=_fields(visit, conn),
+        free=free,
+        suggested=names,
+        most_parts=proposals.MAX_PARTS,
+    )
 
 
 def edit_category(visit: AdminVisit) -> Response:
     with visit.db.write() as conn:
-        steering.edit(conn, visit.params["id"], visit.field("name"), visit.field("description"))
+        fields = _fields(visit, conn)
+        steering.edit(conn, visit.params["id"], **{**fields.stored, **fields.to_save()})
     return visit.done(CATEGORY.format(visit.params["id"]))
 
 
@@ -104,6 +114,11 @@ def delete_category(visit: AdminVisit) -> Response:
     with visit.db.write() as conn:
         steering.delete(conn, visit.params["id"])
     return visit.done(HOME)
+
+
+def _fields(visit: AdminVisit, conn: Connection) -> Fields:
+    category = categories.by_id(conn, visit.params["id"])
+    return Fields(visit, {"name": category.name, "description": category.description})
 
 
 def _render(visit: AdminVisit, conn: Connection, name: str, **context: Any) -> Response:

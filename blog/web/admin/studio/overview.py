@@ -11,6 +11,7 @@ from blog.content.posts.selection import Selection
 from blog.content.text import counted
 from blog.errors import Invalid
 from blog.web.admin.access import AdminVisit, action, page
+from blog.web.admin.stale import Fields
 from blog.web.admin.studio.frame import CATEGORY, HOME, back, render
 from blog.web.charts import dendrogram
 from blog.web.charts import map as map_chart
@@ -61,26 +62,44 @@ def category_tree(visit: AdminVisit, conn: Connection) -> Response:
 
 def engine_settings(visit: AdminVisit, conn: Connection, at_stake: int = 0) -> Response:
     """`at_stake` is how many posts would lose their category, if the author must be asked first."""
-    return render(visit, conn, "settings", most=settings.MAX_CATEGORIES, at_stake=at_stake)
+    return render(
+        visit,
+        conn,
+        "settings",
+        fields=_fields(visit, conn),
+        most=settings.MAX_CATEGORIES,
+        at_stake=at_stake,
+    )
 
 
 def change_engine_settings(visit: AdminVisit) -> Response:
-    mode = visit.field("mode")
-    if mode == "fixed" and not visit.field("category_count").strip():
-        raise Invalid("Type how many categories you want.", "category_count")
-    if mode == "mine" and not visit.field("confirmed"):
-        with visit.db.read() as conn:
+    with visit.db.read() as conn:
+        fields = _fields(visit, conn)
+        changed, typed = fields.to_save(), fields.typed
+        mode = typed["mode"]
+        if mode == "fixed" and not typed["category_count"].strip():
+            raise Invalid("Type how many categories you want.", "category_count")
+        if changed.get("mode") == "mine" and not visit.field("confirmed"):
             filed = sum(categories.sizes(conn).values())
             if filed and not categories.authors_own(conn):
                 return engine_settings(visit, conn, filed)
-    typed = {
-        "category_count": visit.field("category_count") if mode == "fixed" else "auto",
-        "only_my_categories": str(mode == "mine"),
-        "ignored_words": visit.field("ignored_words"),
-    }
+    wanted = {"ignored_words": typed["ignored_words"]} if "ignored_words" in changed else {}
+    if changed.keys() & {"mode", "category_count"}:
+        wanted["category_count"] = typed["category_count"] if mode == "fixed" else "auto"
+        wanted["only_my_categories"] = str(mode == "mine")
     with visit.db.write() as conn:
-        steering.configure(conn, typed)
+        steering.configure(conn, wanted)
     return visit.done(HOME)
+
+
+def _fields(visit: AdminVisit, conn: Connection) -> Fields:
+    site = settings.load(conn)
+    stored = {
+        "mode": "mine" if site.only_my_categories else "fixed" if site.category_count else "auto",
+        "category_count": str(site.category_count or ""),
+        "ignored_words": settings.as_text(site, "ignored_words"),
+    }
+    return Fields(visit, stored)
 
 
 def ignore_word(visit: AdminVisit) -> Response:
