@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, exists, select
 from sqlalchemy.dialects.sqlite import insert
 
 from blog.content.urls import category_path, post_path
-from blog.content.visibility import LISTED, VISIBLE
+from blog.content.visibility import KEPT, LISTED, VISIBLE
 from blog.store.tables import categories, posts, redirects
 
 
@@ -54,6 +54,15 @@ def add(conn: Connection, entries: Iterable[Redirect]) -> None:
 def find(conn: Connection, address: str) -> Redirect | None:
     row = conn.execute(_BY_PATH, {"path": normal_form(address)}).first()
     return Redirect(*row) if row else None
+
+
+def in_use(conn: Connection, address: str, but_for: int | None = None) -> bool:
+    """Whether it is an old address of anything outside the trash, other than this post."""
+    row = find(conn, address)
+    if row is None or row.post_id is None:
+        return row is not None
+    kept = exists().where(posts.c.id == row.post_id, KEPT)
+    return row.post_id != but_for and bool(conn.scalar(select(kept)))
 
 
 def resolve(conn: Connection, address: str) -> str | None:

@@ -44,6 +44,10 @@ class Manuscript:
     comments_open: bool = True
 
     @property
+    def is_empty(self) -> bool:
+        return not (self.title.strip() or self.body.strip() or self.cover)
+
+    @property
     def wanted_slug(self) -> str:
         return self.slug or urls.slugify(self.title or self.body[:60], self.kind)
 

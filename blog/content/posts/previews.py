@@ -5,7 +5,7 @@ from sqlalchemy import Connection, select, update
 from blog.content.accounts.accounts import new_secret
 from blog.content.posts import reading
 from blog.content.posts.reading import Post
-from blog.content.visibility import KEPT, WITH_STATUS
+from blog.content.visibility import KEPT, WITH_STATUS, Status
 from blog.errors import NotFound
 from blog.store.tables import posts
 
@@ -18,6 +18,12 @@ def share(conn: Connection, post_id: int) -> None:
 
 def revoke(conn: Connection, post_id: int) -> None:
     conn.execute(update(posts).where(posts.c.id == post_id).values(preview_token=None))
+
+
+def follow(conn: Connection, post: Post, status: Status) -> None:
+    """Revoke the link if this new status withdraws the post: what comes next was never shared."""
+    if status != post.status and (status == "private" or post.status == "published"):
+        revoke(conn, post.id)
 
 
 def path_of(conn: Connection, post_id: int) -> str | None:

@@ -3,7 +3,7 @@
 import base64
 import re
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -25,15 +25,18 @@ from blog.content.categories import steering
 from blog.content.categories.records import PlacedBy
 from blog.content.changes import Change
 from blog.content.media import library
-from blog.content.posts import bodies, manuscript, reading, revisions, tags
+from blog.content.posts import bodies, manuscript, previews, reading, revisions, tags
 from blog.content.posts.manuscript import Manuscript, Prepared
 from blog.content.posts.reading import Post
 from blog.content.urls import post_path
-from blog.content.visibility import KEPT, TRASHED, Status
+from blog.content.visibility import KEPT, TRASHED, Status, status_of
 from blog.errors import Conflict, Invalid, NotFound, Stale
 from blog.store.columns import among, now
 from blog.store.database import Database, last_id
 from blog.store.tables import post_tags, posts
+
+# More to store in a save's own transaction, given the post as it has been saved.
+Sequel = Callable[[Connection, Post], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,14 +52,15 @@ class Arrival:
     updated_at: datetime | None = None
 
 
-def create(db: Database, given: Manuscript) -> Post:
+def create(db: Database, given: Manuscript, then: Sequel | None = None) -> Post:
     """Save a new post. A chosen slug must be free; one made from the title gets a number."""
     prepared = _prepare(db, given)
+    _check_uploads(given.title, given.status, prepared.rendered.html)
     with db.write() as conn:
         (post_id,) = add(conn, [Arrival(prepared, _slug_for(conn, prepared.manuscript))])
         if prepared.manuscript.category:
             _file(conn, post_id, prepared.manuscript)
-        return reading.by_id(conn, post_id)
+        return _saved(conn, post_id, then)
 
 
 def add(conn: Connection, arrivals: Sequence[Arrival], staged_by: str | None = None) -> list[int]:
@@ -92,7 +96,13 @@ def reveal(conn: Connection, staged_by: str) -> None:
     changes.record(conn, Change.POST, conn.scalars(shown.returning(posts.c.id)).all())
 
 
-def edit(db: Database, post_id: int, fields: Mapping[str, Any], version: int | None = None) -> Post:
+def edit(
+    db: Database,
+    post_id: int,
+    fields: Mapping[str, Any],
+    version: int | None = None,
+    then: Sequel | None = None,
+) -> Post:
     """Change the given fields of its manuscript, and no others.
 
     Raises Stale if `version` is given and the post has been edited since.
@@ -102,13 +112,15 @@ def edit(db: Database, post_id: int, fields: Mapping[str, Any], version: int | N
             post = _current(conn, post_id, version)
             old = manuscript.of(post, reading.body(conn, post))
         prepared = _prepare(db, _merged(post, old, fields))
+        if fields.keys() & {"body", "status"}:
+            _check_uploads(post.title, prepared.manuscript.status, prepared.rendered.html)
         with db.write() as conn:
             # Rendering ran outside the lock. If another edit landed meanwhile, start from that.
             if _current(conn, post_id, version).version == post.version:
                 _replace(conn, post, old, prepared)
                 if fields.keys() & {"category", "seed"}:
                     _file(conn, post_id, prepared.manuscript)
-                return reading.by_id(conn, post_id)
+                return _saved(conn, post_id, then)
 
 
 def revert(db: Database, post_id: int, revision_id: int, version: int | None = None) -> Post:
@@ -123,24 +135,32 @@ def set_published(conn: Connection, post_ids: Sequence[int], published: bool) ->
     status: Status = "published" if published else "draft"
     for post in reading.by_ids(conn, post_ids, owner=True):
         if post.status != status:
+            _check_uploads(post.title, status, reading.body(conn, post).html)
+            previews.follow(conn, post, status)
             moment = manuscript.time_on_becoming(post, status)
             values = {"status": status, "published_at": moment, "updated_at": now()}
             _change_all(conn, posts.c.id == post.id, values)
 
 
 def trash(conn: Connection, post_ids: Sequence[int], version: int | None = None) -> None:
-    """Hide posts and free their slugs. Nothing is lost until they are purged."""
+    """Hide posts, free their slugs and end their preview links. No text is lost until a purge."""
     if version is not None:
         for post_id in post_ids:
             _current(conn, post_id, version)
-    _change_all(conn, among(posts.c.id, post_ids) & KEPT, {"trashed_at": now()})
+    _change_all(
+        conn, among(posts.c.id, post_ids) & KEPT, {"trashed_at": now(), "preview_token": None}
+    )
 
 
-def restore(conn: Connection, post_ids: Sequence[int]) -> None:
-    """Bring posts back as they were, under a numbered slug if theirs has been taken."""
+def restore(conn: Connection, post_ids: Sequence[int]) -> list[Post]:
+    """Bring posts back as they were. Returns those whose slug was taken, and so has a number."""
+    renamed = []
     for post in reading.by_ids(conn, post_ids, owner=True, trashed=True):
-        slug = urls.first_free(post.slug, partial(_taken, conn, post.kind, post.id))
+        slug = urls.first_free(post.slug, partial(_spoken_for, conn, post.kind, post.id))
         _change_all(conn, posts.c.id == post.id, {"trashed_at": None, "slug": slug})
+        if slug != post.slug:
+            renamed.append(reading.by_id(conn, post.id))
+    return renamed
 
 
 def purge(conn: Connection, post_ids: Sequence[int]) -> None:
@@ -170,6 +190,27 @@ def _prepare(db: Database, given: Manuscript) -> Prepared:
     return prepared if body == given.body else _prepare(db, replace(given, body=body))
 
 
+def _saved(conn: Connection, post_id: int, then: Sequel | None) -> Post:
+    post = reading.by_id(conn, post_id)
+    if then:
+        then(conn, post)
+    return post
+
+
+# Drafts from release 0.1.0 hold this marker wherever an upload was cut off. Code may quote it.
+_CODE_OR_MARKER = re.compile(r"<code\b.*?</code>|(\[Uploading \d+…\])", re.DOTALL)
+
+
+def _check_uploads(title: str, status: Status, html: str) -> None:
+    if status in ("published", "scheduled"):
+        for marker in filter(None, _CODE_OR_MARKER.findall(html)):
+            raise Invalid(
+                f"“{title or 'Untitled'}” holds “{marker}” in place of a file that never arrived."
+                " Remove that from the text, then publish.",
+                "body",
+            )
+
+
 def _current(conn: Connection, post_id: int, version: int | None) -> Post:
     post = reading.by_id(conn, post_id)
     if post.trashed_at:
@@ -196,7 +237,8 @@ def _replace(conn: Connection, post: Post, old: Manuscript, prepared: Prepared) 
     new = prepared.manuscript
     if (new.title, new.body, new.format) != (old.title, old.body, old.format):
         revisions.keep(conn, post.id, old, post.updated_at, "replaced")
-    slug = _slug_for(conn, new, post.id)
+    previews.follow(conn, post, status_of(new.status, new.published_at))
+    slug = _slug_for(conn, new, post)
     values = prepared.columns() | {"slug": slug, "updated_at": now()}
     if new.kind == "page":
         values |= {"category_id": None, "placed_by": "engine"}
@@ -224,11 +266,23 @@ def _file(conn: Connection, post_id: int, given: Manuscript) -> None:
         (steering.pin if given.seed else steering.move)(conn, given.category, [post_id])
 
 
-def _slug_for(conn: Connection, given: Manuscript, own_id: int | None = None) -> str:
-    taken = partial(_taken, conn, given.kind, own_id)
-    if given.slug and taken(given.slug):
-        raise Conflict(f"The slug “{given.slug}” is taken. Choose another.")
-    return urls.first_free(given.wanted_slug, taken)
+def _slug_for(conn: Connection, given: Manuscript, own: Post | None = None) -> str:
+    """Only a slug that the author chose may take over another post's old address."""
+    own_id = own.id if own else None
+    if given.slug:
+        if _taken(conn, given.kind, own_id, given.slug):
+            raise Conflict(f"The slug “{given.slug}” is taken. Choose another.")
+        return given.slug
+
+    def unfit(slug: str) -> bool:
+        held = own is not None and own.path == post_path(slug, given.kind)
+        return not held and _spoken_for(conn, given.kind, own_id, slug)
+
+    return urls.first_free(given.wanted_slug, unfit)
+
+
+def _spoken_for(conn: Connection, kind: str, own_id: int | None, slug: str) -> bool:
+    return _taken(conn, kind, own_id, slug) or redirects.in_use(conn, post_path(slug, kind), own_id)
 
 
 def _taken(conn: Connection, kind: str, own_id: int | None, slug: str) -> bool:

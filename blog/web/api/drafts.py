@@ -22,7 +22,7 @@ class Revision(TypedDict):
     saved_at: datetime
     reason: Annotated[
         revisions.Reason,
-        about("Replaced by a later save, or refused in the editor as in conflict with one."),
+        about("Replaced by a later save, or typed in the editor and then refused or discarded."),
     ]
     title: str
 
@@ -74,7 +74,8 @@ def read_preview(call: Call, conn: Connection, slug: str) -> Preview:
 def share_preview(call: Call, slug: str) -> Preview:
     """Give a post a secret preview link.
 
-    A post that has one keeps it. It does not work while the post is private.
+    A post that has one keeps it, until it is unpublished, made private or trashed. It does not
+    work while the post is private.
     """
     with call.db.write(public=False) as conn:
         previews.share(conn, find.post(call, conn, slug).id)

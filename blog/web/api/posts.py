@@ -78,6 +78,7 @@ def create_post(call: Call, body: NewPost) -> Post:
     """Create a post or a page.
 
     It is a draft unless `status` says otherwise. A `slug` that is taken is refused with 409.
+    One made from the title gets a number if it is taken, or is another post's old address.
     """
     post = writing.create(call.db, Manuscript(**body.fields(call)))
     call.locate("posts", post.slug)

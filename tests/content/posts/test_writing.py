@@ -163,3 +163,49 @@ def test_a_resumed_list_neither_repeats_nor_skips(db, publish):
     with db.read() as conn:
         rest = selection.newest(conn, Selection(), 10, after=selection.position(first[-1]))
     assert [post.title for post in first + rest] == ["P4", "P3", "P2", "P1", "P0"]
+
+
+def test_a_slug_from_a_title_spares_an_old_address(db, publish):
+    first = publish("Hello")
+    writing.edit(db, first.id, {"slug": "moved"})
+    assert publish("Hello").slug == "hello-2"
+    assert writing.edit(db, publish("Other").id, {"title": "Hello", "slug": ""}).slug == "hello-3"
+    assert writing.edit(db, first.id, {"slug": ""}).slug == "hello"
+
+
+def test_an_old_address_is_had_by_choice_or_once_its_post_is_in_the_trash(db, publish):
+    first = publish(slug="one")
+    for slug in ("two", "three"):
+        writing.edit(db, first.id, {"slug": slug})
+    chosen = publish("One", slug="one", status="draft")
+    assert writing.edit(db, chosen.id, {"slug": ""}).slug == "one"
+    with db.write() as conn:
+        writing.trash(conn, [first.id])
+    assert publish("Two").slug == "two"
+
+
+def test_a_restored_post_spares_an_old_address_and_is_reported(db, publish):
+    ids = [publish("Hello").id, publish("Other").id]
+    with db.write() as conn:
+        writing.trash(conn, ids)
+    writing.edit(db, publish("Hello").id, {"slug": "moved"})
+    with db.write() as conn:
+        assert [post.slug for post in writing.restore(conn, ids)] == ["hello-2"]
+
+
+def test_no_way_of_publishing_lets_an_upload_marker_through(db, publish):
+    body = "Look:\n\n[Uploading 1…]\n"
+    draft, live = publish(body=body, status="draft"), publish(body="`[Uploading 1…]` is a marker")
+
+    def in_bulk():
+        with db.write() as conn:
+            writing.set_published(conn, [draft.id], True)
+
+    for attempt in (
+        in_bulk,
+        lambda: publish(body=body, published_at=now() + timedelta(days=1)),
+        lambda: writing.edit(db, draft.id, {"status": "published"}),
+        lambda: writing.edit(db, live.id, {"body": body}),
+    ):
+        with pytest.raises(Invalid, match="never arrived"):
+            attempt()
