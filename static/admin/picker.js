@@ -9,7 +9,7 @@ const tiles = dialog.querySelector(".tiles");
 let kind = "";
 let chosen = {};
 
-export const upload = (file) => uploadTo(dialog.dataset, file);
+export const upload = (file, options) => uploadTo(dialog.dataset, file, options);
 
 // Resolves to an `item` of the library, or to `files` from this device, or to neither.
 export function choose(only = "") {

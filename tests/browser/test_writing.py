@@ -1,40 +1,14 @@
-import base64
-import io
 import re
 
-from PIL import Image
 from playwright.sync_api import expect
-from sqlalchemy import delete
 
 from blog.content import settings
-from blog.content.posts import autosaves, reading
+from blog.content.posts import reading
 from blog.exchange import demo
-from blog.store.access_tables import sessions
+from tests.browser.editing import paste, photo, press, stored, text
 from tests.support import OWNER, PASSWORD, eventually
 
 EDITOR_BYTES = 300_000
-PASTE = """(field, [name, encoded]) => {
-  const clipboardData = new DataTransfer();
-  clipboardData.items.add(new File([Uint8Array.from(atob(encoded), (c) => c.charCodeAt(0))], name));
-  field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-}"""
-
-
-def text(page):
-    return page.get_by_label("Text", exact=True)
-
-
-def press(page, button):
-    page.get_by_role("button", name=button, exact=True).click()
-
-
-def paste(page, name, data):
-    text(page).evaluate(PASTE, [name, base64.b64encode(data).decode()])
-
-
-def stored(db):
-    with db.read() as conn:
-        return reading.body(conn, reading.by_id(conn, 1)).source
 
 
 def test_from_the_setup_link_to_a_post_with_an_image_and_code(page, server):
@@ -50,8 +24,7 @@ def test_from_the_setup_link_to_a_post_with_an_image_and_code(page, server):
     page.keyboard.type("Look:")
     paste(page, "false.png", b"not a picture")
     expect(page.locator("#trouble")).to_contain_text("false.png")
-    Image.new("RGB", (1600, 900), "teal").save(photo := io.BytesIO(), "JPEG")
-    paste(page, "sea.jpg", photo.getvalue())
+    paste(page, "sea.jpg", photo())
     expect(text(page)).to_have_value(re.compile(r"^Look:\s+!\[\]\(/media/sea"))
     press(page, "Add an image or a file")
     press(page, "sea.jpg")
@@ -116,53 +89,6 @@ def test_a_half_typed_date_is_shown_when_it_stops_a_save(owner_page):
     expect(date).to_be_hidden()
     press(page, "Save draft")
     expect(date).to_be_focused()
-
-
-def test_two_tabs_lose_nothing(owner_page, db, publish):
-    publish(body="Original")
-    first, second = owner_page, owner_page.context.new_page()
-    for tab, words in ((first, "From the first"), (second, "From the second")):
-        tab.goto("/admin/posts/1")
-        text(tab).fill(words)
-    press(first, "Update")
-    expect(first.locator("#toast")).to_have_text("Updated.")
-    press(second, "Update")
-    expect(second.locator("#notices")).to_contain_text("Both texts are kept")
-    expect(text(second)).to_have_value("From the second")
-    assert stored(db) == "From the first"
-
-    with second.expect_popup() as opened:
-        second.get_by_role("link", name="Compare the two").click()
-    expect(opened.value.locator(".differences ins")).to_have_text("second")
-
-
-def test_text_outlives_an_expired_login_a_closed_tab_and_a_reload(owner_page, db, publish):
-    publish(body="Original")
-    tab = owner_page.context.new_page()
-    tab.goto("/admin/posts/1")
-    with db.write() as conn:
-        conn.execute(delete(sessions))
-    text(tab).fill("Typed while logged out")
-    press(tab, "Update")
-    expect(tab.get_by_role("alert")).to_contain_text("Your login has run out")
-    tab.close()
-
-    page = owner_page
-    page.goto("/admin/posts/1")
-    page.get_by_label("Name").fill(OWNER)
-    page.get_by_label("Password").fill(PASSWORD)
-    press(page, "Log in")
-    page.get_by_role("link", name="Continue with them").click()
-    expect(text(page)).to_have_value("Typed while logged out")
-    text(page).fill("Typed just before a reload")
-    page.reload()
-    expect(text(page)).to_have_value("Typed just before a reload")
-    assert stored(db) == "Original"
-
-    press(page, "Update")
-    expect(page.locator("#toast")).to_have_text("Updated.")
-    with db.read() as conn:
-        assert (stored(db), autosaves.everything(conn)) == ("Typed just before a reload", [])
 
 
 def test_a_light_editor_suggests_a_category_and_a_link(owner_page, db, server):

@@ -13,7 +13,7 @@ from blog.store.tables import revisions
 
 KEPT_FOR_EACH_POST = 100
 
-# replaced: a later save took its place. conflict: it was refused, since the post had moved on.
+# replaced: a later save took its place. conflict: it was typed, but refused or discarded.
 Reason = Literal["replaced", "conflict"]
 
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from urllib.parse import unquote
 
 from sqlalchemy import Connection
 from starlette.responses import Response
 
 from blog.content.categories import records as categories
 from blog.content.categories import steering
-from blog.content.posts import autosaves, reading, selection, writing
+from blog.content.posts import autosaves, manuscript, reading, selection, writing
 from blog.content.posts.reading import Post
 from blog.content.posts.selection import Filed, Selection
 from blog.content.search import queries, ranking
@@ -35,12 +36,14 @@ _CHANGES: dict[str, tuple[Callable[[Connection, Sequence[int]], None], str]] = {
     "publish": (partial(writing.set_published, published=True), "Published {}."),
     "unpublish": (partial(writing.set_published, published=False), "Moved {} back to drafts."),
     "trash": (writing.trash, "Moved {} to the trash."),
-    "restore": (writing.restore, "Restored {}."),
     "purge": (writing.purge, "Deleted {} for good."),
 }
 
 
-def post_list(visit: AdminVisit, conn: Connection) -> Response:
+def post_list(
+    visit: AdminVisit, conn: Connection, unready: Sequence[tuple[Post, str]] = ()
+) -> Response:
+    """`unready` are the posts to ask about before publishing."""
     view = visit.query["view"] if visit.query.get("view") in VIEWS else "all"
     words, category = visit.query.get("q", "").strip(), visit.query.get("category", "")
     filed = next((name for name in FILED if name == category), None)
@@ -59,6 +62,7 @@ def post_list(visit: AdminVisit, conn: Connection) -> Response:
         counts=visit.edition.memo("admin counts", partial(_counts, conn)),
         categories=categories.everything(conn, owner=True),
         unsaved=autosaves.everything(conn),
+        unready=unready,
         samples=len(demo.samples(conn)),
     )
 
@@ -77,9 +81,15 @@ def change_posts(visit: AdminVisit) -> Response:
     post_ids, verb = visit.ids("post"), visit.field("do")
     if not post_ids:
         return visit.done(visit.here, "Tick the posts first, then choose what to do.")
+    if verb == "publish" and not visit.field("confirmed"):
+        with visit.db.read() as conn:
+            if unready := _unready(conn, post_ids):
+                return post_list(visit, conn, unready)
     with visit.db.write() as conn:
         if verb == "move":
             notice = _move(conn, post_ids, visit.field("category"))
+        elif verb == "restore":
+            notice = f"Restored {{}}. {new_addresses(writing.restore(conn, post_ids))}".strip()
         elif verb in _CHANGES:
             change, notice = _CHANGES[verb]
             change(conn, post_ids)
@@ -101,6 +111,28 @@ def remove_samples(visit: AdminVisit) -> Response:
     with visit.db.write() as conn:
         removed = demo.remove_samples(conn)
     return visit.done("/admin/posts", f"Removed {counted(removed, 'sample post')}.")
+
+
+def new_addresses(renamed: Sequence[Post]) -> str:
+    """What the author must hear about restored posts that could not have their address back."""
+    return " ".join(
+        f"“{post.heading}” is at {unquote(post.path)}, because its old address has been taken."
+        for post in renamed
+    )
+
+
+def _unready(conn: Connection, post_ids: list[int]) -> list[tuple[Post, str]]:
+    """The posts that the author may not mean to publish as they are saved, each with why."""
+    unsaved = {work.post_id for work in autosaves.everything(conn)}
+    found = []
+    for post in reading.by_ids(conn, post_ids, owner=True):
+        if post.status == "published":
+            continue
+        if post.id in unsaved:
+            found.append((post, "has unsaved changes, which would be left out"))
+        elif manuscript.of(post, reading.body(conn, post)).is_empty:
+            found.append((post, "is empty"))
+    return found
 
 
 def _partly_published(conn: Connection, post_ids: list[int]) -> str | None:
@@ -129,7 +161,7 @@ def _counts(conn: Connection) -> dict[str, int]:
 
 ROUTES = [
     page("/posts", post_list),
-    action("/posts", change_posts),
+    action("/posts", change_posts, form=post_list),
     action("/posts/empty-trash", empty_trash),
     action("/posts/remove-samples", remove_samples),
 ]

@@ -13,7 +13,7 @@ from blog.web.admin import (
     progress,
     settings,
 )
-from blog.web.admin.editor import live, pages, previews, revisions
+from blog.web.admin.editor import discarding, live, pages, previews, revisions
 from blog.web.admin.studio import routes as studio
 from blog.web.visit import Visit
 
@@ -25,6 +25,7 @@ ROUTES = [
     *post_list.ROUTES,
     *pages.ROUTES,
     *live.ROUTES,
+    *discarding.ROUTES,
     *revisions.ROUTES,
     *previews.ROUTES,
     *media.ROUTES,

@@ -1,6 +1,8 @@
 // OverType colours Markdown by drawing a copy of the text behind the text area. Where that copy
 // would be slow or out of line, the text area shows its own text instead.
 
+import { inCodeBlock } from "./context.js";
+
 // The whole copy is drawn again at each key, which starts to lag at about this length.
 const LONGEST = 20_000;
 // A Chinese, Japanese or Korean character takes about as long to lay out as this many Latin letters.
@@ -24,6 +26,13 @@ export function colour(holder, isMarkdown) {
   };
   // It would renumber every list in the post, and clear the undo history.
   OverType.prototype.scheduleNumberedListUpdate = () => {};
+  // It would take a line of code for an item, and add a bullet even before an item's own.
+  const continueList = OverType.prototype.handleSmartListContinuation;
+  OverType.prototype.handleSmartListContinuation = function () {
+    const { value, selectionStart } = this.textarea;
+    const { markerEndPos } = OverType.MarkdownParser.getListContext(value, selectionStart);
+    return selectionStart >= markerEndPos && !inCodeBlock(value.slice(0, selectionStart)) && continueList.call(this);
+  };
   // Enter on an empty item ends a list. Without a blank line, what follows would join the last item.
   OverType.prototype.deleteListMarker = function ({ lineStart, markerEndPos }) {
     this.textarea.setSelectionRange(lineStart, markerEndPos);

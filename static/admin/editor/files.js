@@ -1,10 +1,16 @@
-// Images and other files, pasted, dropped or chosen.
+// Images and other files, pasted, dropped or chosen. Nothing stands in the text for a file until it
+// has arrived, so there is nothing half done to autosave or publish.
 
 import { upload } from "../picker.js";
-import { report } from "./messages.js";
-import { escaped, insertParagraph, replace } from "./text.js";
+import { LOGGED_OUT, mindingLogin, report } from "./messages.js";
+import { escaped, insertParagraph, placeForParagraph } from "./text.js";
 
-let uploads = 0;
+const RETRY_MILLISECONDS = 3000;
+// Refusals that are not about the file: no answer, no login, or a proxy whose server is away.
+const PASSING = [0, LOGGED_OUT, 502, 504];
+const uploads = document.getElementById("uploads");
+
+export const isUploading = () => uploads.childElementCount > 0;
 
 export function acceptFiles(form) {
   form.elements.body.addEventListener("paste", (event) => {
@@ -24,24 +30,50 @@ export function acceptFiles(form) {
   });
 }
 
-export async function addFiles(form, files) {
-  report(null);
-  const waiting = [...files].map((file) => [file, `[Uploading ${++uploads}…]`]);
-  insertParagraph(waiting.map(([, marker]) => marker).join("\n\n"));
-  form.dataset.uploading = Number(form.dataset.uploading ?? 0) + 1;
-  for (const [file, marker] of waiting) {
+export async function addFiles(form, [...files]) {
+  const [place, refusals, cancelling] = [placeForParagraph(), [], new AbortController()];
+  const row = document.getElementById("upload").content.firstElementChild.cloneNode(true);
+  row.querySelector("button").addEventListener("click", () => cancelling.abort());
+  uploads.append(row);
+  report("upload");
+  for (const [index, file] of files.entries()) {
+    const name = files.length > 1 ? `${file.name} (${index + 1} of ${files.length})` : file.name;
+    const say = (state) => (row.firstElementChild.textContent = `${name}: ${state}`);
     try {
-      replace(marker, written(form, await upload(file)));
+      await insertParagraph(place, written(form, await send(file, say, cancelling.signal)));
     } catch (error) {
-      replace(marker, "");
-      report(error);
+      if (cancelling.signal.aborted) break;
+      refusals.push(error.message);
+      report("upload", refusals.join(" "));
     }
   }
-  if (!--form.dataset.uploading) delete form.dataset.uploading;
+  place.forget();
+  row.remove();
 }
 
-export function addItem(form, item) {
-  insertParagraph(written(form, item));
+// Tries until the server takes or refuses the file.
+async function send(file, say, signal) {
+  const onProgress = (part) => say(`uploading, ${Math.floor(part * 100)}%`);
+  say("uploading");
+  while (true) {
+    signal.throwIfAborted();
+    try {
+      return await mindingLogin(upload(file, { signal, onProgress }));
+    } catch (error) {
+      if (!PASSING.includes(error.status)) throw error;
+      say(`waiting for ${error.status === LOGGED_OUT ? "you to log in" : "the server"}. Keep this tab open.`);
+    }
+    await new Promise((resolve) => {
+      setTimeout(resolve, RETRY_MILLISECONDS);
+      signal.onabort = resolve;
+    });
+  }
+}
+
+export async function addItem(form, item) {
+  const place = placeForParagraph();
+  await insertParagraph(place, written(form, item));
+  place.forget();
 }
 
 function written(form, { kind, url, absolute, name, alt, markdown }) {

@@ -5,15 +5,17 @@ import { addFiles, addItem, acceptFiles } from "./files.js";
 import { watchPanel } from "./panel.js";
 import { watchPreview } from "./preview.js";
 import { watchSaving } from "./saving.js";
+import { watchStanding } from "./standing.js";
 import { command, enhance } from "./text.js";
 
 const form = document.getElementById("editor");
 const { title, body } = form.elements;
-const click = (id) => () => document.getElementById(id).click();
+const click = (id) => () => document.getElementById(id)?.click();
 
 enhance(form);
 acceptFiles(form);
 watchSaving(form);
+watchStanding(form);
 watchPreview(form);
 watchPanel(form);
 
@@ -45,6 +47,7 @@ const SHORTCUTS = {
   ".": click("toggle-panel"),
   e: () => document.activeElement === body && command("toggleCode"),
   Enter() {
+    if (!document.getElementById("save")) return; // it is in the trash
     document.getElementById("publishing").showPopover();
     form.querySelector("#publishing .primary").focus();
   },
@@ -53,6 +56,6 @@ const MODIFIER = /Mac|iP/.test(navigator.platform) ? "metaKey" : "ctrlKey";
 function runShortcut(event) {
   if (!event[MODIFIER] || event.altKey || !Object.hasOwn(SHORTCUTS, event.key)) return;
   event.preventDefault();
-  SHORTCUTS[event.key]();
+  if (!event.repeat) SHORTCUTS[event.key]();
 }
 document.addEventListener("keydown", runShortcut, { capture: true });

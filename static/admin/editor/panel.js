@@ -29,6 +29,10 @@ export function watchPanel(form) {
   beside.addEventListener("change", () => show(beside.matches));
   toggle.addEventListener("click", () => show(panel.hidden));
   form.addEventListener("preview", (event) => show(!event.detail && beside.matches));
+  // Where the panel covers the text, it would also lie under any news.
+  form.addEventListener("answer", () => {
+    if (!beside.matches && form.querySelector("#answer [role=alert]") && !panel.querySelector("[aria-invalid]")) show(false);
+  });
   // Not while the author is in the panel, where a longer list would move the fields.
   form.querySelector("main").addEventListener("input", suggestSoon);
 

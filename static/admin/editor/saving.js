@@ -1,25 +1,33 @@
 // Saving without leaving the page, and autosave. Work is always in one of three places: saved in
 // the post, autosaved on the server, or held in this browser's outbox.
+//
+// Each edit and each save takes a turn, which its request carries. The server ignores a request
+// that a later one has overtaken, so a save need not wait for an autosave, and can be sent again.
 
 import { deliver, hold, release } from "../outbox.js";
 import { request, Refusal } from "../request.js";
-import { report } from "./messages.js";
-import { addressOf, ask, paced } from "./typing.js";
+import { adopt } from "./answer.js";
+import { isUploading } from "./files.js";
+import { LOGGED_OUT, mindingLogin, report } from "./messages.js";
+import { addressOf, paced } from "./typing.js";
 
 const AUTOSAVE_MILLISECONDS = 1200;
 const RETRY_MILLISECONDS = 5000;
+const AUTOSAVED = { published: "Autosaved, not live yet", scheduled: "Autosaved, not scheduled yet" };
 
 export function watchSaving(form) {
   const editorId = () => form.elements.editor.value;
   const say = (state) => (document.getElementById("autosave").textContent = state);
-  let [edits, sent] = [0, 0];
-  let [saving, retry] = [false, undefined];
+  // The turns last taken, of the last edit, and of the last edit that the server has.
+  let [turn, edit, sent] = [0, 0, 0];
+  let [saving, queued, retry] = [];
 
-  // Requests take turns, so that a late autosave cannot bring back what a save has cleared.
-  let queue = Promise.resolve();
-  const inTurn = (task) => (queue = queue.then(task, task));
-
-  const holdHere = () => hold(editorId(), addressOf(form, "autosave"), new FormData(form));
+  function fieldsAt(number, button) {
+    const fields = new FormData(form, button);
+    fields.set("turn", number);
+    return fields;
+  }
+  const holdHere = () => hold(editorId(), addressOf(form, "autosave"), fieldsAt(edit));
 
   // With its id in the address, reloading the page brings the work back.
   function remember() {
@@ -29,109 +37,100 @@ export function watchSaving(form) {
   }
 
   async function autosave() {
-    if (sent === edits) return;
-    const sending = edits;
+    if (sent === edit || saving) return;
+    const sending = edit;
     try {
-      const { kept } = await (await ask(form, "autosave")).json();
-      sent = sending;
+      const { kept } = await (await mindingLogin(request(addressOf(form, "autosave"), fieldsAt(sending)))).json();
+      sent = Math.max(sent, sending);
+      report("autosave");
+      if (sending !== edit || sent !== edit || saving) return;
       release(editorId());
-      if (retry) report(null);
-      retry = undefined;
-      if (sent === edits) say(kept ? autosaved() : "");
+      say(kept ? (AUTOSAVED[form.elements.status.value] ?? "Autosaved") : "");
     } catch (error) {
+      if (sent >= sending || saving) return;
       say(holdHere() ? "Kept in this browser" : "Not autosaved");
-      if (error.status) report(error);
+      if (error.status && error.status !== LOGGED_OUT) report("autosave", `Not autosaved. ${error.message}`);
       clearTimeout(retry);
       retry = setTimeout(autosaveSoon, RETRY_MILLISECONDS);
     }
   }
-  const autosaveSoon = paced(form, AUTOSAVE_MILLISECONDS, () => inTurn(autosave));
-  const autosaved = () => (form.querySelector("#publish, [value=publish-now]") ? "Autosaved" : "Autosaved, not live yet");
+  const autosaveSoon = paced(form, AUTOSAVE_MILLISECONDS, autosave);
 
   function edited() {
-    edits += 1;
-    say("Editing…");
+    edit = ++turn;
+    if (!saving) say("Editing…");
     remember();
     autosaveSoon();
   }
 
+  // Resolves to whether nothing is left unsaved.
   async function save(button) {
-    const [sending, oldId, fields] = [edits, editorId(), new FormData(form)];
-    const typed = { title: form.elements.title.value, body: form.elements.body.value };
-    fields.set("do", button);
+    const [sending, oldId, fields] = [++turn, editorId(), fieldsAt(turn, button)];
     say("Saving…");
     try {
-      if (form.dataset.uploading) throw new Refusal("A file is still uploading. Save when it is in.");
-      const response = await request(form.action, fields, { pages: true });
+      const response = await mindingLogin(request(button.getAttribute("formaction") ?? form.action, fields, { pages: true }));
       const answer = new DOMParser().parseFromString(await response.text(), "text/html");
-      if (!answer.forms.editor) throw new Refusal(`Not saved: the server answered ${response.status}.`);
-      const typedOn = edits !== sending;
-      adopt(form, answer, typed, fields);
-      report(null);
+      if (!answer.forms.editor) throw new Refusal(`The server answered ${response.status}.`);
+      const whole = !answer.querySelector("#state[data-unsaved]");
+      adopt(form, answer, fields);
+      for (const kind of ["save", "autosave"]) report(kind);
       release(oldId);
-      sent = edits;
       history.replaceState(null, "", form.action);
-      say(response.redirected ? "Saved" : "");
-      if (!response.redirected) remember();
-      if (typedOn) edited();
+      say(whole ? "Saved" : "");
+      if (!whole) remember();
+      if (edit > sending) edited();
+      else sent = edit = sending;
+      return whole;
     } catch (error) {
-      say(holdHere() ? "Kept in this browser" : "Not saved");
-      report(error);
+      say(sent === edit ? "" : holdHere() ? "Kept in this browser" : "Not saved");
+      report("save", failure(button, error));
+      return false;
     }
   }
 
+  async function press(button) {
+    if (saving) return void (queued = button.value === saving.value ? queued : button.value);
+    if (isUploading() && reachesReaders(form, button)) {
+      return report("save", "A file is still on its way. Wait for it or cancel it, then try again.");
+    }
+    [saving, queued, form.ariaBusy] = [button, undefined, true];
+    const whole = await save(button);
+    [saving, form.ariaBusy] = [undefined, null];
+    autosaveSoon();
+    // Pressed meanwhile. After a refusal it is dropped, or it would answer a question unread.
+    if (whole && queued) form.querySelector(`button[name=do][value="${queued}"]`)?.click();
+  }
+
   form.addEventListener("input", (event) => event.target.name && edited());
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (saving) return;
-    saving = true;
-    const button = event.submitter?.value ?? "save";
-    await inTurn(() => save(button));
-    saving = false;
-  });
-  // After the question in forms.js: work that is being discarded must not be held.
+  // On a slow connection, typing may have begun before this script came.
+  if ([form.elements.title, form.elements.body].some((field) => field.value !== field.defaultValue)) edited();
+  // At the window, so after the question in forms.js.
   addEventListener("submit", (event) => {
-    if (event.defaultPrevented || event.submitter?.value !== editorId()) return;
-    sent = edits;
-    release(editorId());
+    if (event.target !== form || event.defaultPrevented) return;
+    event.preventDefault();
+    press(event.submitter);
   });
 
   document.addEventListener("visibilitychange", () => {
-    if (sent === edits) return;
+    if (sent === edit) return;
     holdHere();
-    inTurn(autosave);
+    autosaveSoon({ now: true });
   });
-  addEventListener("pagehide", () => sent !== edits && holdHere());
+  addEventListener("pagehide", () => sent !== edit && holdHere());
   addEventListener("beforeunload", (event) => {
-    if (form.dataset.uploading || (sent !== edits && !holdHere())) event.preventDefault();
+    if (isUploading() || (sent !== edit && !holdHere())) event.preventDefault();
   });
 
-  deliver().then((delivered) => delivered && !edits && location.reload());
+  deliver().then((delivered) => delivered && !turn && !isUploading() && location.reload());
 }
 
-// Bring the page in line with the server's answer, keeping whatever was typed while waiting for it.
-function adopt(form, answer, typed, sentFields) {
-  const meanwhile = [...form.querySelectorAll("[data-swap] [name]:not([type=hidden], button)")].filter(
-    (field) => valueOf(field) !== (sentFields.getAll(field.name).at(-1) ?? ""),
-  );
-  const focused = document.activeElement;
-  form.action = answer.forms.editor.getAttribute("action");
-  document.title = answer.title;
-
-  for (const [name, value] of Object.entries(typed)) {
-    const [field, stored] = [form.elements[name], answer.forms.editor.elements[name].value];
-    if (field.value !== value || stored === value) continue;
-    field.value = stored;
-  }
-  for (const part of answer.querySelectorAll("[data-swap]")) {
-    document.getElementById(part.id).replaceWith(part);
-  }
-  const twin = ({ name, id }) => (id ? document.getElementById(id) : form.querySelector(`[name="${name}"]:not([type=hidden], button)`));
-  for (const field of meanwhile) twin(field)?.replaceWith(field);
-  if (!focused.isConnected || meanwhile.includes(focused)) twin(focused)?.focus();
-  form.dispatchEvent(new Event("change"));
+function reachesReaders(form, { value }) {
+  return value.startsWith("publish") || (value === "save" && form.elements.status.value in AUTOSAVED);
 }
 
-function valueOf(field) {
-  return field.type === "checkbox" && !field.checked ? "" : field.value;
+function failure(button, { status, message }) {
+  const name = `“${button.textContent.trim()}”`;
+  if (status === LOGGED_OUT) return `${name} did nothing, because you were logged out. Press it again.`;
+  if (status) return `${name} did nothing. ${message}`;
+  return `${message} ${name} may not have gone through. Press it again: nothing is done twice.`;
 }

@@ -1,6 +1,7 @@
 // Sending the form while the author types.
 
 import { request } from "../request.js";
+import { mindingLogin } from "./messages.js";
 
 // A long text is sent less often: one more millisecond's wait for this many characters.
 const CHARACTERS_A_MILLISECOND = 200;
@@ -10,7 +11,7 @@ export function addressOf(form, service) {
 }
 
 export function ask(form, service) {
-  return request(addressOf(form, service), new FormData(form));
+  return mindingLogin(request(addressOf(form, service), new FormData(form)));
 }
 
 // A function that has `task` run soon: once for many calls, and never twice at the same time.

@@ -7,6 +7,7 @@ from blog.content.categories import records as categories
 from blog.content.posts import reading, writing
 from blog.exchange import demo
 from blog.web.admin.post_list import PAGE_SIZE
+from tests.web.admin.forms import Form
 
 
 def listed(admin, query=""):
@@ -96,3 +97,22 @@ def test_the_hint_about_the_address_goes_once_it_is_set(admin, db):
     with db.write() as conn:
         settings.change(conn, {"url": "https://example.com"})
     assert "/admin/settings#url" not in admin.get("/admin/posts").text
+
+
+def test_publishing_asks_about_unsaved_changes_and_empty_posts(admin, client, publish):
+    edited, _ = publish("Edited", status="draft"), publish("", "", status="draft")
+    Form.at(admin, "/admin/posts/1").send(to="/autosave", body="Newer")
+    answer = admin.post("/admin/posts", data={"do": "publish", "post": [1, 2]})
+    asked = Form(admin, answer, "form[role=alert]")
+    assert "Edited has unsaved changes" in asked.text("[role=alert]")
+    assert "Untitled is empty" in asked.text("[role=alert]")
+    assert client.get(edited.path).status_code == 404
+    asked.send("publish", post=[1, 2])
+    assert "Some words." in client.get(edited.path).text
+
+
+def test_a_restore_names_the_post_that_got_another_address(admin, publish):
+    admin.post("/admin/posts", data={"do": "trash", "post": publish("Hello").id})
+    publish("Hello")
+    page = admin.post("/admin/posts", data={"do": "restore", "post": 1}, follow_redirects=True)
+    assert "“Hello” is at /posts/hello-2" in page.text

@@ -1,8 +1,8 @@
 """The editor's form: a post as text fields, and the changes that the author made to them.
 
-The form carries a fingerprint of each field as it was loaded, and only fields that differ from
-theirs are saved. So whatever a form cannot hold, such as line ends or the seconds of a date,
-survives; and so does whatever changed elsewhere meanwhile, such as the post's category.
+Only the fields that differ from their marks are saved (see `stale`). So whatever a form cannot
+hold, such as line ends or the seconds of a date, survives; and so does whatever changed elsewhere
+meanwhile, such as the post's category.
 """
 
 import re
@@ -22,7 +22,7 @@ from blog.content.posts.related import Rule
 from blog.errors import Invalid
 from blog.markup.render import Format
 from blog.store.columns import now
-from blog.web.theme import fingerprint
+from blog.web.admin.stale import as_typed, mark, marks, overlap
 from blog.web.visit import number
 
 _TEXTS = ("title", "body", "slug", "byline", "excerpt", "cover")
@@ -39,8 +39,9 @@ MAX_SLUG_NUMBER = 100
 @dataclass(frozen=True, slots=True)
 class PostForm:
     values: Mapping[str, str]
-    loaded: Mapping[str, str]  # each value's fingerprint when the form was loaded
+    loaded: Mapping[str, str]  # each value's mark when the form was loaded
     version: int | None  # of the post, then
+    status: str  # as the author knows it. A scheduled post goes live with no new version.
     editor: str = field(default_factory=lambda: secrets.token_hex(8))
     resumed: str = ""  # the stamp of the autosave that it carries on
 
@@ -49,7 +50,7 @@ class PostForm:
         cls, saved: Manuscript, version: int | None, rules: Mapping[int, Rule], zone: ZoneInfo
     ) -> Self:
         moment = saved.published_at
-        values = {name: _as_typed(getattr(saved, name)) for name in (*_TEXTS, *_CHOICES)}
+        values = {name: as_typed(getattr(saved, name)) for name in (*_TEXTS, *_CHOICES)}
         values |= {name: "on" if getattr(saved, name) else "" for name in _SWITCHES}
         values |= {f"rule-{other_id}": rule for other_id, rule in rules.items()}
         values |= {
@@ -60,22 +61,21 @@ class PostForm:
             "category": saved.category or "",
             "new_category": "",
         }
-        return cls(values, {name: _mark(value) for name, value in values.items()}, version)
+        return cls(values, marks(values), version, saved.status)
 
     def as_sent(self, sent: Mapping[str, Any]) -> Self:
         """This form as a browser or an autosave gives it back. A missing field is untouched."""
-        given = {name: _as_typed(value) for name, value in sent.items()}
+        given = {name: as_typed(value) for name, value in sent.items()}
         values = {name: given[name] for name in given if name in _FIELDS or _RULE.fullmatch(name)}
         loaded = dict(parse_qsl(given.get("loaded", "")))
-        known = {
-            name: mark for name, mark in self.loaded.items() if not loaded or name not in given
-        }
+        known = {name: self.loaded[name] for name in self.loaded if not loaded or name not in given}
         editor = given.get("editor", "")
         return replace(
             self,
             values={**self.values, **values},
             loaded=loaded | known,
             version=number(given["version"]) if given.get("version") else self.version,
+            status=given.get("status", self.status),
             editor=editor if re.fullmatch(r"[0-9a-f]{16}", editor) else self.editor,
             resumed=given.get("resumed", ""),
         )
@@ -85,21 +85,35 @@ class PostForm:
         values = {**current.values, **self.changed}
         return replace(self, values=values, loaded=current.loaded, version=current.version)
 
+    def caught_up_with(self, current: Self) -> Self:
+        """As `on_top_of`, but a field that was changed on both sides leaves the form stale."""
+        merged = self.on_top_of(current)
+        contested = {
+            name: self.loaded.get(name, mark(""))
+            for name in overlap(self.changed, self.loaded, current.loaded)
+        }
+        if not contested:
+            return merged
+        return replace(merged, loaded={**current.loaded, **contested}, version=self.version)
+
+    def saved_as(self, version: int) -> Self:
+        return replace(self, loaded=marks(self.values), version=version)
+
+    @property
+    def base(self) -> dict[str, str]:
+        """The hidden fields that say what the form is based on."""
+        return {"version": str(self.version or ""), "loaded": urlencode(self.loaded)}
+
     @property
     def hidden(self) -> dict[str, str]:
-        return {
-            "editor": self.editor,
-            "version": str(self.version or ""),
-            "loaded": urlencode(self.loaded),
-            "resumed": self.resumed,
-        }
+        return self.base | {"status": self.status, "editor": self.editor, "resumed": self.resumed}
 
     @property
     def changed(self) -> dict[str, str]:
         return {
             name: value
             for name, value in self.values.items()
-            if _mark(value) != self.loaded.get(name, _mark(""))
+            if mark(value) != self.loaded.get(name, mark(""))
         }
 
     @property
@@ -128,6 +142,10 @@ class PostForm:
             category = self.values["new_category"].strip() or self.values["category"] or None
             fields |= {"category": category, "seed": bool(category and self.values["seed"])}
         return fields
+
+    def text(self) -> Manuscript:
+        """The part of it that a revision holds."""
+        return Manuscript(self.values["title"], self.values["body"], self.choice("format"))
 
     def choice(self, name: str) -> Any:
         if self.values[name] not in _CHOICES[name]:
@@ -177,12 +195,3 @@ def _rules(values: Mapping[str, str]) -> dict[int, Rule | None]:
 
 def _quoted(tag: str) -> str:
     return '"' + tag.replace('"', '""') + '"' if re.search('[,，]|^"', tag) else tag
-
-
-def _as_typed(text: str) -> str:
-    """Normalise line ends and NULs as a browser does in a form field."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
-
-
-def _mark(value: str) -> str:
-    return fingerprint(value.encode(errors="replace"))

@@ -1,4 +1,4 @@
-"""What the editor asks for while the author types: autosave, the preview and suggestions."""
+"""What the editor asks for while the author types: autosave, status, preview and suggestions."""
 
 from contextlib import suppress
 
@@ -8,14 +8,15 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from blog.content import settings
 from blog.content.categories import records as categories
 from blog.content.media import library
-from blog.content.posts import related
+from blog.content.posts import reading, related
 from blog.content.posts.selection import Selection
 from blog.errors import Invalid, Unavailable
 from blog.indexer.socket.client import Analysis, analyze
 from blog.markup.render import Rendered, render
+from blog.store.columns import now
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.editor.form import split_tags
-from blog.web.admin.editor.state import EditorState
+from blog.web.admin.editor.state import PATHS, EditorState, change_of_status
 from blog.web.admin.post_list import matching
 
 POSTS_OFFERED = 6
@@ -24,10 +25,23 @@ WORDS_TO_JUDGE = 30
 
 
 def autosave(visit: AdminVisit) -> Response:
-    editing = EditorState.receive(visit)
-    with visit.db.write(public=False) as conn:
-        editing.autosave(conn)
+    with EditorState.receive_to_write(visit) as editing, visit.db.write(public=False) as conn:
+        if not editing.overtaken:
+            editing.autosave(conn)
     return JSONResponse({"kept": bool(editing.form.changed)})
+
+
+def standing(visit: AdminVisit, conn: Connection) -> Response:
+    """The post's status, which time or another tab may have changed."""
+    post = reading.by_id(conn, visit.params["id"]) if "id" in visit.params else None
+    due = post.published_at if post and post.status == "scheduled" else None
+    return JSONResponse(
+        {
+            "html": visit.fill("admin/editor/standing.html", post=post),
+            "change": post and change_of_status(post, visit.query.get("status", "")),
+            "seconds_to_go": due and (due - now()).total_seconds(),
+        }
+    )
 
 
 def preview(visit: AdminVisit) -> Response:
@@ -76,9 +90,10 @@ def _analysis(visit: AdminVisit, editing: EditorState, text: Rendered) -> Analys
 
 ROUTES = [
     page("/posts/find", find_posts),
+    *(page(f"{path}/standing", standing) for path in PATHS),
     *(
         action(f"{path}/{handler.__name__}", handler, repeatable=True)
-        for path in ("/posts/new", "/posts/{id:int}")
+        for path in PATHS
         for handler in (autosave, preview, suggestions)
     ),
 ]

@@ -1,20 +1,22 @@
 """Opening a post in the editor, and saving it. Whatever is refused comes back as it was typed."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
+from urllib.parse import unquote
 
 from sqlalchemy import Connection
 from starlette.responses import Response
 
+from blog.content import redirects, urls
 from blog.content.categories import records as categories
-from blog.content.posts import autosaves, previews, reading, related, revisions, writing
-from blog.content.posts.manuscript import Manuscript
+from blog.content.posts import autosaves, editors, previews, reading, related, writing
 from blog.content.posts.reading import Post
 from blog.errors import BlogError, Conflict, Invalid, Stale, Unavailable
-from blog.store.columns import now
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.editor.form import slug_follows_title
-from blog.web.admin.editor.state import EditorState
+from blog.web.admin.editor.state import PATHS, EditorState, change_of_status
+from blog.web.admin.post_list import new_addresses
 from blog.web.theme import minute
 
 # What each button adds to the changed fields. "save" adds nothing.
@@ -29,111 +31,134 @@ _ASIDES = ("share", "unshare", "trash", "restore")
 
 
 def open_editor(visit: AdminVisit, conn: Connection) -> Response:
+    editor = visit.query.get("work", "")
+    if "id" not in visit.params and (saved := editors.by_id(conn, editor).post_id):
+        return visit.redirect(f"/admin/posts/{saved}?work={editor}")
     editing = EditorState.load(visit, conn, visit.params.get("id"))
     for work in autosaves.of_post(conn, editing.post_id):
-        if work.editor == visit.query.get("work"):
-            # Under an id of its own, since the tab that began the work may still be open.
-            typed = autosaves.form_of(conn, work) | {"editor": "", "resumed": work.stamp}
-            editing = replace(editing, form=editing.form.as_sent(typed))
-            return editing.show(visit, conn, resumed=work)
+        if work.editor == editor:
+            return editing.resuming(conn, work).show(visit, conn, resumed=work)
     return editing.show(visit, conn)
 
 
 def save(visit: AdminVisit) -> Response:
-    editing, button = EditorState.receive(visit), visit.field("do")
-    if editing.post is None and "id" in visit.params:
-        deleted = Conflict("This post has been deleted. Save again to keep your text as a new one.")
-        return _hand_back(visit, editing, deleted)
-    if editing.post and button in _ASIDES:
-        return _aside(visit, editing, editing.post, button)
-    try:
-        fields = editing.form.changed_fields(visit.settings.zone) | _BUTTONS.get(button, {})
-        _check_category(visit, editing.form.changed)
-        post = _store(visit, editing, fields)
-    except Stale:
+    button = visit.field("do")
+    with EditorState.receive_to_write(visit) as editing:
+        if editing.overtaken:
+            raise Conflict("A later change reached the server first.")
+        if editing.post and button in _ASIDES:
+            return _aside(visit, editing, editing.post, button)
+        try:
+            return _save(visit, editing, button)
+        except Stale:
+            return _clash(visit, editing)
+        except Unavailable:
+            raise  # nothing can be written, not even an autosave; the browser still holds the text
+        except BlogError as error:
+            return editing.hand_back(visit, error)
+
+
+def _save(visit: AdminVisit, editing: EditorState, button: str) -> Response:
+    form, before = editing.form, editing.post
+    if before is None and "id" in visit.params:
+        raise Conflict("This post has been deleted. Save again to keep your text as a new one.")
+    # A second press of Schedule, after the first one's answer was lost, is not "Publish now".
+    repeated = button == "publish" and form.status != editing.saved.status
+    dated = {"published_at": editing.saved.published_at} if repeated else {}
+    fields = dated | form.changed_fields(visit.settings.zone) | _BUTTONS.get(button, {})
+    if before and fields and "status" not in fields and change_of_status(before, form.status):
         return _clash(visit, editing)
-    except Unavailable:
-        raise  # nothing can be written, not even an autosave; the browser still holds the text
-    except BlogError as error:
-        return _hand_back(visit, editing, error)
-    rules = editing.form.changed_rules
-    with visit.db.write(public=bool(rules)) as conn:
-        for other in reading.by_ids(conn, list(rules.keys() - {post.id}), owner=True):
-            related.set_rule(conn, post.id, other.id, rules[other.id])
-        editing.forget_autosave(conn)
-    return visit.done(f"/admin/posts/{post.id}", _outcome(visit, editing.post, post))
+    with visit.db.read() as conn:
+        _check_category(conn, form.changed)
+        address = _old_address_taken(conn, editing, fields)
+    if address and address != visit.field("take"):
+        question = Conflict(
+            f"{unquote(address)} is an old address that still redirects. Choose another slug, or"
+            " save again to have links to it lead here instead."
+        )
+        return editing.hand_back(visit, question, take=address)
+    after = _store(visit, editing, fields)
+    return visit.done(f"/admin/posts/{after.id}", _outcome(visit, editing, after))
 
 
-def discard(visit: AdminVisit) -> Response:
-    with visit.db.write(public=False) as conn:
-        for editor in visit.form.getlist("editor"):
-            autosaves.discard(conn, str(editor))
-    path = f"/admin/posts/{visit.params['id']}" if "id" in visit.params else "/admin/posts"
-    return visit.done(path, "The unsaved work is discarded.")
-
-
-def _check_category(visit: AdminVisit, changed: dict[str, str]) -> None:
+def _check_category(conn: Connection, changed: dict[str, str]) -> None:
     """Refuse a category that has gone since the form loaded, rather than make it anew."""
-    if (name := changed.get("category")) and not changed.get("new_category", "").strip():
-        with visit.db.read() as conn:
-            if categories.by_name(conn, name) is None:
-                raise Invalid(f"“{name}” has been renamed or removed. Choose again.", "category")
+    name = "" if changed.get("new_category", "").strip() else changed.get("category")
+    if name and categories.by_name(conn, name) is None:
+        raise Invalid(f"“{name}” has been renamed or removed. Choose again.", "category")
+
+
+def _old_address_taken(
+    conn: Connection, editing: EditorState, fields: dict[str, Any]
+) -> str | None:
+    """The old address of something else that the chosen slug would take over."""
+    slug = urls.tidy(editing.form.values["slug"])
+    if not (slug and fields.keys() & {"slug", "kind"}):
+        return None
+    address = urls.post_path(slug, editing.form.values["kind"])
+    return address if redirects.in_use(conn, address, editing.post_id) else None
 
 
 def _store(visit: AdminVisit, editing: EditorState, fields: dict[str, Any]) -> Post:
+    wanted, finish = replace(editing.saved, **fields), partial(_finish, editing)
+    if fields and wanted.is_empty and wanted.status in ("published", "scheduled"):
+        raise Invalid(f"This {wanted.kind} is empty. Give it a title or some text to publish it.")
     if editing.post is None:
-        return writing.create(visit.db, replace(editing.saved, **fields))
+        return writing.create(visit.db, wanted, finish)
     if not fields:
+        with visit.db.write(public=bool(editing.form.changed_rules)) as conn:
+            _set_rules(conn, editing, editing.post)
+            editing.forget_autosave(conn)
         return editing.post
-    if slug_follows_title(editing.saved) and "slug" not in fields:
-        fields["slug"] = ""
-    return writing.edit(visit.db, editing.post.id, fields, editing.form.version)
+    if slug_follows_title(editing.saved):
+        fields = {"slug": ""} | fields
+    return writing.edit(visit.db, editing.post.id, fields, editing.form.version, finish)
+
+
+def _finish(editing: EditorState, conn: Connection, post: Post) -> None:
+    _set_rules(conn, editing, post)
+    editing.note_saved(conn, post)
+
+
+def _set_rules(conn: Connection, editing: EditorState, post: Post) -> None:
+    rules = editing.form.changed_rules
+    for other in reading.by_ids(conn, list(rules.keys() - {post.id}), owner=True):
+        related.set_rule(conn, post.id, other.id, rules[other.id])
 
 
 def _clash(visit: AdminVisit, editing: EditorState) -> Response:
-    """Handle a conflicting edit: keep this text as a revision, and let the next save win."""
-    typed, kept = editing.form.values, None
+    """Say that the post has moved on, keep this text as a revision, and let the next save win."""
     with visit.db.write(public=False) as conn:
         current = EditorState.load(visit, conn, editing.post_id)
-        if editing.post and editing.form.changed.keys() & {"title", "body"}:
-            text = Manuscript(typed["title"], typed["body"], editing.form.choice("format"))
-            kept = revisions.keep(conn, editing.post.id, text, now(), "conflict")
-    error = Stale("This post was changed somewhere else after you opened it here.")
-    merged = replace(current, form=editing.form.on_top_of(current.form))
-    return _hand_back(visit, merged, error, clash=kept)
+        edited = current.form.version != editing.form.version
+        contested = editing.form.caught_up_with(current.form).version != current.form.version
+        kept = editing.keep_as_revision(conn) if contested else None
+    news = [
+        edited and "This post was changed somewhere else after you opened it here.",
+        current.post and change_of_status(current.post, editing.form.status),
+    ]
+    form = replace(editing.form.on_top_of(current.form), status=current.form.status)
+    error = Stale(" ".join(line for line in news if line))
+    return replace(current, form=form, turn=editing.turn).hand_back(visit, error, clash=kept)
 
 
 def _aside(visit: AdminVisit, editing: EditorState, post: Post, button: str) -> Response:
+    renamed = []
     with visit.db.write(public=button in ("trash", "restore")) as conn:
         if button == "trash":
             writing.trash(conn, [post.id])
         elif button == "restore":
-            writing.restore(conn, [post.id])
+            renamed = writing.restore(conn, [post.id])
         else:
             (previews.share if button == "share" else previews.revoke)(conn, post.id)
-        current = EditorState.load(visit, conn, post.id)
-    # If the form was up to date, this change must not make its next save a conflict.
-    form = (
-        editing.form.on_top_of(current.form)
-        if editing.form.version == post.version
-        else editing.form
-    )
-    return _hand_back(visit, replace(current, form=form))
+        current = editing.reloaded(visit, conn)
+    said = {"restore": "Restored.", "unshare": "The preview link is revoked."}.get(button)
+    return current.hand_back(visit, notice=said, renamed=new_addresses(renamed))
 
 
-def _hand_back(
-    visit: AdminVisit, editing: EditorState, refusal: BlogError | None = None, **context: object
-) -> Response:
-    visit.refusal = refusal
-    with visit.db.write(public=False) as conn:
-        editing.autosave(conn)
-    with visit.db.read() as conn:
-        return editing.show(visit, conn, **context)
-
-
-def _outcome(visit: AdminVisit, before: Post | None, after: Post) -> str:
-    was = before.status if before else "draft"
-    if before and before.version == after.version:
+def _outcome(visit: AdminVisit, editing: EditorState, after: Post) -> str:
+    was = editing.form.status
+    if editing.post and editing.post.version == after.version:
         return "Saved."
     if after.status == "scheduled" and after.published_at:
         return f"Scheduled for {minute(visit.local(after.published_at))}."
@@ -144,8 +169,4 @@ def _outcome(visit: AdminVisit, before: Post | None, after: Post) -> str:
     return "Draft saved." if was == "draft" else "It is a draft again, and hidden from readers."
 
 
-ROUTES = [
-    route
-    for path in ("/posts/new", "/posts/{id:int}")
-    for route in (page(path, open_editor), action(path, save), action(f"{path}/discard", discard))
-]
+ROUTES = [route for path in PATHS for route in (page(path, open_editor), action(path, save))]

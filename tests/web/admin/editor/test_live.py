@@ -126,3 +126,11 @@ def test_a_draft_of_some_length_is_told_that_it_fits_no_category(db, admin, serv
     for repeats, told in (1, False), (6, True):
         answer = form.send(to="/suggestions", body="A walrus digs for arctic clams. " * repeats)
         assert ("Fits no category yet" in answer.text) == told
+
+
+def test_a_published_posts_preview_link_can_be_revoked(admin, client, publish):
+    publish(status="draft")
+    form = Form.at(admin, "/admin/posts/1").again("share").again("publish")
+    link = form.page.css_first("#preview-link").attributes["value"]
+    form.send(form.page.css_first("#keeping .hint button").attributes["value"])
+    assert client.get(link).status_code == 404

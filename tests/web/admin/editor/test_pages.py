@@ -102,7 +102,8 @@ def test_a_time_is_read_on_the_sites_clocks(editor, stored, in_paris, typed, hou
 
 
 def test_a_scheduled_post_keeps_its_time_until_it_is_published_now(editor, stored):
-    form = editor().again("publish", published_at="2090-01-15T09:00").again(body="More")
+    form = editor().again("publish", body="Some", published_at="2090-01-15T09:00")
+    form = form.again(body="More")
     assert stored()[0].status == "scheduled"
     form.send("publish-now")
     assert stored()[0].status == "published"
@@ -227,3 +228,19 @@ def test_a_category_renamed_since_the_editor_opened_is_not_made_again(editor, pu
     form = form.again(title="Rye", category="Bread")
     assert "“Bread” has been renamed" in form.text("#notices")
     assert form.send(category="Baking").is_redirect
+
+
+def test_an_empty_post_is_a_draft_at_most(editor, stored):
+    form = editor().again(body=" \n")
+    assert "is empty" in form.again("publish").text("#notices")
+    assert "is empty" in form.again("publish", published_at="2090-01-01T09:00").text("#notices")
+    assert stored()[0].status == "draft"
+
+
+def test_taking_over_an_old_address_is_asked_about(editor, publish, client, db):
+    writing.edit(db, publish(slug="old").id, {"slug": "new"})
+    asked = editor().again("publish", body="Newcomer", slug="old")
+    assert "/posts/old is an old address" in asked.text("#notices")
+    assert client.get("/posts/old").headers["location"] == "/posts/new"
+    asked.send("publish")
+    assert "Newcomer" in client.get("/posts/old").text
