@@ -46,9 +46,15 @@ def term(name, domain="category"):
     return f'<category domain="{domain}" nicename="{name.lower()}">{name}</category>'
 
 
-def meta(key, value):
+def category(number, slug, parent="", extra=""):
+    return f"""<wp:category><wp:term_id>{number}</wp:term_id>
+<wp:category_nicename>{slug}</wp:category_nicename><wp:category_parent>{parent}</wp:category_parent>
+<wp:cat_name>{slug.title()}</wp:cat_name>{extra}</wp:category>"""
+
+
+def meta(key, value, tag="postmeta"):
     pair = f"<wp:meta_key>{key}</wp:meta_key><wp:meta_value>{value}</wp:meta_value>"
-    return f"<wp:postmeta>{pair}</wp:postmeta>"
+    return f"<wp:{tag}>{pair}</wp:{tag}>"
 
 
 def comment(number, body, parent=0, approved=1):

@@ -5,14 +5,15 @@ import html
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from blog.errors import Invalid
 from blog.exchange.decoding import open_text
+from blog.exchange.readers import evidence, listings
 from blog.exchange.readers.dates import parse_date
-from blog.exchange.readers.fields import STATUSES, plain
+from blog.exchange.readers.fields import plain
 from blog.exchange.readers.xmlstream import Element, elements, name_of, text_of, texts
-from blog.exchange.record import Comment, Entry, Source, Status
+from blog.exchange.record import Comment, Entry, Source
 from blog.exchange.report import Report, located
 from blog.exchange.urls import split
 
@@ -31,11 +32,9 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
         where = f"{path.name}, line {element.sourceline}"
         with located(where):
             entry = _entry(element, where)
+        evidence.set_status(entry, _state(element), evidence.PRIVATE_BLOG if private else "")
         entry.comments = comments.pop(entry.source_id or "", [])
-        source.tag_urls |= {f"/search/label/{tag}": tag for tag in entry.tags}
-        if private and entry.status in ("published", "scheduled"):
-            source.report.changed("The blog was private, so its posts are private", entry.label)
-            entry.status = "private"
+        _add_lists(entry, source)
         if "trash" in _state(element) or element.findtext("{*}trashed", "").strip():
             source.report.skipped("In the trash, or never saved", entry.label)
         else:
@@ -90,7 +89,6 @@ def _entry(element: Element, where: str) -> Entry:
         title=values.get("title", ""),
         body=_content(element),
         format="html",
-        status=_status(element),
         source_id=values.get("id"),
         feed_id=values.get("id"),
         slug=PurePosixPath(unquote(split(url).path)).stem or None,
@@ -103,6 +101,14 @@ def _entry(element: Element, where: str) -> Entry:
     )
 
 
+def _add_lists(entry: Entry, source: Source) -> None:
+    for tag in entry.tags:
+        label = quote(tag, safe="")
+        listings.add_label(source, tag, f"/search/label/{label}", [f"{FEEDS[0]}/-/{label}"])
+    if entry.kind == "post" and entry.status == "published" and entry.date:
+        listings.add_month(source, "/", entry.date, f"/{entry.date:%Y_%m}_01_archive.html")
+
+
 def _comment(element: Element) -> Comment:
     values = texts(element)
     parent = values.get("inReplyTo") or _link(element, "related")
@@ -113,7 +119,7 @@ def _comment(element: Element) -> Comment:
         url=element.findtext("{*}author/{*}uri", "").strip(),
         date=parse_date(values.get("published") or values.get("created")),
         body=_content(element),
-        status="approved" if _status(element) == "published" else "held",
+        status="approved" if _state(element) == "live" else "held",
     )
 
 
@@ -132,14 +138,12 @@ def _kind(element: Element) -> str:
     return element.findtext("{*}type", "post").strip().lower()
 
 
-def _status(element: Element) -> Status:
+def _state(element: Element) -> str:
+    """Takeout gives every entry a status. The classic backup marks drafts, and nothing else."""
     if element.findtext("{*}control/{*}draft", "no").strip().lower() != "no":
         return "draft"
-    return STATUSES.get(_state(element), "draft")
-
-
-def _state(element: Element) -> str:
-    return element.findtext("{*}status", "live").strip().lower()
+    is_classic = any(map(_is_kind, element.iterchildren("{*}category")))
+    return element.findtext("{*}status", "live" if is_classic else "").strip().lower()
 
 
 def _content(element: Element) -> str:

@@ -5,6 +5,7 @@ import warnings
 from datetime import MAXYEAR, MINYEAR, UTC, datetime, tzinfo
 
 from blog.errors import Invalid
+from blog.exchange.readers import months
 
 HOUR = 3600
 # The names that RFC 822 allows in feeds, and others that blogs commonly use, in hours.
@@ -28,13 +29,16 @@ class AmbiguousDate(Invalid):
     """Either of two numbers could be the month."""
 
 
-def parse_date(value: object, zone: tzinfo | None = None) -> datetime | None:
-    """Parse a date; None if it is empty or zero. `zone` is for a text that names none."""
+def parse_date(value: object, zone: tzinfo | None = None, language: str = "") -> datetime | None:
+    """Parse a date; None if it is empty or zero. `zone` is for a text that names none.
+
+    `language` is needed only for a month's name that means different months in two languages.
+    """
     text = "" if value is None else str(value).strip()
     if not text or text.startswith("0000-00-00") or " -0001 " in text:
         return None
     try:
-        date = _parse(text)
+        date = _parse(text, language)
         date.utcoffset()  # an offset of a day or more fails only when it is used
     except (ValueError, OverflowError, Warning):
         raise Invalid(f"The date “{text}” cannot be read. Write it like 2021-03-25.") from None
@@ -54,14 +58,18 @@ def in_zone(date: datetime | None, zone: tzinfo | None) -> datetime | None:
     return date if date is None or date.tzinfo else date.replace(tzinfo=zone)
 
 
-def _parse(text: str) -> datetime:
+def _parse(text: str, language: str) -> datetime:
     if _TIMESTAMP.fullmatch(text):
         number = float(text)
         return datetime.fromtimestamp(number / 1000 if number > MILLISECONDS_FROM else number, UTC)
     try:
         return datetime.fromisoformat(text)
     except ValueError:
+        pass
+    try:
         return _parse_loosely(text)
+    except (ValueError, Warning):
+        return _parse_loosely(months.in_numbers(text, language))
 
 
 def _parse_loosely(text: str) -> datetime:

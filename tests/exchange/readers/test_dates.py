@@ -21,6 +21,16 @@ from blog.exchange.readers.dates import parse_date
         ("2021年3月4日", "2021-03-04"),
         ("Tue, 03 Jan 2012 17:11:37 PST", "2012-01-03T17:11:37-08:00"),
         ("Tue Jan 03 2012 17:11:37 GMT+0200 (Eastern European Time)", "2012-01-03T17:11:37+02:00"),
+        ("Di, 03 Mai 2016 17:00:00 +0200", "2016-05-03T17:00+02:00"),
+        ("Do, 03 Mrz 2016 17:00:00 GMT", "2016-03-03T17:00+00:00"),
+        ("mar., 05 janv. 2016 17:00:00 +0100", "2016-01-05T17:00+01:00"),
+        ("Mar, 02 Ago 2016 08:00:00 -0300", "2016-08-02T08:00-03:00"),
+        ("Вт, 03 мая 2016 17:00:00 +0300", "2016-05-03T17:00+03:00"),
+        ("Κυρ, 11 Ιούλ 2004 12:00:00 EST", "2004-07-11T12:00-05:00"),
+        ("3 de octubre de 2016", "2016-10-03"),
+        ("1er février 2016 à 9h30", "2016-02-01T09:30"),
+        ("2016. május 3.", "2016-05-03"),
+        ("Dezember 24, 2016", "2016-12-24"),
         (1504269105000, "2017-09-01T12:31:45+00:00"),
     ],
 )
@@ -39,3 +49,12 @@ def test_a_zero_date_is_no_date(written):
 def test_a_date_that_would_need_a_guess_is_refused(written):
     with pytest.raises(Invalid, match=written):
         parse_date(written)
+
+
+def test_a_name_that_two_languages_give_to_different_months_needs_the_language():
+    assert [parse_date("3 listopada 2016", language=code).month for code in ("pl-PL", "hr")] == [
+        11,
+        10,
+    ]
+    with pytest.raises(Invalid):
+        parse_date("3 listopada 2016")

@@ -2,7 +2,7 @@ import pytest
 
 from blog.content.posts import comments
 from blog.errors import Invalid
-from tests.exchange.exports import OLD
+from tests.exchange.exports import OLD, told
 
 ATOM = 'xmlns="http://www.w3.org/2005/Atom"'
 BLOG = "tag:blogger.com,1999:blog-1"
@@ -71,6 +71,7 @@ def test_bloggers_backup_gives_posts_pages_drafts_and_threads(db, load, blog):
     assert blog.each("status") == {"rye": "published", "post-2": "draft", "page-3": "published"}
     assert blog.filing["rye"] == (None, ["oven"])
     assert blog.redirect("/2010/11/rye.html") == "/posts/rye"
+    assert blog.redirect("/2010_11_01_archive.html") == "/archive/2010/11"
     with db.read() as conn:
         question, answer = comments.approved(conn, blog.posts["rye"])
     assert (answer.body, answer.parent_id) == ("Answer", question.id)
@@ -108,3 +109,40 @@ def test_a_blogger_post_with_a_date_of_trashing_is_skipped(load, blog):
         )
     )
     assert list(blog.posts) == ["a"]
+
+
+def test_a_summary_is_the_text_where_there_is_no_other_and_else_the_excerpt(load, blog):
+    contents = {
+        "elsewhere": '<content src="https://old.example/a.html" type="text/html"/>',
+        "whole": "<content>Mix and bake.</content>",
+        "opening": "<content>A dark loaf, and heavy.</content>",
+    }
+    entries = "".join(
+        f"<entry><title>{name}</title><summary>A dark loaf…</summary>{content}</entry>"
+        for name, content in contents.items()
+    )
+    assert "not the whole text (1)" in told(load(f"<feed {ATOM}>{entries}</feed>"))
+    assert blog.body("elsewhere").source == "A dark loaf…"
+    assert blog.each("excerpt") == {"elsewhere": "", "whole": "A dark loaf…", "opening": ""}
+
+
+def test_an_entry_that_says_it_is_not_for_everyone_is_not_public(load, blog):
+    marks = {
+        "open": "<x:security>public</x:security><x:status>publish</x:status>",
+        "friends": "<x:security>friends</x:security>",
+        "odd": "<x:status>review</x:status>",
+        "draft": "<app:control><app:draft>yes</app:draft></app:control>",
+    }
+    items = "".join(f"<item><title>{name}</title>{mark}</item>" for name, mark in marks.items())
+    load(f'<rss version="2.0" xmlns:x="urn:x"><channel>{items}</channel></rss>')
+    assert blog.each("status") == {
+        "open": "published",
+        "friends": "private",
+        "odd": "draft",
+        "draft": "draft",
+    }
+
+
+def test_a_date_that_cannot_be_read_is_refused_and_not_guessed(load):
+    with pytest.raises(Invalid, match="entry 1: The date “2016-13-45”"):
+        load(RSS.replace("Wed, 21 Mar 2018 10:27:32 +0300", "2016-13-45").encode("cp1251"))

@@ -124,3 +124,17 @@ def test_the_covers_credit_is_kept(load, blog):
     meta = [{"post_id": FIRST, "feature_image_caption": "Photo by a friend"}]
     load(ghost({"slug": "a", "feature_image": f"{OLD}/a.png"}, posts_meta=meta))
     assert "Cover: Photo by a friend" in blog.body("a").html
+
+
+def test_an_unknown_status_or_visibility_is_not_public(load, blog):
+    report = load(ghost({"slug": "a", "status": "review"}, {"slug": "b", "visibility": "staff"}))
+    assert blog.each("status") == {"a": "draft", "b": "private"}
+    assert "Visible only to “staff”" in told(report)
+
+
+def test_the_placeholder_for_the_site_is_replaced_wherever_it_is(load, blog):
+    meta = [{"post_id": FIRST, "feature_image_caption": '<a href="__GHOST_URL__/b/">Credit</a>'}]
+    post = {"slug": "a", "feature_image": f"{OLD}/a.png", "custom_excerpt": "See __GHOST_URL__/b/"}
+    load(ghost(post, {"slug": "b"}, posts_meta=meta).replace("__/b", "__\\/b", 1))
+    assert '<a href="/posts/b">Credit</a>' in blog.body("a").source
+    assert blog.posts["a"].excerpt == "See /b/"

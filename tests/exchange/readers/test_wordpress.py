@@ -1,3 +1,4 @@
+import json
 from datetime import UTC, datetime
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from blog.content.posts import comments
 from blog.errors import Invalid
 from blog.exchange.readers.wordpress.paragraphs import add_paragraphs
-from tests.exchange.exports import OLD, comment, item, meta, told, wxr, zipped
+from tests.exchange.exports import OLD, category, comment, item, meta, term, told, wxr, zipped
 
 
 def test_nothing_becomes_more_public(load, blog):
@@ -119,6 +120,24 @@ def test_blank_lines_become_paragraphs(stored, shown):
         ('<pre class="x">[code]a[/code]</pre>', "<pre><code>a</code></pre>"),
         ("<code>[code]a[/code]</code>", "<code>[code]a[/code]</code>"),
         ("<pre>\nhttps://a.example\n</pre>", "<pre>\nhttps://a.example\n</pre>"),
+        (
+            '<pre lang="c" line="1">a<b>\n\n[x] &amp;y</pre>',
+            'c">a&lt;b&gt;\n\n[x] &amp;amp;y</code>',
+        ),
+        ('<pre lang="xml" escaped="true">&lt;a&gt;</pre>', '<pre class="language-xml">&lt;a&gt;<'),
+        ('<pre lang="c"><code>a &lt; b</code></pre>', 'language-c"><code>a &lt; b</code></pre>'),
+        ('<pre class="brush: cpp; gutter: false">a &lt; b</pre>', 'language-cpp">a &lt; b</code>'),
+        ('<code lang="html">\n<p>A</p>\n</code>', 'language-html">&lt;p&gt;A&lt;/p&gt;</code>'),
+        ('<pre lang="fr">Un <b>vers</b></pre>', "Un <b>vers</b>"),
+        (
+            '<img src="data:image/gif;base64,R0lG" data-lazy-src="https://a.example/a.png" alt="A">'
+            '<noscript><img src="https://a.example/a.png"></noscript>',
+            '<p><img src="https://a.example/a.png" alt="A"></p>',
+        ),
+        (
+            '<img src="//a.example/a.png" data-srcset="//a.example/b.png 2x" data-orig-size="9,9">',
+            '<img srcset="//a.example/b.png 2x" src="//a.example/a.png" data-orig-size',
+        ),
         ("[sourcecode]a &lt; b[/sourcecode]", "<code>a &lt; b</code>"),
         (
             '[caption width="9"]<img src="https://a.example/a.png"> Bell[/caption]',
@@ -188,11 +207,6 @@ def test_a_zip_of_several_exports_is_one_blog(load, blog):
     assert 'href="/posts/b"' in blog.body("a").html
 
 
-def test_a_part_for_members_makes_the_post_private(load, blog):
-    load(wxr(item(1, "a", 'Teaser [restrict paid="true"]The rest[/restrict]')))
-    assert blog.each("status") == {"a": "private"}
-
-
 def test_a_hidden_block_is_left_out_with_the_blocks_inside_it(load, blog):
     group = "<!-- wp:group {} -->{}<!-- /wp:group -->".format
     hidden = group('{"metadata":{"blockVisibility":false}}', group("{}", "Not") + "yet")
@@ -211,3 +225,66 @@ def test_a_pattern_inside_a_pattern_is_unfolded_but_not_for_ever(load, blog):
 def test_the_local_date_stands_in_for_a_broken_utc_one(load, blog):
     load(wxr(item(1, "a", post_date_gmt="2014-00-00 00:00:00", post_date="2014-05-06 07:00:00")))
     assert f"{blog.posts['a'].published_at:%F %H}" == "2014-05-06 07"
+
+
+def test_a_pattern_shows_what_the_post_wrote_into_it(load, blog):
+    def gap(kind, name, html):
+        bound = {"name": name, "bindings": {"__default": {"source": "core/pattern-overrides"}}}
+        return f"<!-- wp:{kind} {json.dumps({'metadata': bound})} -->{html}<!-- /wp:{kind} -->"
+
+    pattern = (
+        gap("heading", "Head", "<h2>Sample</h2>")
+        + gap("paragraph", "Left", "<p>As it was</p>")
+        + gap("image", "Photo", '<figure><img src="//a.example/sample.png" alt=""/></figure>')
+        + gap("button", "Go", '<a class="b">Sample</a>')
+    )
+    own = {
+        "Head": {"content": "Rye \\1"},
+        "Photo": {"url": "//a.example/rye.png", "alt": 'A "loaf"', "caption": "Baked"},
+        "Go": {"text": "Order", "url": "//a.example/order"},
+    }
+    use = f"<!-- wp:block {json.dumps({'ref': 2, 'content': own})} /-->"
+    load(wxr(item(1, "a", use), item(2, "card", pattern, post_type="wp_block")))
+    assert blog.body("a").source == (
+        '<h2>Rye \\1</h2><p>As it was</p><figure><img src="//a.example/rye.png" '
+        'alt="A &quot;loaf&quot;"/><figcaption>Baked</figcaption></figure>'
+        '<a href="//a.example/order" class="b">Order</a>'
+    )
+
+
+def test_every_author_is_in_the_byline(load, blog):
+    def authors(*logins):
+        return "".join(
+            f'<category domain="author" nicename="cap-{n}">{n}</category>' for n in logins
+        )
+
+    load(
+        wxr(
+            item(1, "both", extra=authors("bo@example.org", "ed")),
+            item(2, "guest", extra=authors("visitor")),
+            item(3, "cap-visitor", title="A Guest", post_type="guest-author"),
+        )
+    )
+    assert blog.each("byline") == {"both": "The Editor, bo", "guest": "A Guest"}
+
+
+def test_former_dates_and_slugs_lead_to_the_post(load, blog):
+    former = meta("_wp_old_date", "2012-01-05") + meta("_wp_old_slug", "loaf")
+    load(wxr(item(1, "rye", extra=former)).replace("/2014/05/rye/", "/2014/05/06/rye.html"))
+    for address in ("/2012/01/05/rye.html", "/2012/01/05/loaf.html", "/2014/05/06/loaf.html"):
+        assert blog.redirect(address) == "/posts/rye"
+
+
+@pytest.mark.parametrize("start", ["", "/index.php"])
+def test_old_lists_and_their_feeds_lead_to_the_same_posts(load, client, start):
+    nested = category(1, "food") + category(2, "bread", "food") + category(3, "rolls", "bread")
+    labels = term("Rolls") + term("Bread") + term("Oven", "post_tag")
+    other = item(2, "another", post_date_gmt="2013-01-02 03:04:05").replace(">ed<", ">bo<")
+    load(wxr(nested, item(1, "rye", extra=labels, site=OLD + start), other))
+    lists = ["category/food/bread/rolls/", "category/food/bread/", "category/rolls/", "tag/oven/"]
+    for path in [*lists, "2014/", "2014/05/", "2014/05/06/", "author/ed/"]:
+        assert "/posts/rye" in client.get(f"{start}/{path}", follow_redirects=True).text, path
+    for path in lists:
+        feed = client.get(f"{start}/{path}feed/", follow_redirects=True)
+        assert "atom" in feed.headers["content-type"], path
+        assert ("/posts/rye" in feed.text, "/posts/another" in feed.text) == (True, False), path

@@ -10,15 +10,16 @@ from typing import Any
 
 from blog.errors import Invalid
 from blog.exchange.decoding import read_text
+from blog.exchange.readers import evidence, listings
 from blog.exchange.readers.dates import parse_date
-from blog.exchange.readers.fields import Fields, plain, status_in
+from blog.exchange.readers.fields import Fields, plain
 from blog.exchange.readers.ghost import bodies
 from blog.exchange.readers.ghost.documents import html_of
-from blog.exchange.record import Entry, Format, Source, Status
+from blog.exchange.record import Entry, Format, Source
 from blog.exchange.report import located
 
-PLACEHOLDER = "__GHOST_URL__"
-
+# It stands for the site in any field, editor documents and captions included.
+_PLACEHOLDER = re.compile(r"__GHOST_URL__(?:\\*/)?")
 _MEMBERS_CARD = re.compile(r"<!--kg-gated-block:begin[^>]*nonMember:\s*false")
 _OWN_IMAGE = re.compile(r"(https?://.+?)/content/images/")
 
@@ -67,10 +68,9 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
 
 
 def _load(path: Path, source: Source) -> Fields:
+    text = _PLACEHOLDER.sub("/", read_text(path, source.report, path.name))
     try:
-        value: Any = json.loads(
-            read_text(path, source.report, path.name), strict=False, parse_int=str
-        )
+        value: Any = json.loads(text, strict=False, parse_int=str)
     except json.JSONDecodeError as error:
         raise Invalid(
             f"{path.name}, line {error.lineno}, column {error.colno}: The JSON is broken or cut "
@@ -102,18 +102,18 @@ def _entry(post: Fields, tables: _Tables, where: str, source: Source) -> Entry:
         title=post.text("title"),
         body="",
         source_id=f"ghost:{identity}" if identity else None,
+        # Subscribers know a post by its bare id, so it stays as it is, though it is no URI.
         feed_id=key if len(key) == 24 else identity or None,
         slug=slug or None,
         date=parse_date(post.get("published_at", "created_at"), UTC),
         updated=parse_date(post.get("updated_at"), UTC),
         byline=", ".join(name for author in authors if (name := author.text("name"))),
         excerpt=post.text("custom_excerpt"),
-        cover=post.text("feature_image", "image").replace(PLACEHOLDER, ""),
+        cover=post.text("feature_image", "image"),
         lang=post.text("locale", "language"),
     )
-    body, entry.format = _body(post, source, entry.label)
-    entry.body = body.replace(PLACEHOLDER + "/", "/").replace(PLACEHOLDER, "/")
-    entry.status = _status(post, tables, source, entry.label)
+    entry.body, entry.format = _body(post, source, entry.label)
+    evidence.set_status(entry, post.text("status"), _barrier(post, tables))
     entry.old_urls = _old_urls(entry, key, tables.settings.text("permalinks"))
     credit = tables.meta.get(key, post).text("feature_image_caption")
     if entry.cover and plain(credit):  # often the credit that the picture's licence asks for
@@ -131,7 +131,10 @@ def _entry(post: Fields, tables: _Tables, where: str, source: Source) -> Entry:
             )
         else:
             entry.tags.append(name)
-            source.tag_urls[f"/tag/{tag.text('slug')}"] = name
+            page = f"/tag/{tag.text('slug')}"
+            listings.add_label(source, name, page, [f"{page}/rss"])
+    if len(authors) == 1 and entry.byline and entry.status == "published":
+        listings.add_author(source, entry.byline, f"/author/{authors[0].text('slug')}")
     return entry
 
 
@@ -146,24 +149,19 @@ def _body(post: Fields, source: Source, label: str) -> tuple[str, Format]:
     return (html, "html") if html else (post.text("plaintext"), "text")
 
 
-def _status(post: Fields, tables: _Tables, source: Source, label: str) -> Status:
-    word = post.text("status").lower()
-    status = "private" if word == "sent" else status_in(word, source.report, label)
+def _barrier(post: Fields, tables: _Tables) -> str:
     meta = tables.meta.get(post.text("id"), post)
-    if word == "sent" or (status != "draft" and meta.flag("email_only")):
-        reason = "Sent by email only, so now private"
-    elif status == "draft":
-        return status
-    elif tables.settings.flag("is_private"):
-        reason = "The blog was private, so its posts are private"
-    elif post.text("visibility").lower() not in ("", "public") or _MEMBERS_CARD.search(
+    visibility = post.text("visibility") or tables.settings.text("default_content_visibility")
+    if post.text("status").lower() == "sent" or meta.flag("email_only"):
+        return evidence.BY_EMAIL
+    if tables.settings.flag("is_private"):
+        return evidence.PRIVATE_BLOG
+    if visibility.lower() in ("members", "paid", "tiers") or _MEMBERS_CARD.search(
         post.text("html")
     ):
-        reason = "For members or paying readers, so now private"
-    else:
-        return status
-    source.report.changed(reason, label)
-    return "private"
+        return evidence.FOR_MEMBERS
+    # Before there were members, posts had no visibility.
+    return "" if visibility.lower() in ("", "public") else f"Visible only to “{visibility}”"
 
 
 def _old_urls(entry: Entry, key: str, pattern: str) -> list[str]:

@@ -3,17 +3,16 @@
 import html
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from blog.exchange.readers import snippets
 from blog.exchange.readers.code import Code
 from blog.exchange.readers.fields import json_in, plain
+from blog.exchange.readers.wordpress import blocks
 from blog.exchange.readers.wordpress.paragraphs import add_paragraphs
 from blog.exchange.report import Report
-
-# A reusable pattern may hold another, or itself, so their nesting is limited.
-PATTERN_DEPTH = 2
+from blog.markup.lexers import lexer_for
 
 _LANGUAGES = "bash|cpp|csharp|css|html|java|javascript|js|perl|php|python|ruby|shell|sql|xml"
 _CODE_SHORTCODE = re.compile(
@@ -22,14 +21,19 @@ _CODE_SHORTCODE = re.compile(
     r"(?:\s*</pre>)?",
     re.DOTALL | re.IGNORECASE,
 )
+# WP-Syntax, CodeColorer and SyntaxHighlighter. The first two take code as it is typed.
+_CODE_ELEMENT = re.compile(
+    r"<(?P<tag>pre|code)(?P<arguments>\s[^<>]*?\b(?:lang=|brush:|lang:)[^<>]*)>"
+    r"(?P<code>(?:[^<]++|<(?!/?(?P=tag)\b))*+)</(?P=tag)>",
+    re.IGNORECASE,
+)
+_NAMED_IN_CLASS = re.compile(r"\b(?:brush|lang):\s*([\w+#-]+)")
 _SHORTCODE = re.compile(
     r"\[(?:(?P<escaped>\[[a-z][^\[\]]*\])\]|(?P<name>[a-z][\w-]*)(?P<arguments>[\s=][^\[\]]*)?\]"
     r"(?:(?P<content>(?:[^\[]++|\[(?!/?(?P=name)[\s\]])){0,200}+)\[/(?P=name)\])?)",
     re.IGNORECASE,
 )
 _URL_LINE = re.compile(r"(\n|<p>)[ \t]*(https?://[^\s<>\"]++)[ \t]*(?=\n|</p>|\Z)")
-_BLOCK = re.compile(r"<!--\s+/?wp:([\w/-]+)\s+(\{(?:(?!<!--).)*?\}\s+)?(/?)-->\n?", re.DOTALL)
-_HIDDEN_BLOCK = re.compile(r'"blockVisibility":\s*false|"hideBlock":\s*true')
 _HREF = re.compile(r'(?<=href=")[^"]+')
 _GALLERY_LIST = re.compile(
     r'<ul class="(?:blocks-gallery-grid|(wp-block-gallery))[^<>]*>(.*?)</ul>', re.S
@@ -69,14 +73,21 @@ class Converter:
     post_id: str
     label: str
     footnotes: str = ""
-    depth: int = 0
+
+    def unfold(self, text: str) -> str:
+        """All the text that WordPress worked from, with its code set apart from its markup."""
+        text = blocks.with_patterns(text, self.library.patterns)
+        if (shown := blocks.without_hidden(text)) != text:
+            self.report.skipped("Hidden blocks, which readers never saw", self.label)
+        if "[/" in shown:
+            shown = _CODE_SHORTCODE.sub(partial(_code, Code(shown, "html")), shown)
+        return _CODE_ELEMENT.sub(_code_element, shown)
 
     def convert(self, text: str) -> str:
+        """Unfolded text as HTML."""
         has_blocks = "<!-- wp:" in text
-        if "[/" in text:
-            text = _CODE_SHORTCODE.sub(partial(_code, Code(text, "html")), text)
         if has_blocks:
-            text = _plainer(self._blocks(text))
+            text = _plainer(blocks.COMMENT.sub(self._block, text))
         if self.library.pages:
             text = _HREF.sub(
                 lambda found: self.library.pages.get(found[0].rstrip("/"), found[0]), text
@@ -87,34 +98,14 @@ class Converter:
         text = Code("\n" + self._shortcodes(text), "html").sub_outside(_URL_LINE, _url_line)
         return text.strip() if has_blocks else add_paragraphs(text)
 
-    def _blocks(self, text: str) -> str:
-        return _BLOCK.sub(self._block, self._without_hidden(text))
-
-    def _without_hidden(self, text: str) -> str:
-        """Leaves out each block that its author hid, with the blocks inside it."""
-        parts, position, depth = [], 0, 0
-        for found in _BLOCK.finditer(text) if _HIDDEN_BLOCK.search(text) else ():
-            if not depth:
-                if not _HIDDEN_BLOCK.search(found[2] or ""):
-                    continue
-                parts.append(text[position : found.start()])
-                self.report.skipped("Hidden blocks, which readers never saw", self.label)
-            if not found[3]:
-                depth += -1 if found[0].split()[1].startswith("/") else 1
-            position = found.end()
-        return "".join(parts) + ("" if depth else text[position:])
-
     def _block(self, found: re.Match[str]) -> str:
         """The HTML for a block comment. WordPress drew self-closing blocks on each request."""
-        name, settings, closes_itself = found.groups()
-        if not closes_itself:
+        name = found["name"]
+        if not found["empty"]:
             return ""
         if name == "footnotes":
             return self._footnotes()
-        values = json_in(settings, dict)
-        key = str(values.get("ref"))
-        if name == "block" and key in self.library.patterns and self.depth < PATTERN_DEPTH:
-            return replace(self, depth=self.depth + 1)._blocks(self.library.patterns[key])
+        values = json_in(found["settings"], dict)
         if name in ("embed", "social-link", "navigation-link") and values.get("url"):
             return f"<p>{snippets.embed(str(values['url']))}</p>"
         self.report.once(
@@ -185,10 +176,27 @@ def _code(marked: Code, found: re.Match[str]) -> str:
         return found[0]
     arguments, name = snippets.arguments(found["arguments"] or ""), found["name"].lower()
     named = name if re.fullmatch(_LANGUAGES, name) else ""
-    code = found["code"].strip("\n")
-    # The visual editor stores code escaped, and the text editor as typed.
-    code = code if "<" in code else html.unescape(code)
-    return snippets.code_block(code, arguments.get("language") or arguments.get("lang") or named)
+    return _as_typed(found["code"], arguments.get("language") or arguments.get("lang") or named)
+
+
+def _code_element(found: re.Match[str]) -> str:
+    arguments, code = snippets.arguments(found["arguments"]), found["code"]
+    named = _NAMED_IN_CLASS.search(arguments.get("class", ""))
+    language = named[1] if named else arguments.get("lang", "")
+    is_prose = re.fullmatch(r"|[a-z]{2}(-\w+)?", language) and not lexer_for(language)
+    if is_prose or arguments.get("inline") == "true":
+        return found[0]
+    if code.lstrip().startswith("<code") or arguments.get("escaped") == "true":
+        return f'<pre class="language-{html.escape(language)}">{code}</pre>'
+    if found["tag"].lower() == "code" and "\n" not in code:
+        return f"<code>{html.escape(html.unescape(code), quote=False)}</code>"
+    return _as_typed(re.sub(r"<br\s*/?>\n?", "\n", code) if named else code, language)
+
+
+def _as_typed(code: str, language: str) -> str:
+    """The visual editor stores code escaped, and the text editor as typed."""
+    code = code.strip("\n")
+    return snippets.code_block(code if "<" in code else html.unescape(code), language)
 
 
 def _url_line(found: re.Match[str]) -> str:

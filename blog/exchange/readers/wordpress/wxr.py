@@ -1,176 +1,86 @@
 """WordPress's export (WXR 1.0 to 1.2), streamed twice: first for what posts refer to by id."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from urllib.parse import unquote
 
-from blog.errors import Invalid
+from blog.exchange.readers import evidence
 from blog.exchange.readers.dates import date_or_none, parse_date
-from blog.exchange.readers.fields import plain, status_in
-from blog.exchange.readers.wordpress.bodies import Attachment, Converter, Library
+from blog.exchange.readers.fields import plain
+from blog.exchange.readers.wordpress import access, permalinks
+from blog.exchange.readers.wordpress.bodies import Converter
+from blog.exchange.readers.wordpress.items import Item, Label
 from blog.exchange.readers.wordpress.paragraphs import add_paragraphs
-from blog.exchange.readers.xmlstream import Element, elements, name_of, text_of, texts
-from blog.exchange.record import Comment, Entry, Source, Status
+from blog.exchange.readers.wordpress.site import Site, Term, lineage, survey
+from blog.exchange.readers.xmlstream import elements, texts
+from blog.exchange.record import Comment, Entry, Source
 from blog.exchange.report import Report, located
-from blog.exchange.urls import join, split
 
-FEEDS = ("feed", "feed/atom", "feed/rss2", "feed/rss", "?feed=rss2", "?feed=atom", "?feed=rss")
 NOT_POSTS = {
     "attachment": "Attachments are not posts; the files that posts show are handled as media",
     "nav_menu_item": "Menu entries are not posts",
     "wp_block": "Patterns are not posts; their text is in the posts that use them",
+    "guest-author": "Guest authors are not posts; their names are in the bylines",
     "revision": "Old revisions",
 }
 
-# The blocks and shortcodes with which membership plugins hide a part of a post.
-_PAYWALL = re.compile(
-    r"<!-- wp:(?:jetpack/paywall|premium-content/|pmpro/membership|memberpress/protected)"
-    r"|\[/(?:restrict|private|protected|members?(?:hip|_\w+)?|is_paid|mepr-(?:active|show)"
-    r"|s2If|wcm_restrict|swpm_protected|um_loggedin|logged[_-]?in|passster)\]",
-    re.IGNORECASE,
-)
-# How Jetpack, Members, WooCommerce Memberships and Restrict Content mark a post as not for all.
-_ACCESS_KEYS = ("_jetpack_newsletter_access", "_members_access_role", "_is_paid", "rcp_user_level")
-_OPEN_ACCESS = ("", "0", "everybody", "all", "none")
-
-
-@dataclass(slots=True)
-class _Channel:
-    url: str = ""
-    authors: dict[str, str] = field(default_factory=dict)
-    categories: list[dict[str, str]] = field(default_factory=list)
-    library: Library = field(default_factory=Library)
-
-
-class _Item:
-    def __init__(self, element: Element, path: Path) -> None:
-        self.element = element
-        self.where = f"{path.name}, line {element.sourceline}"
-        self._texts = texts(element)
-        self.body = self.excerpt = ""
-        for child in element.iterchildren("{*}encoded"):
-            if "excerpt" in child.tag.lower():
-                self.excerpt = text_of(child)
-            else:
-                self.body = text_of(child)
-        pairs = map(texts, element.iterchildren("{*}postmeta"))
-        self._meta = [(pair.get("meta_key"), pair.get("meta_value", "")) for pair in pairs]
-
-    def __getitem__(self, name: str) -> str:
-        return self._texts.get(name, "")
-
-    def custom_fields(self) -> list[str]:
-        """The post's custom fields, without WordPress's own, which begin with an underscore."""
-        return [
-            name
-            for name, value in self._meta
-            if value and name and name[0] != "_" and name != "footnotes"
-        ]
-
-    def meta(self, *keys: str) -> list[str]:
-        return [value for name, value in self._meta if name in keys]
-
 
 def read(path: Path, source: Source) -> Iterator[Entry]:
-    channel = _survey(path, source)
+    site = survey(path)
+    source.url = source.url or site.url
+    source.other_urls |= {site.url, site.about.get("base_blog_url", "")}
+    source.suggest(
+        title=plain(site.about.get("title", "")),
+        description=plain(site.about.get("description", "")),
+        language=site.about.get("language"),
+    )
+    permalinks.add_site(source, site)
     for element in elements(path, source.report, "item"):
-        item = _Item(element, path)
-        kind = item["post_type"].lower() or "post"
+        item = Item(element, path)
         title = plain(item["title"]) or item["post_name"] or item.where
-        if kind not in ("post", "page"):
-            reason = NOT_POSTS.get(kind, f"Entries of the type “{kind}” are not posts or pages")
-            source.report.skipped(reason, "" if kind in NOT_POSTS else title)
+        if item.kind in NOT_POSTS:
+            source.report.skipped(NOT_POSTS[item.kind])
+        elif item.kind not in ("post", "page"):
+            source.report.skipped(
+                f"Entries of the type “{item.kind}” are not posts or pages", title
+            )
         elif item["status"].lower() in ("trash", "auto-draft"):
             source.report.skipped("In the trash, or never saved", title)
         else:
             with located(item.where):
-                yield _entry(item, channel, source)
+                yield _entry(item, site, source)
 
 
-def _survey(path: Path, source: Source) -> _Channel:
-    channel = _Channel()
-    about: dict[str, str] = {}
-    for element in elements(path, Report(), "item", "channel"):
-        if name_of(element) == "channel":
-            about = texts(element)
-            for author in map(texts, element.iterchildren("{*}author", "{*}wp_author")):
-                name = plain(author.get("author_display_name", ""))
-                channel.authors[author.get("author_login", "")] = name
-            channel.categories = list(map(texts, element.iterchildren("{*}category")))
-        elif (kind := element.findtext("{*}post_type", "").strip()) == "attachment":
-            item = _Item(element, path)
-            alt = "".join(item.meta("_wp_attachment_image_alt")[:1])
-            channel.library.attachments[item["post_id"]] = Attachment(
-                item["attachment_url"] or item["guid"], item["post_parent"], alt, item.excerpt
-            )
-            if item["link"] and item["attachment_url"]:
-                channel.library.pages[item["link"].rstrip("/")] = item["attachment_url"]
-        elif kind == "wp_block":
-            item = _Item(element, path)
-            if item["status"] == "publish" and not item["post_password"]:
-                channel.library.patterns[item["post_id"]] = item.body
-    if not about:
-        raise Invalid(f"{path.name}: This WordPress export has no <channel>. Export it again.")
-    _describe_site(channel, about, source)
-    return channel
-
-
-def _describe_site(channel: _Channel, about: dict[str, str], source: Source) -> None:
-    channel.url = (about.get("link") or about.get("base_blog_url", "")).rstrip("/") + "/"
-    source.url = source.url or channel.url
-    source.other_urls |= {channel.url, about.get("base_blog_url", "")}
-    source.redirects |= {channel.url + feed: "/feed.xml" for feed in FEEDS}
-    for each in channel.categories:
-        if parent := each.get("category_parent"):
-            url = f"{channel.url}category/{parent}/{each.get('category_nicename')}"
-            source.category_urls[url] = plain(each.get("cat_name", ""))
-    source.suggest(
-        title=plain(about.get("title", "")),
-        description=plain(about.get("description", "")),
-        language=about.get("language"),
-    )
-
-
-def _entry(item: _Item, channel: _Channel, source: Source) -> Entry:
-    is_page = item["post_type"].lower() == "page"
-    site = channel.url.partition("://")[2]
+def _entry(item: Item, site: Site, source: Source) -> Entry:
+    key, report = item["post_id"], source.report
     entry = Entry(
         where=item.where,
-        kind="page" if is_page else "post",
+        kind="page" if item.kind == "page" else "post",
         title=plain(item["title"]),
         body="",
         format="html",
-        source_id=f"wordpress:{site}{item['post_id']}" if item["post_id"] else None,
+        source_id=f"wordpress:{site.url.partition('://')[2]}{key}" if key else None,
         slug=unquote(item["post_name"]) or None,
         date=_date(item["post_date_gmt"], item["post_date"] or item["pubDate"]),
         updated=date_or_none(item["post_modified_gmt"], UTC) or date_or_none(item["post_modified"]),
-        byline=channel.authors.get(item["creator"]) or plain(item["creator"]),
+        byline=_byline(item, site),
         excerpt=plain(item.excerpt),
         feed_id=item["guid"] or None,
-        old_urls=_old_urls(item, channel.url, is_page),
+        old_urls=permalinks.of_item(item, site),
         comments_open=item["comment_status"].lower() != "closed",
     )
-    footnotes = "".join(item.meta("footnotes")[:1])
-    converter = Converter(channel.library, source.report, item["post_id"], entry.label, footnotes)
-    entry.body = converter.convert(item.body)
-    entry.status = _status(item, source.report, entry.label)
-    entry.comments = list(_comments(item, source.report, entry.label))
-    for key in item.meta("_thumbnail_id"):
-        if attachment := channel.library.attachments.get(key):
-            entry.cover = attachment.url
-    _add_terms(entry, item, channel.url, source)
-    if primary := item.meta("_yoast_wpseo_primary_category", "rank_math_primary_category"):
-        names = [
-            plain(each.get("cat_name", ""))
-            for each in channel.categories
-            if each.get("term_id") in primary
-        ]
-        entry.categories.sort(key=lambda name: name not in names)
-    for key in item.custom_fields():
-        source.report.once("skipped", "Custom fields", key, entry.label)
+    converter = Converter(site.library, report, key, entry.label, item.first("footnotes"))
+    text = converter.unfold(item.body)
+    evidence.set_status(entry, item["status"], _barrier(item, text, site))
+    entry.body = converter.convert(text)
+    entry.comments = list(_comments(item, report, entry.label))
+    if cover := site.library.attachments.get(item.first("_thumbnail_id")):
+        entry.cover = cover.url
+    _file(entry, item, site)
+    permalinks.add_lists(source, site, item, entry)
+    for name in item.custom_fields():
+        report.once("skipped", "Custom fields", name, entry.label)
     return entry
 
 
@@ -179,47 +89,61 @@ def _date(utc: str, local: str) -> datetime | None:
     return date_or_none(utc, UTC) or parse_date(local or utc)
 
 
-def _status(item: _Item, report: Report, label: str) -> Status:
-    status = status_in(item["status"], report, label)
-    if status not in ("published", "scheduled"):
-        return status
+def _byline(item: Item, site: Site) -> str:
+    """Plugins for co-authors list them all as labels, and the creator may not be among them."""
+    named = [label for label in item.labels if label.taxonomy == "author"]
+    named.sort(key=lambda label: label.name != item["creator"])
+    names = (
+        # A login is often an email address, which the old site did not show.
+        site.authors.get(slug) or site.authors.get(login) or login.partition("@")[0]
+        for _, slug, login in named or [Label("author", "", plain(item["creator"]))]
+    )
+    return ", ".join(dict.fromkeys(names))
+
+
+def _barrier(item: Item, text: str, site: Site) -> str:
+    """What kept readers out, set on the post, in its text, or on anything that holds it."""
     if item["post_password"]:
-        report.changed("Protected by a password, so now private", label)
-        return "private"
-    access = map(str.lower, item.meta(*_ACCESS_KEYS))
-    if _PAYWALL.search(item.body) or any(value not in _OPEN_ACCESS for value in access):
-        report.changed("For members or paying readers, so now private", label)
-        return "private"
-    return status
+        return evidence.PASSWORD
+    labels, pages = item.labels, list(lineage(site.pages, item["post_parent"]))
+    slugs = [label.slug for label in labels if label.taxonomy == "category"]
+    categories = [term for slug in slugs for term in lineage(site.categories, slug)]
+    tags = [site.tags.get(slug, Term(slug=slug)) for kind, slug, _ in labels if "tag" in kind]
+    subjects = {
+        (f"single_{item.kind}", item["post_id"]),
+        *(("parent_page", page.key) for page in pages),
+        *(("category", slug) for slug in slugs),
+        *(("category", name) for term in categories for name in (term.key, term.slug)),
+        *(("tag", name) for term in tags for name in (term.key, term.slug)),
+    }
+    signs = (
+        access.in_fields(item.fields),
+        access.in_text(text),
+        *(access.in_label(label.taxonomy, label.name) for label in labels),
+        *(term.restriction for term in (*pages, *categories, *tags)),
+        *(
+            "a MemberPress rule"
+            for kind, subject in site.rules
+            if kind in ("all", f"all_{item.kind}s") or (kind, subject) in subjects
+        ),
+    )
+    return next((f"{evidence.FOR_MEMBERS}, going by {sign}" for sign in signs if sign), "")
 
 
-def _old_urls(item: _Item, site: str, is_page: bool) -> list[str]:
-    link = item["link"]
-    urls = [link] if link else []
-    if item["post_id"]:
-        urls += [f"{site}?{key}={item['post_id']}" for key in ("p", "page_id")[: 1 + is_page]]
-    if link and not split(link).query:
-        urls += [join(link.rstrip("/"), slug) for slug in item.meta("_wp_old_slug") if slug]
-    return urls
-
-
-def _add_terms(entry: Entry, item: _Item, site: str, source: Source) -> None:
-    for term in item.element.iterchildren("category"):
-        name, slug = plain(term.text or ""), term.get("nicename")
-        taxonomy = term.get("domain", "category").lower()
+def _file(entry: Entry, item: Item, site: Site) -> None:
+    for taxonomy, slug, name in item.labels:
         if taxonomy == "category":
             entry.categories.append(name)
-            if slug:
-                source.category_urls[f"{site}category/{slug}"] = name
         elif taxonomy == "language" and slug:  # Polylang
             entry.lang = slug
         elif taxonomy not in ("post_format", "post_translations", "author"):
             entry.tags.append(name)
-            if slug:
-                source.tag_urls[f"{site}tag/{slug}"] = name
+    if primary := item.meta("_yoast_wpseo_primary_category", "rank_math_primary_category"):
+        names = [term.name for term in site.categories.values() if term.key in primary]
+        entry.categories.sort(key=lambda name: name not in names)
 
 
-def _comments(item: _Item, report: Report, label: str) -> Iterator[Comment]:
+def _comments(item: Item, report: Report, label: str) -> Iterator[Comment]:
     for number, element in enumerate(item.element.iterchildren("{*}comment")):
         values = texts(element)
         approval = values.get("comment_approved", "").lower()

@@ -1,0 +1,54 @@
+"""HTML files that no reader knows. A service's export of an account is mostly such files."""
+
+import re
+from pathlib import Path
+
+from blog.exchange.record import Entry
+
+# A service keeps who may read what in files like these, or in its own database.
+DATA = (".csv", ".tsv", ".json", ".xml", ".vcf", ".mbox")
+
+_PRIVATE_NAME = re.compile(
+    r"(?:(?:my|your|user)[-_ ])?(?:account|profile|settings|security|sessions?|logins?|ips?"
+    r"|messages|inbox|contacts|subscribers|followers|members|billing|payments)"
+    r"(?:[-_ ](?:\d+|history|log))?"
+    # Services name a post by its number, and mark a draft in its name.
+    r"|(?:draft|private)[-_ ].*|\d{3,}\..*|\d{6,}",
+    re.IGNORECASE,
+)
+_PUBLISHED = re.compile(
+    r"""\A(?:---|\+\+\+)|<link\s[^<>]*rel=["']?canonical|class=["'][^"'<>]*\bdt-published"""
+    r"""|<meta\s[^<>]*["'](?:og:url|article:published_time)["']""",
+    re.IGNORECASE,
+)
+
+
+def is_page(file: Path) -> bool:
+    return file.suffix.lower() in (".html", ".htm")
+
+
+def are_only_posts(root: Path, files: list[Path]) -> bool:
+    """Whether the pages are all of a kind: in one folder, or parted only by date or as bundles."""
+    pages = [file.relative_to(root) for file in files if is_page(file)]
+    places = {
+        tuple(
+            part for part in page.parts[: -2 if page.stem == "index" else -1] if not part.isdigit()
+        )
+        for page in pages
+    }
+    return (
+        len(places) == 1
+        and not any(file.suffix.lower() in DATA for file in files)
+        and not any(_PRIVATE_NAME.fullmatch(page.stem) for page in pages)
+    )
+
+
+def judge(entry: Entry, head: str) -> None:
+    """Withhold a page unless it has front matter, or says when or where it was published."""
+    if entry.status in ("published", "scheduled") and not (
+        entry.withheld or _PUBLISHED.search(head)
+    ):
+        entry.status, entry.in_doubt = "private", True
+        entry.withheld = (
+            "An HTML file that does not say it was published, among other kinds of file"
+        )

@@ -1,0 +1,1 @@
+"""Substack's export."""
