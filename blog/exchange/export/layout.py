@@ -7,7 +7,7 @@ pages/ or trash/; its comments are in a JSON file of the same name under comment
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import AliasChoices, BaseModel, Field, TypeAdapter
 
 from blog.content.categories.records import PlacedBy
 from blog.content.posts.reading import Kind
@@ -30,14 +30,17 @@ class Manifest(BaseModel):
 
 
 class FrontMatter(BaseModel):
-    """`draft` and `published` are for Hugo and Jekyll, which do not read `status`."""
+    """`draft` and `published` are for Hugo and Jekyll, which do not read `status`.
+
+    Hugo takes `published` for a date and stops at `false`. Null hides a post from Jekyll as well.
+    """
 
     title: str
     slug: str
     type: Kind = "post"
     status: Status
     draft: bool = False
-    published: bool = True
+    published: bool | None = True
     date: datetime | None = None
     lastmod: datetime | None = None
     trashed: datetime | None = None
@@ -48,10 +51,13 @@ class FrontMatter(BaseModel):
     author: str = ""
     excerpt: str = ""
     cover: str = ""
-    lang: str = ""
+    # Hugo refuses the key `lang`, which the exports of release 0.1.0 have.
+    language: str = Field("", validation_alias=AliasChoices("language", "lang"))
     comments: bool = True
     suggestible: bool = True
     related: dict[str, Rule] = {}
     aliases: list[str] = []
+    other_addresses: list[str] = []  # old ones that Hugo cannot have as aliases
+    shortcodes_escaped: bool = False
     guid: str | None = None
     source_id: str | None = None

@@ -5,6 +5,7 @@ import zipfile
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta, timezone, tzinfo
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
@@ -17,9 +18,10 @@ from blog.content.categories import decisions
 from blog.content.categories import records as categories
 from blog.content.jobs import Progress
 from blog.content.media import library
-from blog.content.posts import tags
+from blog.content.posts import reading, tags
 from blog.content.visibility import status_of
 from blog.errors import Conflict, Invalid
+from blog.exchange.export import hugo
 from blog.exchange.export.layout import COMMENTS, FrontMatter, Manifest
 from blog.exchange.readers.formats import MANIFEST
 from blog.exchange.record import Category, Comment, Decision, MediaFile
@@ -64,6 +66,7 @@ def to_zip(db: Database, output: IO[bytes]) -> None:
 
 def _files(db: Database, report: Report, progress: Progress | None) -> Iterator[File]:
     with db.read() as conn:
+        site = settings.load(conn)
         names = {each.id: each.name for each in categories.everything(conn, owner=True)}
         ids = conn.scalars(
             select(posts.c.id).where(posts.c.staged_by.is_(None)).order_by(posts.c.id)
@@ -72,7 +75,7 @@ def _files(db: Database, report: Report, progress: Progress | None) -> Iterator[
         for start in range(0, len(ids), BATCH):
             if progress:
                 progress("Exporting", start / len(ids))
-            yield from _posts(conn, ids[start : start + BATCH], names, used, report)
+            yield from _posts(conn, ids[start : start + BATCH], names, site.zone, used, report)
         items = library.newest(conn)[::-1]
         for item in items:
             if (db.media / item.path).is_file():
@@ -80,6 +83,7 @@ def _files(db: Database, report: Report, progress: Progress | None) -> Iterator[
                 yield f"media/{item.path}", db.media / item.path
             else:
                 report.note("media", "Missing from the library", item.path)
+        yield hugo.CONFIG, _yaml(hugo.config(site)).encode()
         manifest = _manifest(conn, names, items, dict(zip(ids, used.values(), strict=True)))
         yield MANIFEST, manifest.model_dump_json(indent=2).encode()
 
@@ -118,6 +122,7 @@ def _posts(
     conn: Connection,
     ids: Sequence[int],
     names: dict[int, str],
+    zone: tzinfo,
     used: dict[str, str],
     report: Report,
 ) -> Iterator[File]:
@@ -128,13 +133,19 @@ def _posts(
     rules = _by_post(conn, others.where(posts.c.trashed_at.is_(None)), related_rules, ids)
     whole = select(posts, post_bodies.c.format, post_bodies.c.source).join(post_bodies)
     for post in conn.execute(whole.where(among(posts.c.id, ids)).order_by(posts.c.id)):
-        header = _front_matter(post, names)
+        header, body = _front_matter(post, names, zone), hugo.escape(post.source)
+        header.shortcodes_escaped = body != post.source
         header.tags = [tag.name for tag in tagged[post.id]]
-        header.aliases = [_address(row) for row in aliases[post.id]]
+        for row in aliases[post.id]:
+            if hugo.can_alias(row.path) and not _is_in_use(conn, row.path):
+                header.aliases.append(row.path)
+            else:
+                header.other_addresses.append(_address(row))
         header.related = {row.slug: row.rule for row in rules[post.id]}
         stem = _free_name(post, used)
         report.count(post.kind, "in the trash" if post.trashed_at else header.status)
-        yield f"{stem}.md", f"---\n{_yaml(header)}---\n\n{post.source}".encode()
+        values = header.model_dump(mode="json", exclude_defaults=True)
+        yield f"{stem}.md", f"---\n{_yaml(values)}---\n\n{body}".encode()
         if thread := threads[post.id]:
             report.count("comment", number=len(thread))
             yield f"comments/{stem}.json", COMMENTS.dump_json(_comments(thread), indent=2)
@@ -149,7 +160,7 @@ def _by_post(
     return found
 
 
-def _front_matter(post: Row[Any], names: dict[int, str]) -> FrontMatter:
+def _front_matter(post: Row[Any], names: dict[int, str], zone: tzinfo) -> FrontMatter:
     is_hidden = post.public_from is None
     return FrontMatter(
         title=post.title,
@@ -157,9 +168,9 @@ def _front_matter(post: Row[Any], names: dict[int, str]) -> FrontMatter:
         type=post.kind,
         status=status_of(post.status, post.published_at),
         draft=is_hidden,
-        published=not is_hidden,
-        date=post.published_at,
-        lastmod=post.updated_at,
+        published=None if is_hidden else True,
+        date=post.published_at and _local(post.published_at, zone),
+        lastmod=_local(post.updated_at, zone),
         trashed=post.trashed_at,
         format=post.format,
         category=names.get(post.category_id, ""),
@@ -167,7 +178,7 @@ def _front_matter(post: Row[Any], names: dict[int, str]) -> FrontMatter:
         author=post.byline,
         excerpt=post.excerpt,
         cover=post.cover,
-        lang=post.lang or "",
+        language=post.lang or "",
         comments=post.comments_open,
         suggestible=post.suggestible,
         guid=post.feed_id,
@@ -175,8 +186,13 @@ def _front_matter(post: Row[Any], names: dict[int, str]) -> FrontMatter:
     )
 
 
-def _yaml(header: FrontMatter) -> str:
-    values = header.model_dump(exclude_defaults=True)
+def _local(moment: datetime, zone: tzinfo) -> datetime:
+    """With the blog's offset, so that it names the same day. RFC 3339 has no seconds in one."""
+    offset = moment.astimezone(zone).utcoffset() or timedelta()
+    return moment.astimezone(timezone(offset - offset % timedelta(minutes=1)))
+
+
+def _yaml(values: dict[str, Any]) -> str:
     return yaml.dump(
         values, Dumper=yaml.SafeDumper, sort_keys=False, allow_unicode=True, width=UNFOLDED
     )
@@ -185,9 +201,9 @@ def _yaml(header: FrontMatter) -> str:
 def _free_name(post: Row[Any], used: dict[str, str]) -> str:
     """Choose the post's file name, unique even on a disk that ignores letter case."""
     folder = "trash" if post.trashed_at else f"{post.kind}s"
-    stem = f"{folder}/" + urls.first_free(
-        post.slug, lambda slug: f"{folder}/{slug}".casefold() in used
-    )
+    # To Hugo, a folder with an index.md is one page.
+    name = f"{post.kind}-{post.slug}" if post.slug.lower().split(".")[0] == "index" else post.slug
+    stem = f"{folder}/" + urls.first_free(name, lambda slug: f"{folder}/{slug}".casefold() in used)
     used[stem.casefold()] = f"{stem}.md"
     return stem
 
@@ -209,6 +225,12 @@ def _comments(rows: list[Row[Any]]) -> list[Comment]:
         )
         for row in rows
     ]
+
+
+def _is_in_use(conn: Connection, path: str) -> bool:
+    """Whether a post has since taken this address. In Hugo, an alias would overwrite it."""
+    folder, _, slug = path.rpartition("/")
+    return folder in ("", "/posts") and bool(reading.ids_by_slug(conn, [slug]))
 
 
 def _address(redirect: Row[Any]) -> str:

@@ -1,21 +1,25 @@
 """Our own export, read back exactly."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from zlib import crc32
 
 import yaml
 from pydantic import ValidationError
 
 from blog.errors import Invalid
 from blog.exchange.decoding import open_text, read_text
+from blog.exchange.export import hugo
 from blog.exchange.export.layout import COMMENTS, FOLDERS, FrontMatter, Manifest
 from blog.exchange.files import files_in
 from blog.exchange.readers.formats import MANIFEST
 from blog.exchange.readers.static_site import document
 from blog.exchange.readers.static_site.front_matter import load_yaml
 from blog.exchange.readers.static_site.site_config import SiteConfig
-from blog.exchange.record import Entry, Source
+from blog.exchange.record import Comment, Entry, Source
 
 _HEADER = re.compile(r"---(\r?\n)(.*?\n)---\r?\n(?:\r?\n)?", re.DOTALL)
 
@@ -56,7 +60,9 @@ def _read(name: str, files: dict[str, Path], site: document.Site) -> Entry | Non
         body = body if header[1] == "\n" else body.replace("\r\n", "\n")
         entry = _entry(name, FrontMatter.model_validate(load_yaml(header[2])), body)
         if thread := files.get(name := f"comments/{name.removesuffix('.md')}.json"):
-            entry.comments = COMMENTS.validate_json(read_text(thread, report, name))
+            entry.comments = _with_lasting_keys(
+                COMMENTS.validate_json(read_text(thread, report, name))
+            )
     except ValidationError as error:
         problem = _problem(error)
     except (Invalid, yaml.YAMLError) as error:
@@ -72,7 +78,7 @@ def _entry(name: str, given: FrontMatter, body: str) -> Entry:
         where=name,
         file=name,
         title=given.title,
-        body=body,
+        body=hugo.unescape(body) if given.shortcodes_escaped else body,
         format=given.format,
         kind=given.type,
         status="draft" if held_back else given.status,
@@ -87,13 +93,23 @@ def _entry(name: str, given: FrontMatter, body: str) -> Entry:
         byline=given.author,
         excerpt=given.excerpt,
         cover=given.cover,
-        lang=given.lang,
+        lang=given.language,
         feed_id=given.guid,
-        old_urls=given.aliases,
+        old_urls=given.aliases + given.other_addresses,
         comments_open=given.comments,
         suggestible=given.suggestible,
         related=given.related,
     )
+
+
+def _with_lasting_keys(thread: list[Comment]) -> list[Comment]:
+    """An export numbers its comments, and the numbers shift whenever one is deleted."""
+    seen, keys = Counter[str](), dict[str | None, str]()
+    for each in thread:
+        mark = f"{each.date} {crc32(each.body.encode(errors='replace'))}"
+        seen[mark] += 1
+        keys[each.key] = f"{mark} {seen[mark]}"
+    return [replace(each, key=keys[each.key], parent=keys.get(each.parent)) for each in thread]
 
 
 def _problem(error: ValidationError) -> str:

@@ -38,7 +38,7 @@ CONTENT = [
     """SELECT a.feed_id, b.feed_id, rule FROM related_rules JOIN posts a ON a.id = post_id
     JOIN posts b ON b.id = other_id ORDER BY 1, 2""",
     "SELECT path, name, digest, alt FROM media ORDER BY id",
-    "SELECT key, value FROM settings ORDER BY key",
+    "SELECT key, value FROM settings WHERE key != 'url' ORDER BY key",
 ]
 
 awkward = [
@@ -52,6 +52,8 @@ awkward = [
     "'\"",
     "{{ x }}",
     "{% raw %}",
+    "{{< x >}}",
+    "{{%",
     "\r\n",
     "\0",
     "\ufeff",
