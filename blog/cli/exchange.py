@@ -29,6 +29,14 @@ NAMES_SHOWN = 8
 @click.option("--fetch-media", is_flag=True, help="Download the images that are still on the web.")
 @click.option("--allow-private-hosts", is_flag=True, help="Let it fetch from your own network.")
 @click.option("--old-url", default="", help="The old site's address, if the export lacks it.")
+@click.option(
+    "--sitemap",
+    "sitemaps",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    multiple=True,
+    help="The old site's sitemap, saved as a file. Only what it lists becomes public.",
+)
+@click.option("--update", is_flag=True, help="Also take the texts that have changed since.")
 @click.option("--full-report", is_flag=True, help="Do not shorten the report's lists.")
 @data_option
 def import_(
@@ -40,12 +48,14 @@ def import_(
     fetch_media: bool,
     allow_private_hosts: bool,
     old_url: str,
+    sitemaps: tuple[Path, ...],
+    update: bool,
     full_report: bool,
 ) -> None:
     """Import another blog, whatever its format.
 
-    PATH is a WordPress, Ghost, Blogger or Kindred export, an RSS or Atom feed, JSON Lines, or
-    Markdown or HTML: one file, a folder or a zip. Running it again adds only what is new.
+    PATH is a WordPress, Ghost, Blogger, Medium, Substack or Kindred export, a feed, JSON Lines,
+    or Markdown or HTML: one file, a folder or a zip. A second run adds new posts and comments.
     """
     from blog.content.categories import records
     from blog.exchange.importing.importer import import_path
@@ -61,12 +71,16 @@ def import_(
         fetch_media=fetch_media,
         allow_private_hosts=allow_private_hosts,
         old_url=old_url,
+        update=update,
+        sitemaps=sitemaps,
         use_spare_cores=True,
     )
     with progress_bar() as progress:
         report = import_path(db, path, options, progress)
     for line in report.lines(NAMES_KEPT if full_report else NAMES_SHOWN):
         show(line)
+    if report.not_public and not dry_run:
+        say("Publish any that should be public at /admin/import/withheld.")
     if not (no_index or dry_run):
         with progress_bar() as progress:
             catch_up(db, progress)

@@ -79,6 +79,15 @@ def latest(conn: Connection, kind: JobKind) -> Job | None:
     return _job(row) if row else None
 
 
+def latest_with(conn: Connection, kind: JobKind, param: str, value: str) -> Job | None:
+    """The newest job of this kind that has this value among its `params`."""
+    newest = select(jobs).where(jobs.c.kind == kind).order_by(jobs.c.id.desc())
+    return next(
+        (job for job in map(_job, conn.execute(newest).all()) if job.params.get(param) == value),
+        None,
+    )
+
+
 def last_done(conn: Connection, kinds: Sequence[JobKind]) -> datetime | None:
     """When a job of one of these kinds last succeeded."""
     done = (jobs.c.state == "done") & jobs.c.kind.in_(kinds)

@@ -1,5 +1,6 @@
 """What every reader yields, whatever the format, and what the one writer takes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -34,6 +35,9 @@ class Options:
     fetch_media: bool = False
     allow_private_hosts: bool = False
     old_url: str = ""
+    update: bool = False
+    """Take changed texts for the posts that are already here."""
+    sitemaps: Sequence[Path] = ()
     use_spare_cores: bool = False
     """Worker processes import the main script again, so it needs its `__main__` guard."""
 

@@ -15,18 +15,21 @@ REASONS_IN_HEADLINE = 4
 NOUNS = {
     "post": "posts",
     "page": "pages",
+    "changed text": "changed texts",
     "comment": "comments",
     "category": "categories",
     "media file": "media files",
 }
 HEADINGS = {
     "bad": "Files that could not be read",
+    "exposed": "Public here, but not on the old blog",
     "withheld": "Not public",
     "changed": "Changed",
     "skipped": "Skipped",
     "hidden": "Kept in the source, but hidden from readers",
     "media": "Images and files that did not come along",
     "links": "Links to check",
+    "sitemap": "Addresses in the sitemap that lead nowhere",
 }
 
 
@@ -147,7 +150,7 @@ class Report:
         """The report for a terminal."""
         yield self.headline()
         if self.already_here:
-            yield f"Already here, and left as they are: {self.already_here:,}."
+            yield f"Already here, with their texts left as they are: {self.already_here:,}."
         for heading, notes in self.sections():
             yield f"\n{heading}"
             for note in notes:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from urllib.parse import SplitResult, unquote, unquote_to_bytes
 
+from blog.content import redirects
 from blog.content.media import filetypes, library
 from blog.errors import Invalid, NotFound, TooLarge, Unavailable
 from blog.exchange.importing.finder import Finder
@@ -21,17 +22,20 @@ HOST_FAILURES = 3
 SUFFIXES = {*filetypes.CONTENT_TYPES, *filetypes.BITMAPS, "jpeg"}
 
 # Where WordPress.com and Blogger keep a blog's files, apart from the blog's own host.
-_BLOG_HOSTS = re.compile(r"\.(?:files\.wordpress|wp|bp\.blogspot|googleusercontent)\.com$")
+_BLOG_HOSTS = re.compile(r"\.(?:files\.wordpress|wp|(bp\.blogspot|googleusercontent))\.com$")
 
 
 class Attachments:
-    """Each method gives the file's address in the library, or None if it was not brought."""
+    """Each method gives the file's address in the library, or None if it was not found.
+
+    One that was found but could not be stored gives an empty address, and is reported here.
+    """
 
     def __init__(self, workspace: Workspace, path: Path, options: Options, source: Source) -> None:
         self._workspace, self._options, self._report = workspace, options, source.report
         self._own = Finder(path if path.is_dir() else path.parent, search=path.is_dir())
         self._given = options.media_folder and Finder(options.media_folder, search=True)
-        self._done: dict[Path | str, str | None] = {}
+        self._done: dict[Path | str, str] = {}
         self._failures: Counter[str] = Counter()
         self.moved: dict[str, str] = {}
         """The old path of each file that was on the old site, and its new one."""
@@ -51,13 +55,17 @@ class Attachments:
         stored = None
         if file := self._find(url, str(path), slot, is_blogs):
             stored = self._store(file, file.name, partial(_read, file))
-        elif online and self._options.fetch_media and not self._options.dry_run:
+        elif is_own and (earlier := self._brought_before(url.path)):
+            return earlier
+        elif online and self._options.fetch_media:
+            if self._options.dry_run:
+                self._report.once("changed", "To be downloaded", online)
             stored = self._store(online, path.name, partial(self._fetch, online))
         if stored and is_own and url.path.startswith("/") and url.path != stored:
             self.moved[url.path] = stored
         return stored
 
-    def from_data(self, uri: str, slot: Slot) -> str | None:
+    def from_data(self, uri: str, slot: Slot) -> str:
         header, _, payload = uri.partition(",")
         name = f"{slot.slug[:60]}.{re.split('[/;+]', header + '/')[1]}"
 
@@ -78,6 +86,8 @@ class Attachments:
             self._report.note("media", "Missing from the export", f"media/{path}")
 
     def _find(self, url: SplitResult, path: str, slot: Slot, is_blogs: bool) -> Path | None:
+        if (host := _BLOG_HOSTS.search(url.netloc)) and host[1]:
+            path = PurePosixPath(path).name  # Blogger's folders are hashes and sizes
         file = None if url.netloc else self._own.beside(path, slot.file or "")
         if not file and self._given:
             file = self._given.anywhere(path, by_name=is_blogs)
@@ -85,22 +95,29 @@ class Attachments:
             file = self._own.anywhere(path, by_name=is_hosted(url.netloc))
         return file
 
-    def _store(self, origin: Path | str, name: str, load: Callable[[], bytes]) -> str | None:
+    def _brought_before(self, path: str) -> str | None:
+        """An earlier import left a redirect from each file of the old site that it stored."""
+        with self._workspace.db.read() as conn:
+            target = redirects.resolve(conn, path) if path.startswith("/") else None
+        return target if target and self.has(target) else None
+
+    def _store(self, origin: Path | str, name: str, load: Callable[[], bytes]) -> str:
         if origin not in self._done:
             self._done[origin] = self._add(origin if isinstance(origin, str) else name, name, load)
         return self._done[origin]
 
     def _add(
         self, label: str, name: str, load: Callable[[], bytes], alt: str = "", shown_as: str = ""
-    ) -> str | None:
+    ) -> str:
         if self._options.dry_run:
             self._report.count("media file")
             return library.URL_PREFIX + "not-yet-stored"
         try:
             item, is_new = library.add(self._workspace.db, load(), name, alt, shown_as=shown_as)
         except (Invalid, NotFound) as error:
-            self._report.note("media", "Could not be stored", f"{label}: {error}")
-            return None
+            problem = str(error) if str(error).startswith(label) else f"{label}: {error}"
+            self._report.note("media", "Could not be stored", problem)
+            return ""
         if is_new:
             self._workspace.added_media(item.id)
             self._report.count("media file")

@@ -7,29 +7,38 @@ is relinked, rendered and stored hidden, and one commit reveals them.
 
 import pickle
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from blog.content import settings, text
 from blog.content.categories import records as categories
 from blog.content.jobs import Progress
 from blog.content.media import library
-from blog.content.posts import reading, writing
 from blog.content.posts.manuscript import Manuscript, Prepared
-from blog.content.visibility import status_of
-from blog.errors import Invalid, Stale
-from blog.exchange import files
-from blog.exchange.importing import convert, plan, publicity, rendering, site_settings, workspace
+from blog.content.visibility import KEPT, status_of
+from blog.errors import Invalid
+from blog.exchange import demo, files
+from blog.exchange.importing import (
+    convert,
+    dead_ends,
+    listing,
+    plan,
+    publicity,
+    rendering,
+    site_settings,
+    workspace,
+)
 from blog.exchange.importing.addresses import Addresses
 from blog.exchange.importing.attachments import Attachments
 from blog.exchange.importing.categories import CategoryChooser
 from blog.exchange.importing.links import Relinker
 from blog.exchange.importing.plan import Slot
+from blog.exchange.importing.revisiting import Revisitor
 from blog.exchange.importing.writer import Ready, Writer
-from blog.exchange.readers import formats
+from blog.exchange.readers import formats, sitemap
 from blog.exchange.readers.dates import in_zone
 from blog.exchange.record import Entry, Options, Source
 from blog.exchange.report import Report
@@ -48,12 +57,13 @@ def import_path(
     with workspace.opened(db) as space, (space.folder / "spool").open("w+b") as spool:
         progress("Reading", 0)
         try:
+            listed = sitemap.read(options.sitemaps, space.folder)
             if files.is_zip(path):
                 path = files.unpack(path, space.folder / "files" / path.stem, source.report)
             slots = _spool(path, source, spool)
         except OSError as error:
             raise Invalid(f"{error.filename or path}: {error.strerror}.") from None
-        _Import(space, path, options, source, slots).run(spool, progress)
+        _Import(space, path, options, source, slots, listed).run(spool, progress)
     return source.report
 
 
@@ -67,7 +77,6 @@ def _spool(path: Path, source: Source, spool: BinaryIO) -> list[Slot]:
         raise Invalid(problems[0])
     if not slots and source.report.format == formats.FORMATS["folder"][1]:
         raise Invalid(f"{path.name}: There are no posts in it.")
-    spool.seek(0)
     return slots
 
 
@@ -79,11 +88,19 @@ class _Import:
         options: Options,
         source: Source,
         slots: list[Slot],
+        listed: list[str],
     ) -> None:
         self.space, self.options, self.source, self.slots = space, options, source, slots
         self.is_folder = path.is_dir()
+        self.sitemap = listed
+        self.shown: set[str] = set()  # the paths of the lists that the new public posts are in
+        distinct = plan.without_repeats(slots, source)
+        if listed:
+            listing.apply(listed, distinct, source)
         with space.db.read() as conn:
-            plan.decide(conn, slots, source)
+            plan.decide(conn, distinct, source)
+            if len(demo.samples(conn)) == conn.scalar(select(func.count()).where(KEPT)):
+                site_settings.suggest_zone([slot.date for slot in slots if slot.date], source)
             redirected = set(conn.scalars(select(tables.redirects.c.path)))
             self.settings, self.zone = site_settings.adopt(settings.load(conn), source)
             known = categories.everything(conn, owner=True)
@@ -108,26 +125,36 @@ class _Import:
                 if isinstance(outcome, Invalid):
                     self._refuse(entry, outcome)
                     continue
-                self._count(entry, outcome)
+                self._count(entry, slot, outcome)
                 if not self.options.dry_run:
                     writer.add(Ready(entry, slot, outcome))
+        writer.flush()
+        revisitor = self._revisit(spool, progress)
+        self.addresses.add_fixed(self.attachments.moved)
+        if self.sitemap:
+            with self.space.db.read() as conn:
+                dead_ends.report(conn, self.sitemap, self.addresses, self.shown, self.source.report)
         if not self.options.dry_run:
-            writer.flush()
-            if self.options.fetch_media or self.options.media_folder:
-                self._bring_late_media(progress)
-            self.addresses.add_fixed(self.attachments.moved)
             with self.space.db.write() as conn:
                 writer.reveal(conn, self.addresses, self.settings)
+                revisitor.store(conn)
                 self.space.keep_media()
+
+    def _revisit(self, spool: BinaryIO, progress: Progress) -> Revisitor:
+        revisitor = Revisitor(self.space.db, self.options, self.source, self.relinker, self.zone)
+        total = sum(not slot.is_new for slot in self.slots)
+        for number, (entry, slot) in enumerate(self._entries(spool, new=False)):
+            progress("Comparing with what is here", number / total)
+            revisitor.visit(entry, slot)
+        revisitor.finish()
+        return revisitor
 
     def _manuscripts(
         self, spool: BinaryIO, progress: Progress
     ) -> Iterator[tuple[tuple[Entry, Slot], Manuscript]]:
-        for number, slot in enumerate(self.slots):
-            progress("Checking" if self.options.dry_run else "Importing", number / len(self.slots))
-            entry = pickle.load(spool)
-            if not slot.is_new:
-                continue
+        total = sum(slot.is_new for slot in self.slots)
+        for number, (entry, slot) in enumerate(self._entries(spool, new=True)):
+            progress("Checking" if self.options.dry_run else "Importing", number / total)
             try:
                 self.filing.file(entry)
                 if not self.source.exact:
@@ -139,22 +166,15 @@ class _Import:
             else:
                 yield (entry, slot), convert.to_manuscript(entry, self.source, self.zone)
 
-    def _bring_late_media(self, progress: Progress) -> None:
-        """Bring the files of posts that an earlier import stored without them."""
-        here = [slot for slot in self.slots if not slot.is_new]
-        for number, slot in enumerate(here):
-            progress("Bringing media", number / len(here))
-            with self.space.db.read() as conn:
-                found = reading.by_ids(conn, [slot.post_id or 0], owner=True)
-                bodies = reading.bodies(conn, found)
-            for post in found:
-                body = bodies[post.id]
-                entry = Entry(slot.label, post.title, body.source, body.format, cover=post.cover)
-                self.relinker.relink(entry, slot)
-                if (entry.body, entry.cover) != (body.source, post.cover):
-                    with suppress(Stale):  # the owner has just saved it, and that wins
-                        moved = {"body": entry.body, "cover": entry.cover}
-                        writing.edit(self.space.db, post.id, moved, post.version)
+    def _entries(self, spool: BinaryIO, *, new: bool) -> Iterator[tuple[Entry, Slot]]:
+        """The new entries or the others, with what planning has settled about them."""
+        spool.seek(0)
+        for slot in self.slots if any(slot.is_new == new for slot in self.slots) else ():
+            entry = pickle.load(spool)
+            if slot.is_new == new:
+                entry.status, entry.withheld = slot.status, slot.withheld
+                entry.in_doubt = slot.in_doubt
+                yield entry, slot
 
     def _refuse(self, entry: Entry, error: Invalid) -> None:
         """Report a bad file of a folder and go on. A bad entry of a single file ends the import."""
@@ -167,12 +187,13 @@ class _Import:
         with self.space.db.read() as conn:
             return library.pictures(conn)(url)
 
-    def _count(self, entry: Entry, prepared: Prepared) -> None:
+    def _count(self, entry: Entry, slot: Slot, prepared: Prepared) -> None:
         given, report = prepared.manuscript, self.source.report
         status = status_of(given.status, given.published_at)
-        report.count(given.kind, "in the trash" if entry.trashed else status)
-        if reason := publicity.reason(entry, status):
-            report.withheld(reason, entry.label)
+        publicity.count(report, entry, status)
+        slot.is_public = status == "published" and not entry.trashed
+        if slot.is_public and self.sitemap:
+            self.shown |= dead_ends.lists_with(given, self.zone)
         for comment in entry.comments:
             report.count("comment", comment.status)
         if given.category and (key := text.name_key(given.category)) not in self.category_keys:

@@ -30,8 +30,14 @@ Move = Callable[[str, bool, int], str]
 class Relinker:
     def __init__(self, addresses: Addresses, attachments: Attachments, source: Source) -> None:
         self._addresses, self._attachments, self._source = addresses, attachments, source
+        self._missing: list[str] = []
 
-    def relink(self, entry: Entry, slot: Slot) -> None:
+    def relink(self, entry: Entry, slot: Slot, *, files_only: bool = False) -> list[str]:
+        """Returns the addresses of the images and files that are not in the library.
+
+        With `files_only`, as for a text that is already here, they alone move, and only into it.
+        """
+        self._missing = []
         markdown = [(_INLINE, _in_markdown), (_DEFINITION, _in_markdown)]
         passes = {"markdown": [*markdown, (_TAG, _in_tag)], "html": [(_TAG, _in_tag)], "text": []}
         code = Code(entry.body, entry.format)
@@ -39,14 +45,15 @@ class Relinker:
         def move(address: str, is_embedded: bool, position: int) -> str:
             if not (is_embedded or self._may_move(address)) or code.span_at(position):
                 return address
-            return self._moved(address, slot, is_embedded)
+            return self._moved(address, slot, is_embedded, files_only)
 
         for pattern, replace in passes[entry.format]:
             if (body := pattern.sub(partial(replace, move), entry.body)) != entry.body:
                 entry.body, code = body, Code(body, entry.format)
         if entry.cover:
-            cover = self._moved(entry.cover, slot, True)
+            cover = self._moved(entry.cover, slot, True, files_only)
             entry.cover = join("https:" if cover.startswith("//") else "/", cover)
+        return self._missing
 
     def _may_move(self, link: str) -> bool:
         """A quick check that rules out links to other sites, which are most links."""
@@ -54,13 +61,11 @@ class Relinker:
             return self._addresses.is_old_host(host[1]) or is_hosted(host[1])
         return self._addresses.has_old_pages or is_file(link) or link.startswith("data:")
 
-    def _moved(self, address: str, slot: Slot, is_embedded: bool) -> str:
+    def _moved(self, address: str, slot: Slot, is_embedded: bool, files_only: bool) -> str:
         if address[:5].lower() == "data:":
             return self._attachments.from_data(address, slot) or address
-        # In a post that is already here, only a file may move, and only into the library.
-        if not slot.is_new and (
-            self._attachments.has(address) or not (is_embedded or is_file(address))
-        ):
+        is_media = is_embedded or is_file(address)
+        if files_only and (not is_media or self._attachments.has(address)):
             return address
         address = _SITE_MARK.sub("", address)
         url = split(address)
@@ -75,10 +80,11 @@ class Relinker:
         online = self._online(address, slot)
         if stored := self._attachments.bring(url, online, slot, is_embedded, is_own):
             return stored + fragment
-        self._note(
-            address, online, slot, is_embedded or is_file(address), is_own or is_hosted(url.netloc)
-        )
-        return online if online and slot.is_new and not url.netloc else address
+        if is_media:
+            self._missing.append(address)
+        if stored is None:
+            self._note(address, online, slot, is_media, is_own or is_hosted(url.netloc))
+        return online if online and not (files_only or url.netloc) else address
 
     def _note(self, address: str, online: str, slot: Slot, is_media: bool, is_own: bool) -> None:
         report = self._source.report

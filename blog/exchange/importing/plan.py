@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, Row, select
@@ -11,7 +11,8 @@ from sqlalchemy import Connection, Row, select
 from blog.content import urls
 from blog.content.posts.manuscript import Manuscript
 from blog.content.urls import post_path
-from blog.exchange.record import Entry, Source
+from blog.exchange.importing.traces import digest
+from blog.exchange.record import Entry, Source, Status
 from blog.store.tables import posts
 
 
@@ -28,16 +29,26 @@ class Slot:
     """The source itself gave it an id or a slug."""
     mark: str
     """Tells it from others that claim the same identity."""
-    digest: str
+    text: str
+    """A digest of what `--update` would take."""
     size: int
     feed_id: str | None
     file: str | None
     old_urls: list[str]
     categories: list[str]
+    tags: list[str]
+    date: datetime | None
+    lang: str
     trashed: bool
-    is_draft: bool
+    status: Status
+    withheld: str
+    in_doubt: bool
     is_new: bool = True
+    written_here: bool = False
+    """The post that it was taken for came from no import."""
     post_id: int | None = None
+    is_public: bool = False
+    """Readers see its post once the import is done."""
 
     @property
     def path(self) -> str:
@@ -47,7 +58,7 @@ class Slot:
 def slot_for(entry: Entry) -> Slot:
     given = urls.tidy(entry.slug or "")
     slug = Manuscript(entry.title, entry.body, kind=entry.kind, slug=given).wanted_slug
-    mark = _digest(entry.title, str(entry.date))
+    mark = digest(entry.title, str(entry.date))
     # A slug made from the title says too little: "Weekly notes" may come again next week.
     by_slug = f"slug:{slug}" if given else f"title:{slug}:{mark}"
     return Slot(
@@ -58,22 +69,26 @@ def slot_for(entry: Entry) -> Slot:
         identity=entry.source_id or by_slug,
         named=bool(entry.source_id or given),
         mark=mark,
-        digest=_digest(mark, entry.body, entry.status),
+        text=digest(entry.title, entry.body, entry.format, entry.excerpt, entry.cover),
         size=len(entry.body),
         feed_id=entry.feed_id,
         file=entry.file,
         old_urls=entry.old_urls,
         categories=entry.categories,
-        is_draft=entry.status == "draft",
+        tags=entry.tags,
+        date=entry.date,
+        lang=entry.lang,
+        status=entry.status,
+        withheld=entry.withheld,
+        in_doubt=entry.in_doubt,
         trashed=entry.trashed is not None,
     )
 
 
-def decide(conn: Connection, slots: Sequence[Slot], source: Source) -> None:
-    """Mark the slots that are here already or given twice, and find the rest a free slug."""
+def decide(conn: Connection, distinct: Sequence[Slot], source: Source) -> None:
+    """Mark the slots that are here already, and find the rest a free slug."""
     columns = posts.c["id", "kind", "slug", "title", "source_id", "feed_id", "trashed_at"]
     stored = conn.execute(select(*columns)).all()
-    distinct = _without_repeats(slots, source)
     _recognise(distinct, stored, source)
     new = [slot for slot in distinct if slot.is_new]
     _assign_slugs(new, {row.slug for row in stored if row.trashed_at is None}, source)
@@ -83,13 +98,14 @@ def decide(conn: Connection, slots: Sequence[Slot], source: Source) -> None:
         feed_ids.add(slot.feed_id)
 
 
-def _without_repeats(slots: Sequence[Slot], source: Source) -> list[Slot]:
-    seen: set[tuple[str, str]] = set()
+def without_repeats(slots: Sequence[Slot], source: Source) -> list[Slot]:
+    seen: set[tuple[str, ...]] = set()
     for slot in slots:
-        if slot.named and not source.exact and (slot.identity, slot.digest) in seen:
+        whole = (slot.identity, slot.mark, slot.text, slot.status)
+        if slot.named and not source.exact and whole in seen:
             source.report.skipped("Given twice, and imported once", slot.label)
             slot.is_new, slot.old_urls, slot.file = False, [], None
-        seen.add((slot.identity, slot.digest))
+        seen.add(whole)
     return [slot for slot in slots if slot.is_new]
 
 
@@ -120,16 +136,16 @@ def _recognise(slots: Sequence[Slot], stored: Sequence[Row[Any]], source: Source
 
 def _already_here(slot: Slot, row: Row[Any], source: Source) -> None:
     slot.is_new, slot.post_id, slot.slug, slot.kind = False, row.id, row.slug, row.kind
+    slot.written_here = row.source_id is None and not source.exact
     source.report.already_here += 1
-    if row.title.split() != slot.title.split():
-        message = "The same id or slug is already here under another title, and was left alone"
-        source.report.skipped(message, f"{slot.label} (here: {row.title})")
 
 
 def _assign_slugs(slots: Sequence[Slot], taken: set[str], source: Source) -> None:
     """Give each slot the slug it asks for if that is free, then number the others."""
     clashing: dict[tuple[str, str], list[Slot]] = {}
-    for slot in sorted(slots, key=lambda slot: (slot.is_draft, not slot.named)):
+    for slot in sorted(
+        slots, key=lambda slot: (slot.status == "draft", bool(slot.withheld), not slot.named)
+    ):
         if slot.trashed:
             continue
         if slot.slug in taken or urls.is_reserved(slot.slug, slot.kind):
@@ -145,7 +161,3 @@ def _assign_slugs(slots: Sequence[Slot], taken: set[str], source: Source) -> Non
                 source.report.changed(
                     "The slug was taken, so it has a number", f"{slot.label}: {slug}"
                 )
-
-
-def _digest(*parts: str) -> str:
-    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=8).hexdigest()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, select, update
 from sqlalchemy.exc import IntegrityError
 
 from blog.content import redirects, settings, text
@@ -19,12 +19,14 @@ from blog.content.posts import related, writing
 from blog.content.posts.manuscript import Prepared
 from blog.content.urls import tag_path
 from blog.errors import Conflict
+from blog.exchange.importing import publicity, threads, traces
 from blog.exchange.importing.addresses import Addresses
 from blog.exchange.importing.plan import Slot
-from blog.exchange.record import Category, Comment, Entry, Source
+from blog.exchange.importing.traces import Trace
+from blog.exchange.record import Category, Entry, Source
 from blog.store import tables
 from blog.store.columns import now
-from blog.store.database import Database, last_id
+from blog.store.database import Database
 
 STAGED_BY = "import"
 # These limits keep a transaction to a fraction of a second, so an author's save never waits long.
@@ -67,7 +69,9 @@ class Writer:
         arrivals = [_arrival(ready, number) for number, ready in enumerate(batch)]
         with _slugs_still_free(), self._db.write(public=False) as conn:
             stored = dict(zip(writing.add(conn, arrivals, STAGED_BY), batch, strict=True))
-            _add_comments(conn, {key: ready.entry.comments for key, ready in stored.items()})
+            left = {key: _trace(ready) for key, ready in stored.items()}
+            threads.add(conn, {key: ready.entry.comments for key, ready in stored.items()}, left)
+            traces.store(conn, left)
             for post_id, ready in stored.items():
                 ready.slot.post_id = post_id
                 if ready.entry.trashed:
@@ -133,34 +137,15 @@ def _arrival(ready: Ready, number: int) -> writing.Arrival:
     )
 
 
+def _trace(ready: Ready) -> Trace:
+    given = ready.prepared.manuscript
+    is_held = given.status in ("draft", "private") and not ready.entry.trashed
+    reason = publicity.reason(ready.entry, given.status) if is_held else ""
+    return Trace(ready.slot.text, traces.text_digest(given), withheld=reason)
+
+
 def _past(date: datetime | None) -> datetime | None:
     return date if date and date <= now() else None
-
-
-def _add_comments(conn: Connection, threads: Mapping[int, list[Comment]]) -> None:
-    """Insert the comments in one statement. The write lock makes it safe to choose ids."""
-    free_ids = itertools.count(last_id(conn, tables.comments) + 1)
-    rows = []
-    for post_id, thread in threads.items():
-        ids: dict[str | None, int] = {}
-        for each in thread:
-            parent_id, ids[each.key] = ids.get(each.parent), next(free_ids)
-            rows.append(
-                {
-                    "id": ids[each.key],
-                    "post_id": post_id,
-                    "parent_id": parent_id,
-                    "status": each.status,
-                    "created_at": each.date or now(),
-                    "by_owner": each.by_owner,
-                    "name": each.author,
-                    "email": each.email,
-                    "website": each.url,
-                    "body": each.body,
-                }
-            )
-    if rows:
-        conn.execute(insert(tables.comments), rows)
 
 
 def _add_decisions(
@@ -197,7 +182,8 @@ def _add_redirects(conn: Connection, addresses: Addresses, category_ids: dict[st
         if key in category_ids and was_category:
             found.append(redirects.Redirect(path, category_id=category_ids[key]))
         elif key in tag_slugs:
-            found.append(redirects.Redirect(path, target=tag_path(tag_slugs[key])))
+            if (target := tag_path(tag_slugs[key])) != path:
+                found.append(redirects.Redirect(path, target=target))
         elif was_category:
             found.append(redirects.Redirect(path, target="/categories"))
     known = set(conn.scalars(select(tables.redirects.c.path)))

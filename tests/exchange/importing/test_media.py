@@ -3,10 +3,11 @@ import re
 
 import pytest
 
-from blog.content.media import library
+from blog.content.media import images, library
 from blog.content.posts import writing
 from blog.errors import Invalid, TooLarge
 from blog.exchange import files
+from blog.exchange.importing.finder import Finder
 from blog.exchange.importing.importer import import_path
 from tests.exchange.exports import OLD, item, picture, told, wxr, zipped
 
@@ -103,3 +104,29 @@ def test_a_zip_past_a_limit_is_refused(load, monkeypatch, limit, value):
 def test_a_zip_cut_short_is_refused(load):
     with pytest.raises(Invalid, match="cut short"):
         load(zipped({"a.md": "A"})[:-30])
+
+
+@pytest.mark.parametrize(
+    ("held", "given", "found"),
+    [
+        (["2019/07/a-300x200.png", "2021/03/a.png"], "", "2021/03/a.png"),
+        (["a-300x200.png", "2021/03/a-scaled.png"], "", "2021/03/a-scaled.png"),
+        (["2021/03/a-300x200.png", "2021/03/a.png"], "", "2021/03/a-300x200.png"),
+        (["backup/files/2021/03/a.png"], "", "backup/files/2021/03/a.png"),
+        (["2019/03/a-300x200.png", "2021/07/a.png", "other/a.png", "a.png"], "", None),
+        (["2019/03/a.png"], "2019/03", None),
+        (["one/2021/03/a.png", "two/2021/03/a.png"], "", None),
+    ],
+)
+def test_an_image_is_never_taken_from_another_folder(write, held, given, found):
+    root = write({name: str(number) for number, name in enumerate(held)})
+    finder = Finder(root / given, search=True)
+    wanted = "/wp-content/uploads/2021/03/a-300x200.png"
+    assert finder.anywhere(wanted, by_name=True) == (found and root / found)
+
+
+def test_a_refused_image_is_reported_once_with_its_cause(load, monkeypatch):
+    monkeypatch.setattr(images, "MAX_PIXELS", 1)
+    report = load({"a.md": "![](a.png) ![](a.png)", "b.md": "![](a.png)", "a.png": picture()})
+    (problem,) = report.names("media")
+    assert problem.startswith("a.png has more than")
