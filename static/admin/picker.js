@@ -56,12 +56,14 @@ dialog.addEventListener("click", (event) => {
 document.addEventListener("click", async (event) => {
   const button = event.target.closest(".picture-field button");
   if (!button) return;
-  const field = button.previousElementSibling;
+  const { id } = button.previousElementSibling;
   const { item, files } = await choose("image");
   if (!item && !files?.length) return;
   button.disabled = true;
   try {
-    field.value = (item ?? (await upload(files[0]))).url;
+    const { url } = item ?? (await upload(files[0]));
+    const field = document.getElementById(id); // a save meanwhile replaces it
+    field.value = url;
     for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
   } catch (error) {
     alert(error.message);

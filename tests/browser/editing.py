@@ -9,7 +9,7 @@ from sqlalchemy import delete
 
 from blog.content.posts import reading
 from blog.store.access_tables import sessions
-from tests.support import OWNER, PASSWORD
+from tests.support import OWNER, PASSWORD, eventually
 
 PASTE = """(field, [name, encoded]) => {
   const clipboardData = new DataTransfer();
@@ -35,8 +35,8 @@ def stored(db):
         return reading.body(conn, reading.by_id(conn, 1)).source
 
 
-def photo():
-    Image.new("RGB", (1600, 900), "teal").save(file := io.BytesIO(), "JPEG")
+def photo(colour="teal"):
+    Image.new("RGB", (1600, 900), colour).save(file := io.BytesIO(), "JPEG")
     return file.getvalue()
 
 
@@ -45,11 +45,20 @@ def type_and_wait(page, words):
     expect(page.locator("#autosave")).to_contain_text("Autosaved")
 
 
-def hold_requests(page, pattern):
-    """Leave the matching requests unanswered. The list fills with them."""
-    held = []
-    page.route(pattern, lambda route: held.append(route))
-    return held
+class Held:
+    """Leaves the matching requests unanswered, until each is let go."""
+
+    def __init__(self, page, pattern):
+        self.page, self.routes = page, []
+        page.route(pattern, lambda route: self.routes.append(route))
+
+    def wait(self, index=0):
+        # Playwright hears of a request only while it is being called.
+        eventually(lambda: self.page.title() and len(self.routes) > index)
+
+    def let_go(self, index=0):
+        self.wait(index)
+        self.routes[index].continue_()
 
 
 def log_out(db):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.editing import hold_requests, paste, photo, press, stored, text
+from tests.browser.editing import Held, paste, photo, press, stored, text
 
 PHOTO = r"!\[\]\(/media/sea[^)]+\)"
 ADDRESS = "https://example.com/a"
@@ -61,22 +61,34 @@ def test_a_photo_spares_the_selection_and_the_undo_history(editor):
 
 def test_a_slow_photo_keeps_its_place_and_leaves_the_cursor_alone(editor):
     editor.keyboard.type("One.")
-    held = hold_requests(editor, "**/admin/media")
+    held = Held(editor, "**/admin/media")
     with editor.expect_request("**/admin/media"):
         paste(editor, "sea.jpg", photo())
     editor.keyboard.type("Two.")
     editor.keyboard.press("ControlOrMeta+Home")
     editor.keyboard.type("Zero. ")
     editor.get_by_label("Title").press_sequentially("Ti")
-    held[0].continue_()
+    held.let_go()
     holds(editor, rf"Zero\. One\.\n\n{PHOTO}\n\nTwo\.")
     editor.keyboard.type("tle")
     expect(editor.get_by_label("Title")).to_have_value("Title")
 
 
+@pytest.mark.parametrize("arrival", [(0, 1), (1, 0)])
+def test_photos_stand_in_the_order_in_which_they_were_pasted(editor, arrival):
+    held = Held(editor, "**/admin/media")
+    for colour in ("red", "blue"):
+        with editor.expect_request("**/admin/media"):
+            paste(editor, f"{colour}.jpg", photo(colour))
+    for left, index in zip((1, 0), arrival, strict=True):
+        held.let_go(index)
+        expect(editor.locator("#uploads .notice")).to_have_count(left)
+    holds(editor, r"!\S+red\S+\n\n!\S+blue\S+\n\n")
+
+
 def test_an_unfinished_upload_leaves_nothing_to_publish(editor, db):
     editor.keyboard.type("Words")
-    hold_requests(editor, "**/admin/media")
+    Held(editor, "**/admin/media")
     paste(editor, "sea.jpg", photo())
     press(editor, "Save draft")
     expect(editor.locator("#toast")).to_have_text("Draft saved.")

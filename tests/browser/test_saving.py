@@ -11,7 +11,7 @@ from blog.content.posts.selection import Selection
 from blog.store.columns import now
 from blog.store.tables import posts
 from tests.browser.editing import (
-    hold_requests,
+    Held,
     log_in_at,
     log_out,
     paste,
@@ -93,14 +93,14 @@ def test_discarding_one_tabs_work_spares_the_others(owner_page, db, publish):
 def test_a_save_passes_a_hanging_autosave_which_then_does_no_harm(owner_page, db, publish):
     page, _ = owner_page, publish(body="Original")
     page.goto("/admin/posts/1")
-    held = hold_requests(page, "**/autosave")
+    held = Held(page, "**/autosave")
     with page.expect_request("**/autosave"):
         text(page).fill("Early")
     text(page).fill("Final")
     page.keyboard.press("ControlOrMeta+s")
     expect(page.locator("#toast")).to_have_text("Updated.")
     with page.expect_response("**/autosave"):
-        held[0].continue_()
+        held.let_go()
     expect(page.locator("#autosave")).to_have_text("Saved")
     with db.read() as conn:
         assert (stored(db), autosaves.everything(conn)) == ("Final", [])
@@ -110,7 +110,7 @@ def test_a_save_that_hangs_says_so_and_gives_up(owner_page, db, publish):
     page, _ = owner_page, publish(body="Original")
     page.clock.install()
     page.goto("/admin/posts/1")
-    hold_requests(page, "**/posts/1")
+    Held(page, "**/posts/1")
     text(page).fill("New")
     with page.expect_request("**/posts/1"):
         press(page, "Update")
@@ -127,13 +127,26 @@ def test_publish_pressed_during_a_save_follows_it(owner_page):
     page = owner_page
     page.goto("/admin/posts/new")
     text(page).fill("Words")
-    held = hold_requests(page, "**/posts/new")
+    held = Held(page, "**/posts/new")
     with page.expect_request("**/posts/new"):
         press(page, "Save draft")
     press(page, "Publish…")
     press(page, "Publish now")
-    held[0].continue_()
+    held.let_go()
     expect(page.locator("#toast")).to_have_text("Published.")
+
+
+def test_a_save_pressed_again_after_more_typing_follows_the_first(owner_page, db, publish):
+    page, _ = owner_page, publish(status="draft")
+    page.goto("/admin/posts/1")
+    held = Held(page, "**/posts/1")
+    for words in ("One", "One, two"):
+        text(page).fill(words)
+        page.keyboard.press("ControlOrMeta+s")
+    held.let_go(0)
+    held.let_go(1)
+    expect(page.locator("#autosave")).to_have_text("Saved")
+    assert stored(db) == "One, two"
 
 
 def test_publishing_again_after_a_lost_answer_makes_one_post(owner_page, db):

@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Integer, column, delete, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from blog.store.tables import editors
+
+# Far more than can be open at once. Each save ends one editor and begins another.
+REMEMBERED = 1000
+_ORDER = column("rowid", Integer)
 
 
 class Editor(NamedTuple):
@@ -25,3 +29,5 @@ def note(conn: Connection, editor: str, turn: int, **saved: Any) -> None:
     values = {"turn": turn, **saved}
     row = insert(editors).values(id=editor, **values)
     conn.execute(row.on_conflict_do_update(index_elements=["id"], set_=values))
+    newest = select(func.max(_ORDER)).select_from(editors).scalar_subquery()
+    conn.execute(delete(editors).where(newest - REMEMBERED >= _ORDER))

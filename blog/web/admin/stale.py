@@ -5,6 +5,7 @@ It carries a mark of each field as it was loaded, in a hidden field named `loade
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from textwrap import shorten
 from urllib.parse import parse_qsl, urlencode
 
 from blog.content import text
@@ -34,8 +35,8 @@ class Fields:
         changed, loaded = self._changed(), self._sent_marks()
         for name in overlap(changed, loaded, marks(self.stored)):
             raise Stale(
-                f"The {text.spoken(name)} was changed somewhere else after you opened this page."
-                " Save again to put yours in its place, or reload the page to see the other."
+                f"The {text.spoken(name)} was changed somewhere else after you opened this page,"
+                f" to “{shorten(self.stored[name], 200)}”. Save again to put yours in its place."
             )
         return changed
 

@@ -11,6 +11,12 @@ export function keepPlace(field, at) {
   return place;
 }
 
+// Moves a place on, along with any kept later at the same spot, so that they stay in their order.
+export function advance(place, to) {
+  const [all, from] = [[...places], place.at];
+  for (const each of all.slice(all.indexOf(place))) if (each.at === from) each.at = to;
+}
+
 // Call it whenever the text has changed. What is typed right at a place goes after it.
 export function movePlaces({ value, selectionEnd }) {
   if (!places.size) return;

@@ -13,7 +13,7 @@ import { addressOf, paced } from "./typing.js";
 
 const AUTOSAVE_MILLISECONDS = 1200;
 const RETRY_MILLISECONDS = 5000;
-const AUTOSAVED = { published: "Autosaved, not live yet", scheduled: "Autosaved, not scheduled yet" };
+const AUTOSAVED = { published: "Autosaved, not live yet", scheduled: "Autosaved, not updated yet" };
 
 export function watchSaving(form) {
   const editorId = () => form.elements.editor.value;
@@ -76,7 +76,7 @@ export function watchSaving(form) {
       for (const kind of ["save", "autosave"]) report(kind);
       release(oldId);
       history.replaceState(null, "", form.action);
-      say(whole ? "Saved" : "");
+      say(whole && button.name === "do" ? "Saved" : "");
       if (!whole) remember();
       if (edit > sending) edited();
       else sent = edit = sending;
@@ -89,9 +89,13 @@ export function watchSaving(form) {
   }
 
   async function press(button) {
-    if (saving) return void (queued = button.value === saving.value ? queued : button.value);
+    if (saving) {
+      const isNew = button.value !== saving.value || edit === turn; // or else it is a double press
+      if (isNew) queued = button.value;
+      return;
+    }
     if (isUploading() && reachesReaders(form, button)) {
-      return report("save", "A file is still on its way. Wait for it or cancel it, then try again.");
+      return report("save", `${named(button)} did nothing, because a file was still on its way. Press it again once that is in.`);
     }
     [saving, queued, form.ariaBusy] = [button, undefined, true];
     const whole = await save(button);
@@ -128,8 +132,12 @@ function reachesReaders(form, { value }) {
   return value.startsWith("publish") || (value === "save" && form.elements.status.value in AUTOSAVED);
 }
 
+function named(button) {
+  return `“${button.textContent.trim()}”`;
+}
+
 function failure(button, { status, message }) {
-  const name = `“${button.textContent.trim()}”`;
+  const name = named(button);
   if (status === LOGGED_OUT) return `${name} did nothing, because you were logged out. Press it again.`;
   if (status) return `${name} did nothing. ${message}`;
   return `${message} ${name} may not have gone through. Press it again: nothing is done twice.`;

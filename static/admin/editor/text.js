@@ -2,12 +2,13 @@
 
 import { colour } from "./colours.js";
 import { inAddress, inLiteral } from "./context.js";
-import { keepPlace, movePlaces } from "./places.js";
+import { advance, keepPlace, movePlaces } from "./places.js";
+
+const BUSY_MILLISECONDS = 100;
 
 let editor;
 let format;
 let composing = false;
-const BUSY_MILLISECONDS = 100;
 
 export function enhance(form) {
   const { body } = form.elements;
@@ -50,6 +51,7 @@ export function placeForParagraph() {
 // Adds a paragraph at a place, and moves the place past it. The author may be typing elsewhere by
 // now, so the cursor, the focus and the scrolling stay as they are.
 export async function insertParagraph(place, text) {
+  // Taking the focus would cut a half-composed word short, and an open dialog does not give it up.
   while (composing || document.querySelector("dialog[open]")) {
     await new Promise((resolve) => setTimeout(resolve, BUSY_MILLISECONDS));
   }
@@ -61,7 +63,7 @@ export async function insertParagraph(place, text) {
   textarea.setSelectionRange(at, at);
   insert(paragraph);
   const moved = (position) => (position < at ? position : Math.max(position, at + following) + paragraph.length);
-  place.at = moved(at);
+  advance(place, moved(at));
   const end = selectionStart < at && selectionEnd === at ? at : moved(selectionEnd);
   textarea.setSelectionRange(moved(selectionStart), end);
   if (focused !== textarea && focused !== document.body) focused.focus({ preventScroll: true });

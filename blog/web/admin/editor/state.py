@@ -24,6 +24,12 @@ from blog.web.visit import number
 
 PATHS = ("/posts/new", "/posts/{id:int}")
 _WRITING = Lock()
+_BECAME = {
+    "published": "has gone live, so whatever you save here reaches readers at once",
+    "scheduled": "has been scheduled, so whatever you save here goes live with it",
+    "draft": "has been made a draft, and readers do not see it",
+    "private": "has been made private, and readers do not see it",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,12 +90,7 @@ class EditorState:
     def reloaded(self, visit: AdminVisit, conn: Connection) -> Self:
         """The same form, beside the post as it is now."""
         current = self.load(visit, conn, self.post_id)
-        return replace(
-            self,
-            post=current.post,
-            saved=current.saved,
-            form=self.form.caught_up_with(current.form),
-        )
+        return replace(current, form=self.form.caught_up_with(current.form), turn=self.turn)
 
     @property
     def post_id(self) -> int | None:
@@ -159,15 +160,7 @@ def change_of_status(post: Post, known: str) -> str | None:
     """What the author must hear before saving, if the post's status is not the one they know."""
     if post.status == known or post.trashed_at:
         return None
-    return (
-        f"This {post.kind} "
-        + {
-            "published": "has gone live, so whatever you save here reaches readers at once.",
-            "scheduled": "has been scheduled, so whatever you save here goes live with it.",
-            "draft": "has been made a draft, and readers do not see it.",
-            "private": "has been made private, and readers do not see it.",
-        }[post.status]
-    )
+    return f"This {post.kind} {_BECAME[post.status]}."
 
 
 def _count(visit: AdminVisit, name: str) -> int:
