@@ -16,3 +16,8 @@ def standing(visit: Visit) -> Iterator[Caution]:
     services: Services = visit.request.app.state.services
     if trouble := services.keeper.trouble:
         yield Caution(f"Backups have stopped, and the earlier ones are kept. {trouble}", True)
+    if not visit.settings.url:
+        yield Caution(
+            f"Feeds and the sitemap link to {visit.origin}, as the blog has no public address yet.",
+            link=("Set it", "/admin/settings#url"),
+        )

@@ -135,3 +135,9 @@ def test_every_address_in_an_entry_is_absolute(publish, client, body, expected):
 def test_an_entry_shows_its_cover_once(publish, client, body):
     publish("Rye", body, cover="/media/loaf.jpg")
     assert content(client).count(f'src="{SITE}/media/loaf.jpg"') == 1
+
+
+def test_the_owner_is_told_while_feeds_have_no_public_address(admin, configure):
+    assert "no public address" not in admin.get("/admin/posts").text
+    configure(url="")
+    assert "no public address" in admin.get("/admin/posts").text
