@@ -1,11 +1,12 @@
 """The media folder: what its files are called, and how they are written and served."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from anyascii import anyascii
 
-from blog.content.media.filetypes import CONTENT_TYPES
+from blog.content.media.filetypes import CONTENT_TYPES, of_copies
 from blog.content.urls import slugify
 from blog.errors import NotFound, Unavailable
 from blog.store.copies import replacing
@@ -30,13 +31,15 @@ def path_for(name: str, digest: str, extension: str) -> str:
     return f"{stem[:MAX_STEM].rstrip('-_')}{mark}.{extension}"
 
 
-def copy_extension(path: str) -> str:
-    """The extension of an image's smaller copies. WebP unless JPEG: scaled PNGs often grow."""
-    return "jpg" if path.endswith(".jpg") else "webp"
+def is_path(name: str, extension: str) -> bool:
+    """Whether `path_for` could have given this name."""
+    mark = re.search(rf"-([0-9a-f]{{{DIGEST_DIGITS}}})\.", name)
+    return mark is not None and name == path_for(name, mark[1], extension)
 
 
 def copy_path(path: str, width: int) -> str:
-    return f"{PurePosixPath(path).stem}.{width}w.{copy_extension(path)}"
+    stem, _, extension = path.rpartition(".")
+    return f"{stem}.{width}w.{of_copies(extension)}"
 
 
 def locate(db: Database, path: str) -> tuple[Path, dict[str, str]]:
@@ -50,7 +53,7 @@ def locate(db: Database, path: str) -> tuple[Path, dict[str, str]]:
     return db.media / path, headers
 
 
-def write(db: Database, files: dict[str, bytes]) -> None:
+def write(db: Database, files: Mapping[str, bytes | bytearray]) -> None:
     """Write the files atomically, and wait until they are on the disk."""
     try:
         for path, data in files.items():

@@ -26,7 +26,7 @@ CONTENT_TYPES = {
 BITMAPS = ("jpg", "png", "gif", "webp", "avif", "tiff", "bmp", "ico")
 
 # The first that matches wins.
-_SIGNATURES = {
+SIGNATURES = {
     "jpg": rb"\xff\xd8\xff",
     "png": rb"\x89PNG\r\n\x1a\n",
     "gif": rb"GIF8[79]a",
@@ -48,13 +48,18 @@ _SIGNATURES = {
     "pdf": rb"%PDF-\d",
     "svg": rb"(?:\xef\xbb\xbf)?\s*(?:<[?!](?:--.*?--|[^>]*)>\s*)*+<svg\b",
 }
-_SIGNATURE_BYTES = 2048  # an SVG may open with a licence
+SIGNATURE_BYTES = 2048  # an SVG may open with a licence
+
+
+def recognise(data: bytes) -> str | None:
+    """The usual extension for a file that starts with `data`, if its kind is known."""
+    start = data[:SIGNATURE_BYTES]
+    return next((ext for ext, mark in SIGNATURES.items() if re.match(mark, start, re.S)), None)
 
 
 def identify(data: bytes, name: str) -> str:
-    """The usual extension for what `data` holds, whatever its name says."""
-    start = data[:_SIGNATURE_BYTES]
-    found = next((ext for ext, mark in _SIGNATURES.items() if re.match(mark, start, re.S)), None)
+    """The extension for an upload, whatever its name says, or a refusal of its kind."""
+    found = recognise(data)
     if found == "heic":
         raise Invalid(
             f"{name} is a HEIC photo, which most browsers cannot show. Export it as JPEG, or on "
@@ -69,3 +74,8 @@ def identify(data: bytes, name: str) -> str:
             "file",
         )
     return "m4a" if found == "mp4" and name.lower().endswith(".m4a") else found
+
+
+def of_copies(extension: str) -> str:
+    """The extension of an image's smaller copies. WebP unless JPEG: scaled PNGs often grow."""
+    return "jpg" if extension == "jpg" else "webp"

@@ -6,14 +6,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from io import SEEK_END, BytesIO
 from pathlib import PureWindowsPath
 from threading import Lock
-from typing import TYPE_CHECKING, Literal, NamedTuple, cast
+from typing import IO, Literal, NamedTuple, cast
 
 from sqlalchemy import ColumnElement, Connection, func, insert, or_, select, update
 
 from blog.content import text
-from blog.content.media import files, filetypes, gps
+from blog.content.media import files, filetypes
+from blog.content.media.cleaner import Cleaner
 from blog.content.media.files import copy_path
 from blog.content.posts import reading
 from blog.errors import Conflict, NotFound, TooLarge
@@ -21,9 +23,6 @@ from blog.markup.elements import Picture, PictureLookup
 from blog.store.columns import among, now
 from blog.store.database import Database
 from blog.store.tables import media, media_uses, posts, settings
-
-if TYPE_CHECKING:
-    from blog.content.media.images import Bitmap
 
 MAX_IMAGE_BYTES = 25 << 20  # the largest photos that phones take
 MAX_BYTES = 100 << 20  # an hour of speech or a short film; a file is held in memory to clean it
@@ -35,8 +34,9 @@ ACCEPT = ",".join([*filetypes.CONTENT_TYPES.values(), ".avif", ".tif", ".tiff", 
 
 Kind = Literal["image", "audio", "video", "document"]
 
-# A dozen photos dropped at once would otherwise all be decoded in memory together.
+# A dozen films dropped at once would otherwise all be in memory together.
 _ONE_AT_A_TIME = Lock()
+_CLEANER = Cleaner()
 
 
 @dataclass(frozen=True)
@@ -93,40 +93,50 @@ class Added(NamedTuple):
     new: bool  # false if the library already held it
 
 
-def add(db: Database, data: bytes, name: str, alt: str = "", *, shown_as: str = "") -> Added:
-    """Clean and store a file. This can take seconds, so call it outside any transaction."""
+def add(
+    db: Database, data: bytes | IO[bytes], name: str, alt: str = "", *, shown_as: str = ""
+) -> Added:
+    """Clean and store a file. This can take seconds, so call it outside any transaction.
+
+    A file from an export comes with its path as `name`, and the name it was uploaded by as
+    `shown_as`. It keeps that path, by which posts know it, even if cleaning changes its content.
+    """
     name = text.line(PureWindowsPath(name).name[-MAX_NAME:], "file", MAX_NAME) or "file"
     alt = text.line(alt, "alt", MAX_ALT)
+    file = BytesIO(data) if isinstance(data, bytes) else data
+    extension = _checked(file, name)
     with _ONE_AT_A_TIME:
-        data, extension, bitmap = _cleaned(data, name)
-        digest = hashlib.sha256(data).hexdigest()
+        cleaned = _CLEANER.clean(file, extension, name)
+        digest = hashlib.sha256(cleaned.data).hexdigest()
+        is_exported = bool(shown_as) and files.is_path(name, cleaned.extension)
+        same = media.c.path == name if is_exported else media.c.digest == digest
         with db.read() as conn:
-            known = _by_digest(conn, digest)
+            known = _first(conn, same)
         if known and not _problem(db, known):
             return Added(known, new=False)
-        path = known.path if known else files.path_for(name, digest, extension)
-        copies = bitmap.smaller_copies(files.copy_extension(path)) if bitmap else {}
-        contents = {copy_path(path, width): copy for width, copy in copies.items()} | {path: data}
+        path = name if is_exported else files.path_for(name, digest, cleaned.extension)
+        path = known.path if known else path
+        contents = {copy_path(path, width): copy for width, copy in cleaned.copies.items()}
         # The files come first: a crash may leave one unlisted, but never an item without its file.
-        files.write(db, contents)
-        row = {
-            "path": path,
-            "name": text.line(shown_as, "file", MAX_NAME) or name,
-            "content_type": filetypes.CONTENT_TYPES[extension],
-            "size": len(data),
+        files.write(db, {**contents, path: cleaned.data})
+        measured = {
+            "content_type": filetypes.CONTENT_TYPES[cleaned.extension],
+            "size": len(cleaned.data),
             "digest": digest,
-            "width": bitmap and bitmap.width,
-            "height": bitmap and bitmap.height,
-            "widths": list(copies),
-            "alt": alt,
-            "created_at": now(),
+            "width": cleaned.width,
+            "height": cleaned.height,
+            "widths": list(cleaned.copies),
         }
+        given = {"name": text.line(shown_as, "file", MAX_NAME) or name, "alt": alt}
         with db.write(public=False) as conn:
-            if not (known := _by_digest(conn, digest)):
+            if not (known := _first(conn, same)):
+                row = measured | given | {"path": path, "created_at": now()}
                 stored = conn.execute(insert(media).values(row).returning(media)).one()
                 return Added(Item(**stored._mapping), new=True)
-        if known.path != path:  # another process added it meanwhile, under another name
-            files.remove(db, list(contents))
+            if known.path == path:
+                conn.execute(update(media).where(media.c.id == known.id).values(measured))
+                return Added(by_id(conn, known.id), new=False)
+        files.remove(db, [*contents, path])  # another process added it meanwhile, by another name
         return Added(known, new=False)
 
 
@@ -212,23 +222,15 @@ def problems(db: Database) -> list[str]:
     return [problem for item in items if (problem := _problem(db, item))]
 
 
-def _cleaned(data: bytes, name: str) -> "tuple[bytes, str, Bitmap | None]":
-    extension = filetypes.identify(data, name)
+def _checked(file: IO[bytes], name: str) -> str:
+    """The extension of a file whose kind and size the library takes."""
+    extension = filetypes.identify(file.read(filetypes.SIGNATURE_BYTES), name)
     is_image = extension == "svg" or extension in filetypes.BITMAPS
     what, limit = ("an image", MAX_IMAGE_BYTES) if is_image else ("a file", MAX_BYTES)
-    if len(data) > limit:
+    if file.seek(0, SEEK_END) > limit:
         raise TooLarge(f"{name} is too large: the limit for {what} is {limit >> 20} MB.", "file")
-    if not is_image:
-        return gps.blank(data, extension, name), extension, None
-    if extension == "svg":
-        from blog.content.media import svg
-
-        svg.check(data, name)
-        return data, extension, None
-    from blog.content.media import images
-
-    bitmap = images.prepare(data, name)
-    return bitmap.data, bitmap.extension, bitmap
+    file.seek(0)
+    return extension
 
 
 def _items(
@@ -238,8 +240,8 @@ def _items(
     return [Item(**row._mapping) for row in conn.execute(query)]
 
 
-def _by_digest(conn: Connection, digest: str) -> Item | None:
-    return next(iter(_items(conn, media.c.digest == digest)), None)
+def _first(conn: Connection, which: ColumnElement[bool]) -> Item | None:
+    return next(iter(_items(conn, which)), None)
 
 
 def _matching(search: str, kind: Kind | None) -> list[ColumnElement[bool]]:

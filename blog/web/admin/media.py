@@ -39,7 +39,7 @@ def upload(visit: AdminVisit) -> Response:
     for file in visit.form.getlist("file"):
         if isinstance(file, UploadFile) and file.filename:
             try:
-                added.append(library.add(visit.db, file.file.read(), file.filename).item)
+                added.append(library.add(visit.db, file.file, file.filename).item)
             except Invalid as error:
                 refusals.append(error)
     if refusals:

@@ -76,7 +76,7 @@ def upload_media(call: Call, body: Upload) -> MediaFile:
     Photos are turned upright and resized, and location data is removed. Sending the same bytes
     again gives the same file.
     """
-    item = library.add(call.db, body.file.file.read(), body.file.filename or "", body.alt).item
+    item = library.add(call.db, body.file.file, body.file.filename or "", body.alt).item
     call.locate("media", item.id)
     return _stamped(call, item)
 

@@ -1,11 +1,13 @@
+import random
 from io import BytesIO
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import ExifTags, Image, ImageCms, PngImagePlugin
+from PIL import ExifTags, Image, ImageChops, ImageCms, PngImagePlugin
 
-from blog.content.media import images, library
+from blog.content.media import library
+from blog.content.media.cleaning import images
 from blog.errors import Invalid, TooLarge
 from blog.store.database import Database
 
@@ -99,10 +101,35 @@ def test_print_colours_and_deep_greys_come_out_right(db):
     assert grey.getpixel((0, 0)) == pytest.approx((128, 128, 128), abs=1)
 
 
-@pytest.mark.parametrize("side", [9_000, 14_000])
-def test_too_many_pixels_are_refused_with_the_limit(side):
-    with pytest.raises(TooLarge, match="70 million"):
-        images.prepare(saved(Image.new("1", (side, side)), "PNG"), "huge.png")
+@pytest.mark.parametrize(
+    ("format", "size", "options", "limit"),
+    [
+        ("PNG", (10_000, 10_000), {}, "52 million pixels, the limit for a PNG"),
+        ("PNG", (14_000, 14_000), {}, "52 million"),
+        ("JPEG", (9_000, 8_000), {}, "70 million"),
+        ("JPEG", (9_000, 6_000), {"progressive": True}, "52 million"),
+        ("WEBP", (4_000, 4_000), {"lossless": True, "method": 0}, "14 million"),
+        ("WEBP", (4_000, 4_000), {"method": 0}, "14 million"),
+        ("WEBP", (4_000, 4_000), {"method": 0, "xmp": b"x"}, "14 million"),
+    ],
+)
+def test_too_many_pixels_get_a_refusal_and_no_warning(db, capfd, format, size, options, limit):
+    with pytest.raises(TooLarge, match=limit):
+        library.add(db, saved(Image.new("1", size), format, **options), "huge")
+    assert capfd.readouterr().err == ""
+
+
+def test_a_tall_image_too_large_to_decode_is_stored_as_it_is(db):
+    data = saved(Image.new("1", (2_000, 30_000)), "PNG")
+    item = library.add(db, data, "tall.png").item
+    assert ((db.media / item.path).read_bytes(), item.height, item.widths) == (data, 30_000, [])
+
+
+def test_scaling_band_by_band_leaves_no_seams(db):
+    noise = Image.frombytes("L", (3000, 1000), random.Random(0).randbytes(3_000_000))
+    _, image = added(db, saved(noise, "BMP"))
+    whole = noise.resize((2400, 800), Image.Resampling.LANCZOS)
+    assert ImageChops.difference(image.convert("L"), whole).getextrema()[1] <= 1
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -111,7 +138,7 @@ def test_a_damaged_image_is_refused_or_stored_as_one_that_opens(format, draw):
     data = bytearray(located(format, (16, 16)))
     data[draw.draw(st.integers(0, len(data) - 1))] = draw.draw(st.integers(0, 255))
     try:
-        bitmap = images.prepare(bytes(data), "damaged")
+        bitmap = images.prepare(bytes(data), format.lower().replace("jpeg", "jpg"), "damaged")
     except Invalid:
         return
     assert Image.open(BytesIO(bitmap.data)).size == (bitmap.width, bitmap.height)

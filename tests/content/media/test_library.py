@@ -130,3 +130,12 @@ def test_lost_and_altered_files_are_found_and_uploading_again_mends_them(db):
     library.add(db, photo(), "renamed.jpg")
     library.add(db, PDF, "b.pdf")
     assert library.problems(db) == []
+
+
+def test_a_file_from_an_export_keeps_its_address_though_cleaning_changes_it(db):
+    drawing, path = SVG.format("<metadata>Home</metadata>").encode(), "map-0123456789ab.svg"
+    item = library.add(db, drawing, path, shown_as="Map.svg").item
+    assert (item.path, item.name, library.problems(db)) == (path, "Map.svg", [])
+    assert b"Home" not in (db.media / path).read_bytes()
+    assert library.add(db, drawing, path, shown_as="Map.svg") == (item, False)
+    assert library.add(db, SVG.format("<g/>").encode(), path).item.path != path

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from blog.content.media import images, library
+from blog.content.media import library
 from blog.content.posts import writing
 from blog.errors import Invalid, TooLarge
 from blog.exchange import files
@@ -126,7 +126,7 @@ def test_an_image_is_never_taken_from_another_folder(write, held, given, found):
 
 
 def test_a_refused_image_is_reported_once_with_its_cause(load, monkeypatch):
-    monkeypatch.setattr(images, "MAX_PIXELS", 1)
+    monkeypatch.setattr(library, "MAX_IMAGE_BYTES", 1)
     report = load({"a.md": "![](a.png) ![](a.png)", "b.md": "![](a.png)", "a.png": picture()})
     (problem,) = report.names("media")
-    assert problem.startswith("a.png has more than")
+    assert problem.startswith("a.png is too large")

@@ -7,6 +7,8 @@ location is dropped whether it is in EXIF, XMP, a maker's own block or a video a
 import re
 from collections.abc import Iterator
 
+FORMATS = ("jpg", "png", "gif", "webp")
+
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
 _JPEG_END = 0xD9
 _JPEG_COMMENT = 0xFE

@@ -1,0 +1,1 @@
+"""Making an uploaded file fit to serve, and free of any location. It runs in its own process."""
