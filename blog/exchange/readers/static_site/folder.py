@@ -1,94 +1,134 @@
-"""A folder of Markdown or HTML: a Jekyll, Hugo, Pelican, Eleventy or Zola site, or plain notes."""
+"""A folder of Markdown or HTML: the sources of a static site, or plain notes."""
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
+from blog.content.redirects import normal_form
+from blog.content.urls import post_path, tidy
 from blog.errors import Invalid
 from blog.exchange.files import files_in
-from blog.exchange.readers.static_site import document, site_config, visibility
+from blog.exchange.readers.static_site import dating, detection, document, visibility
+from blog.exchange.readers.static_site.generators.plain import Plain
+from blog.exchange.readers.static_site.git import History, Ignored
 from blog.exchange.readers.static_site.site_config import SiteConfig
+from blog.exchange.readers.static_site.tree import Tree
 from blog.exchange.record import Entry, Source
 from blog.exchange.report import located
 
-# What generators build, and what they build it with.
-MACHINERY = {
-    "archetypes", "assets", "layouts", "output", "public", "resources", "scaffolds", "static",
-    "templates", "theme", "themes", "vendor",
-}  # fmt: skip
-UNDERSCORED_CONTENT = ("_posts", "_drafts", "_pages")
 NOT_POSTS = {"404", "changelog", "contributing", "licence", "license", "readme", "robots"}
 OTHER_MARKUP = (
     ".rst", ".adoc", ".asciidoc", ".org", ".textile", ".ipynb", ".rmd", ".qmd", ".docx", ".njk",
-    ".liquid", ".webc",
+    ".liquid", ".webc", ".mdoc",
 )  # fmt: skip
+FEEDS = ("/index.xml", "/atom.xml", "/rss.xml", "/feed", "/feed/feed.xml", "/feeds/all.atom.xml")
 LISTS = "Read-me files, home pages and lists are not posts"
+IGNORED_BY_GIT = visibility.doubt("Git ignores it")
 
-_LISTS_POSTS = re.compile(r"\{%-?\s*for \w+ in (?:site|paginator|collections)\.")
+_LISTS_POSTS = re.compile(r"\{%-?\s*for \w+ in (?:site|paginator|pagination|collections)\.")
 
 
 def read(path: Path, source: Source) -> Iterator[Entry]:
     """Read a folder or one file. In a folder, a bad file is reported and passed over."""
     if not path.is_dir():
+        config = Plain(Tree(path.parent, [], source))
         with located(path.name):
-            yield document.read(path, document.Site(path.parent, SiteConfig(), (), source))
+            yield document.read(path, document.Site(path.parent, config, (), source))
         return
-    config = site_config.read(path, source)
-    everything = list(files_in(path, source.report))
-    for place, values in visibility.folder_defaults(path, everything, source.report).items():
-        config.defaults[place] = values | config.defaults.get(place, {})
-    files = list(_posts(path, everything, config, source))
-    config.defaults |= visibility.ignored_by_hugo(config.values, path, files)
-    site = document.Site(path, config, {file.stem.casefold() for file in files}, source)
-    for file in files:
-        name = file.relative_to(path).as_posix()
-        try:
-            entry = document.read(file, site)
-        except (Invalid, OSError) as error:
-            source.report.bad_file(name, str(getattr(error, "strerror", error)))
-            continue
-        if entry.kind == "page" and _LISTS_POSTS.search(entry.body):
-            source.report.skipped(LISTS, name)
-        else:
-            yield entry
+    files = [
+        PurePosixPath(file.relative_to(path).as_posix()) for file in files_in(path, source.report)
+    ]
+    tree, history = Tree(path, files, source), History(path)
+    source.redirects |= dict.fromkeys(FEEDS, "/feed.xml")
+    entries = list(_entries(tree, history))
+    dating.supply(entries, path, history, source.report)
+    yield from _by_claim(entries)
 
 
-def _posts(root: Path, files: list[Path], config: SiteConfig, source: Source) -> Iterator[Path]:
-    has_content = (config.found or config.is_eleventy) and (root / "content").is_dir()
-    is_site = config.found or config.is_jekyll or config.is_eleventy
-    # Hugo publishes a bundle's index.md, and none of the notes that lie beside it.
-    bundles = {file.parent for file in files if file.name == "index.md" and config.is_hugo}
-    for file in files:
-        suffix, relative = file.suffix.lower(), file.relative_to(root)
-        name, folders = relative.as_posix(), relative.parent.parts
-        if suffix not in document.SUFFIXES and suffix not in OTHER_MARKUP:
-            continue
-        if (
-            (has_content and folders[:1] != ("content",))
-            or _is_machinery(folders, is_site, config)
-            or (config.is_jekyll and file.name.startswith("_"))
-            or (not file.name.startswith("index.") and not bundles.isdisjoint(file.parents))
-        ):
-            source.report.skipped("Templates, built pages and other files of the site", name)
-        elif suffix in OTHER_MARKUP:
-            source.report.skipped(f"{suffix} files cannot be read; convert them to Markdown", name)
-        elif _is_not_post(relative, is_site):
-            source.report.skipped(LISTS, name)
-        else:
-            yield file
+def _entries(tree: Tree, history: History) -> Iterator[Entry]:
+    source, ignored = tree.source, Ignored(tree)
+    for base, files, config in detection.sites(tree):
+        _adopt(config, source)
+        posts = [file for file in files if _is_writing(file, config, str(base / file), source)]
+        site = document.Site(
+            tree.root, config, {file.stem.casefold() for file in posts}, source, base
+        )
+        for file in posts:
+            path = base / file
+            try:
+                is_ignored = path in ignored and not history.tracks(path)
+                entry = document.entry_for(file, site, IGNORED_BY_GIT if is_ignored else None)
+            except (Invalid, OSError) as error:
+                source.report.bad_file(str(path), str(getattr(error, "strerror", error)))
+                continue
+            if entry.kind == "page" and _LISTS_POSTS.search(entry.body):
+                source.report.skipped(LISTS, str(path))
+            else:
+                yield entry
 
 
-def _is_machinery(folders: tuple[str, ...], is_site: bool, config: SiteConfig) -> bool:
-    """Whether the path is a generator's own, such as a template, and so is no post."""
-    collections = config.values.table("collections")
-    underscored = (name for name in folders if name[0] == "_" and name not in UNDERSCORED_CONTENT)
-    private = any(not collections.table(name).flag("output") for name in underscored)
-    return private or (is_site and bool(folders) and folders[0].lower() in MACHINERY)
+def _adopt(config: SiteConfig, source: Source) -> None:
+    settings = config.settings
+    source.url = source.url or (config.url if "://" in config.url else "")
+    source.suggest(
+        title=settings.text("title", "SITENAME"),
+        description=settings.text("description", "SITESUBTITLE"),
+        language=settings.text(
+            "lang", "languageCode", "language", "default_language", "DEFAULT_LANG"
+        ),
+        timezone=settings.text("timezone"),
+    )
 
 
-def _is_not_post(file: Path, is_site: bool) -> bool:
+def _is_writing(file: PurePosixPath, config: SiteConfig, name: str, source: Source) -> bool:
+    """Whether a file may be a post or a page. Of other text files, the report says why not."""
+    suffix = file.suffix.lower()
+    if suffix not in document.SUFFIXES and suffix not in OTHER_MARKUP:
+        return False
+    inside, format = config.locate(file)[0], document.SUFFIXES.get(suffix)
     stem = file.stem.lower().partition(".")[0]
-    at_top = file.parent.parts in ((), ("content",), ("src",))
-    if stem == "_index" or (at_top and stem in NOT_POSTS):
+    at_top = (inside or file).parent.parts in ((), ("content",), ("src",))
+    if (
+        config.is_machinery(file)
+        or (inside is None and format != "markdown")
+        or (config.name and format == "text")
+    ):
+        reason = "Templates, built pages and other files of the site"
+    elif format is None:
+        reason = f"{suffix} files cannot be read; convert them to Markdown"
+    elif stem == "_index" or (at_top and (stem in NOT_POSTS or (stem == "index" and config.name))):
+        reason = LISTS
+    else:
         return True
-    return is_site and (file.suffix.lower() == ".txt" or (stem == "index" and at_top))
+    source.report.skipped(reason, name)
+    return False
+
+
+def _by_claim(entries: list[Entry]) -> list[Entry]:
+    """Put first those with the best claim to a slug or an old address that two of them want.
+
+    An old address like `/posts/rye/` is one of ours too, so its post must be the one called rye.
+    """
+
+    def here(entry: Entry) -> str:
+        return normal_form(post_path(tidy(entry.slug or ""), entry.kind))
+
+    def before(entry: Entry) -> str:
+        return normal_form(entry.old_urls[0]) if entry.old_urls else ""
+
+    wanted = set(map(here, entries))
+    public = {
+        normal_form(url)
+        for entry in entries
+        if entry.status == "published"
+        for url in entry.old_urls
+    }
+    for entry in entries:
+        if entry.in_doubt:  # the sitemap's word for another post must not publish this one
+            entry.old_urls = [url for url in entry.old_urls if normal_form(url) not in public]
+        slug = before(entry).rpartition("/")[2]
+        if here(entry) != before(entry) == post_path(slug, entry.kind) and before(entry) in wanted:
+            entry.slug = slug
+    return sorted(
+        entries, key=lambda entry: (entry.status != "published", here(entry) != before(entry))
+    )

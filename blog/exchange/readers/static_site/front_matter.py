@@ -10,7 +10,17 @@ import yaml
 from blog.errors import Invalid
 
 # Bare `Key: value` lines are front matter only with one of these: a note may well begin "Todo: ".
-TELLING_KEYS = {"title", "date", "slug", "tags", "category", "status", "draft"}
+TELLING_KEYS = {
+    "title",
+    "date",
+    "slug",
+    "tags",
+    "category",
+    "status",
+    "draft",
+    "published",
+    "password",
+}
 # The C loader recurses without a limit; no honest header opens this many brackets.
 MAX_BRACKETS = 500
 
@@ -22,8 +32,11 @@ _FENCED = re.compile(
 _UNCLOSED = re.compile(r"\s*(?:---|\+\+\+)[ \t]*\n\s*\"?(\w+)\"?\s*[:=]")
 _KEY_LINE = re.compile(r"([A-Za-z][\w-]*)[ \t]*:(?!//)[ \t]*(.*)")
 _INDENTED_FLAG = re.compile(r" +(draft|published|private) *: *(true|false) *", re.IGNORECASE)
-_BARE_LINES = re.compile(
-    rf"\s*((?:{_KEY_LINE.pattern}(?:\n|\Z)(?:[ \t]+\S.*\n)*)+)(?:-{{3,}}[ \t]*\n)?"
+_BARE_LINES = re.compile(rf"\s*((?:{_KEY_LINE.pattern}(?:\n|\Z)(?:(?:[ \t]+|- )\S.*\n)*)+)")
+# Hexo needs no rule above its YAML, only the one below.
+_UNOPENED = re.compile(
+    r"""\s*((?:(?:["']?[\w-]+["']?[ \t]*:(?!//).*|[ \t].*|- .*|#.*|)\n)+?)"""
+    r"(-{3,}|;{3,})[ \t]*(?:\n|\Z)"
 )
 _LITERAL = re.compile(
     r"""\b(\w+)["']?[ \t]*[:=][ \t]*"""
@@ -42,6 +55,8 @@ def split(text: str) -> tuple[dict[str, Any], str]:
         raise Invalid("The front matter is never closed. End it with the line that opens it.")
     elif re.match(r'\s*\{\s*"', text):
         return _json(text.lstrip())
+    elif found := _unopened(text):
+        return found
     elif bare := _BARE_LINES.match(text):
         values = _key_lines(bare[1])
         if _is_telling(values):
@@ -67,6 +82,13 @@ def load_yaml(text: str) -> Any:
 class _Text(yaml.constructor.BaseConstructor):
     def construct_scalar(self, node: Any) -> Any:
         return None if not node.style and node.value in ("null", "~") else node.value
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        values: Any = super().construct_mapping(node, deep)
+        shared = values.pop("<<", [])
+        for table in shared if isinstance(shared, list) else [shared]:
+            values = table | values if isinstance(table, dict) else values
+        return values
 
 
 class _Loader(_Text, yaml.CBaseLoader):
@@ -100,6 +122,15 @@ def _parse(header: str, language: str) -> dict[str, Any] | None:
     if title := _HASH_IN_TITLE.search(header):  # to YAML, the end of "Notes #3" is a comment
         values |= {key: title[1].strip() for key in values if str(key).lower() == "title"}
     return values
+
+
+def _unopened(text: str) -> tuple[dict[str, Any], str] | None:
+    if not (found := _UNOPENED.match(text)) or found[1].startswith("#"):
+        return None
+    if found[2][0] == ";":
+        return _json(f"{{{found[1]}}}")[0], text[found.end() :]
+    values = _key_lines(found[1], yaml_values=True)
+    return (values, text[found.end() :]) if _is_telling(values) else None
 
 
 def _is_telling(values: dict[str, Any]) -> bool:

@@ -1,119 +1,100 @@
-"""Whether a static site showed a post. Each generator and theme has its own way to say no."""
+"""Why a file was not public. Each generator and theme has its own way to say so."""
 
 import re
 import time
-from collections.abc import Iterable
-from fnmatch import fnmatch
-from pathlib import Path, PurePosixPath
-from typing import Any
+from dataclasses import dataclass
 
-import regex
-
-from blog.errors import Invalid
-from blog.exchange.decoding import read_text
 from blog.exchange.readers.dates import parse_date
-from blog.exchange.readers.fields import Fields, json_in, status_in
-from blog.exchange.readers.static_site import front_matter
+from blog.exchange.readers.fields import STATUSES, Fields
 from blog.exchange.record import Status
-from blog.exchange.report import Report
 
-# What a site says of its files, by a path or a pattern of paths.
-Defaults = dict[PurePosixPath, dict[str, Any]]
-
+DATE_KEYS = (
+    "publishDate", "pubDate", "pubDatetime", "published_at", "published_date", "published_on",
+    "published_time", "publish_at", "publish_on", "date_published", "publication_date", "date",
+    "published", "post_date", "posted", "created", "created_at", "date_created",
+)  # fmt: skip
+DRAFT = ("draft", "is_draft", "wip", "unpublished", "headless")
+SHOWN = ("published", "is_published", "publish", "dg-publish", "render")
+UNLISTED = ("hidden", "hide", "unlisted", "eleventyExcludeFromCollections")
+PRIVATE = ("private", "is_private")
+EXPIRY = ("expiryDate", "unpublishdate")
 KEYS = (
-    "status", "draft", "headless", "published", "publish", "build", "private", "hidden", "unlisted",
-    "public", "password", "visibility", "expiryDate", "unpublishdate", "render",
-    "eleventyExcludeFromCollections",
+    *DRAFT, *SHOWN, *UNLISTED, *PRIVATE, *EXPIRY, "status", "build", "public", "visible",
+    "visibility", "access",
 )  # fmt: skip
 
-_SECTION = re.compile(r"_index(?:\.[\w-]+)?\.md")
+# The keys and tags of the many plugins that lock a page.
+LOCK = re.compile(
+    r"passw(?:or)?d|passphrase|crypt(?:ed|or|ion)?(?:key)?$|encrypt|^(?:is)?(?:protect(?:ed)?|locked)$"
+    r"|^secret(?:key)?$|paywall|^premium$|(?:member|subscriber)s?only",
+    re.IGNORECASE,
+)
+
+_KNOWN = Fields(dict.fromkeys((*KEYS, *DATE_KEYS), True))
 
 
-def status(own: Fields, file: PurePosixPath, defaults: Defaults, report: Report) -> Status:
-    """The post's status. `defaults` are what folders set for files that say nothing."""
-    places = (file, *file.parents)
-    patterns = [
-        pattern
-        for pattern in defaults
-        if "*" in str(pattern) and any(fnmatch(str(place), str(pattern)) for place in places[:-1])
-    ]
-    handed_down = [Fields(defaults[rule]) for rule in (*patterns, *places) if rule in defaults]
-    fields = Fields(
-        {
-            key: next((each.get(key) for each in (own, *handed_down) if each.has(key)), None)
-            for key in (*KEYS, "permalink")
-        }
-    )
-    stated = status_in(fields.text("status") or "published", report, str(file))
-    if stated == "draft" or _is_draft(fields):
-        return "draft"
-    if _is_restricted(fields):
-        report.changed("Hidden, protected or expired, so now private", str(file))
-        return "private"
-    return stated
+@dataclass(frozen=True, slots=True)
+class Withheld:
+    """`in_doubt` means that nothing says no either, so that the old sitemap may decide."""
+
+    reason: str
+    status: Status = "draft"
+    in_doubt: bool = False
 
 
-def folder_defaults(root: Path, files: Iterable[Path], report: Report) -> Defaults:
-    """The defaults set by Hugo's or Zola's `_index.md`, or Eleventy's `posts/posts.json`."""
-    found: Defaults = {}
-    for file in files:
-        folder = PurePosixPath(file.parent.relative_to(root).as_posix())
-        try:
-            if _SECTION.fullmatch(file.name):
-                section = Fields(front_matter.split(read_text(file, report, file.name))[0])
-                add_cascade(found, section, folder)
-                if section.flag("draft"):
-                    found[folder] = {"draft": True}
-            elif file.name == f"{folder.name}.json" or file.stem == f"{folder.name}.11tydata":
-                text = read_text(file, report, file.name)
-                found[folder] = json_in(text, dict) or front_matter.literals(text)
-        except (Invalid, OSError):
-            report.bad_file(str(folder / file.name), "Its folder's posts are drafts, to be safe.")
-            found[folder] = {"draft": True}
-    return found
+def doubt(reason: str) -> Withheld:
+    return Withheld(reason, "private", in_doubt=True)
 
 
-def ignored_by_hugo(config: Fields, root: Path, files: Iterable[Path]) -> Defaults:
-    """Turn Hugo's `ignoreFiles`, regular expressions on whole paths, into rules."""
-    paths = [PurePosixPath(file.relative_to(root).as_posix()) for file in files]
-    try:
-        return {
-            path: {"draft": True}
-            for pattern in config.names("ignoreFiles")
-            for path in paths
-            if regex.search(pattern, f"/{path}", timeout=1)
-        }
-    except (regex.error, TimeoutError) as error:
-        raise Invalid(f"The site's ignoreFiles setting cannot be applied: {error}.") from error
+LOCKED = Withheld("Behind a password or encrypted", "private")
+OUTSIDE = Withheld("Outside the folders that the site is built from")
+EXCLUDED = Withheld("Left out by the site's settings")
+IN_DRAFTS = Withheld("In a folder of drafts")
+NO_PAGE = Withheld("Set to have no page of its own")
+UNDERSCORED = Withheld("Not built, because its name or its folder's begins with _")
 
 
-def add_cascade(defaults: Defaults, section: Fields, folder: PurePosixPath) -> None:
-    """Add Hugo's `cascade` rules. A target that is no plain path covers the whole folder."""
-    given = section.get("cascade")
-    for rule in (json_in(rule, dict) for rule in (given if isinstance(given, list) else [given])):
-        target = Fields(rule).table("target")
-        path = target.text("path").strip("/{}")
-        if "page" in (target.text("kind") or "page"):
-            place = PurePosixPath(f"*{path}*") if path and "," not in path else folder
-            defaults[place] = rule | defaults.get(place, {})
+def is_known(key: str) -> bool:
+    return _KNOWN.has(key)
 
 
-def _is_draft(fields: Fields) -> bool:
-    """Whether a flag marks a draft. Any value but a plain "no" does, to be safe."""
-    return (
-        any(fields.get(key) and fields.flag(key) is not False for key in ("draft", "headless"))
-        or False in map(fields.flag, ("published", "publish", "permalink", "render"))
-        or fields.table("build").text("render").lower() in ("never", "false")
-    )
+def withheld(fields: Fields) -> Withheld | None:
+    """What the front matter says. Any value but a plain "no" sets a flag, to be safe."""
+    word = fields.text("status").lower().strip(" .") or "published"
+    stated = STATUSES.get(word)
+    shown = map(fields.flag, SHOWN)
+    if stated == "draft" or _is_set(fields, *DRAFT) or False in shown:
+        return Withheld("")
+    build = fields.table("build")
+    if fields.flag("permalink") is False or build.text("render").lower() in (
+        "never",
+        "link",
+        "false",
+    ):
+        return NO_PAGE
+    unknown = None if stated else Withheld(f"Its status is “{word}”", in_doubt=True)
+    return _restriction(fields, stated) or unknown
 
 
-def _is_restricted(fields: Fields) -> bool:
-    expiry = parse_date(fields.get("expiryDate", "unpublishdate"))
-    return bool(
-        any(map(fields.flag, ("private", "hidden", "unlisted", "eleventyExcludeFromCollections")))
-        or fields.table("build").text("list").lower() in ("never", "false")
-        or fields.flag("public") is False
-        or fields.get("password")
-        or fields.text("visibility").lower() not in ("", "public")
-        or (expiry and expiry.timestamp() < time.time())
-    )
+def _restriction(fields: Fields, stated: Status | None) -> Withheld | None:
+    if _is_set(fields, *filter(LOCK.search, fields.unread())):
+        return LOCKED
+    if (
+        _is_set(fields, *PRIVATE)
+        or False in map(fields.flag, ("public", "visible"))
+        or {fields.text(key).lower() for key in ("visibility", "access")} - {"", "public"}
+    ):
+        return Withheld("", "private")
+    # As a list, `hide` and its like name parts of the theme, or single collections.
+    flags = (key for key in UNLISTED if fields.text(key))
+    never_listed = fields.table("build").text("list").lower() in ("never", "false")
+    if stated == "private" or never_listed or _is_set(fields, *flags):
+        return Withheld("Hidden from the old site's lists", "private")
+    expiry = parse_date(fields.get(*EXPIRY))
+    if expiry and expiry.timestamp() < time.time():
+        return Withheld("Its expiry date has passed", "private")
+    return Withheld("", stated) if stated == "scheduled" else None
+
+
+def _is_set(fields: Fields, *keys: str) -> bool:
+    return any(fields.get(key) and fields.flag(key) is not False for key in keys)

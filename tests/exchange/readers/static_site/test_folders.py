@@ -75,8 +75,7 @@ def test_what_was_not_public_is_not(load, blog, name, header, status):
         {"wip/_index.md": "---\ncascade:\n  draft: true\n---"},
         {"wip/_index.md": "+++\ndraft = true\n+++"},
         {"wip/wip.json": '{"permalink": false}'},
-        {"_config.yml": "defaults:\n- scope: {path: wip}\n  values: {published: false}"},
-        {"_config.yml": "exclude: [wip/]"},
+        {"wip/_index.fr.md": "---\ncascade:\n  - draft: true\n---"},
     ],
 )
 def test_a_folder_that_was_held_back_is_still(load, blog, rule):
@@ -127,7 +126,7 @@ def test_a_jekyll_site_keeps_its_pages_addresses_and_links(load, blog):
 def test_a_hugo_site_keeps_its_bundles_addresses_and_links(load, blog):
     load(
         {
-            "hugo.toml": f'baseURL = "{OLD}/"',
+            "hugo.toml": f'baseURL = "{OLD}/"\n[languages.en]\n[languages.fr]',
             "archetypes/default.md": "---\ntitle: x\n---",
             "content/blog/_index.md": "A list",
             "content/blog/rye/index.md": "Text",
@@ -136,7 +135,8 @@ def test_a_hugo_site_keeps_its_bundles_addresses_and_links(load, blog):
             "content/blog/b.md": '[a]({{< ref "rye" >}}) [b](../rye/)\n\n[c]: rye/index.md "Rye"',
         }
     )
-    assert blog.each("lang") == {"rye": None, "b": None, "seigle": "fr"}
+    assert blog.each("lang") == {"rye": None, "b": None, "seigle": "fr", "notes": None}
+    assert blog.posts["notes"].status == "draft"
     assert blog.body("b").source == '[a](/posts/rye) [b](/posts/rye)\n\n[c]: /posts/rye "Rye"'
     assert (blog.redirect("/blog/rye/"), blog.redirect("/index.xml")) == ("/posts/rye", "/feed.xml")
 

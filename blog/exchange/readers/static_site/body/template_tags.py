@@ -30,7 +30,6 @@ def _pair(tag: str, content: str, arguments: str = "") -> str:
 _RAW = _pair("raw", "raw")
 _FORMS = (
     _RAW,
-    _pair("comment", "comment"),
     _pair("(?:highlight|codeblock)", "code", r"(?P<language>[^{}]*?)"),
     # {{</* shown */>}}, Hugo's way to write a shortcode without running it
     r"\{\{(?P<bracket>[<%])/\*(?P<escaped>.{0,1000}?)\*/(?P<closing>[>%])\}\}",
@@ -89,9 +88,6 @@ class Converter:
             return _unguarded(found)
         if found["escaped"]:
             return f"{{{{{found['bracket']}{found['escaped']}{found['closing']}}}}}"
-        if found["comment"] is not None:
-            self.report.skipped("Liquid comments, which readers never saw", self.label)
-            return ""
         if found["code"] is not None:
             return self._code(found)
         if found["note"]:
@@ -178,6 +174,11 @@ def _reference(arguments: Arguments) -> str | None:
     return path.replace(" ", "%20") + mark + fragment or None
 
 
+def _post_link(arguments: Arguments) -> str | None:
+    target = _reference(arguments)
+    return target and snippets.link(target, escape(_first(arguments, "1", "0")))
+
+
 def _figure(arguments: Arguments) -> str | None:
     values = list(arguments.values())
     src = _first(arguments, "src", "path") or next(filter(_PICTURE.search, values), "")
@@ -203,11 +204,12 @@ def _embed(address: str, keys: tuple[str, ...] = ("0", "id")) -> Callable[[Argum
 
 
 _TAGS: dict[str, Callable[[Arguments], str | None]] = {
-    **dict.fromkeys(("post_url", "link", "ref", "relref"), _reference),
+    **dict.fromkeys(("post_url", "post_path", "link", "ref", "relref"), _reference),
     **dict.fromkeys(("figure", "image", "img", "asset_img"), _figure),
     **dict.fromkeys(
         ("tweet", "twitter", "x"), _embed("https://x.com/i/status/{id}", ("0", "1", "id"))
     ),
+    "post_link": _post_link,
     "youtube": _embed("https://www.youtube.com/watch?v={id}"),
     "vimeo": _embed("https://vimeo.com/{id}"),
     "gist": _embed("https://gist.github.com/{path}", ("0", "1")),

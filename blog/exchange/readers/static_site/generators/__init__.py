@@ -1,0 +1,1 @@
+"""One module for each generator: which files it builds, and at which addresses."""

@@ -1,0 +1,150 @@
+"""Hexo builds `source/_posts/` by its permalink, and the rest of `source/` as pages."""
+
+import re
+from datetime import UTC, datetime
+from functools import partial
+from hashlib import sha1
+from pathlib import PurePosixPath
+
+from anyascii import anyascii
+
+from blog.exchange.readers.dates import in_zone
+from blog.exchange.readers.fields import Fields, json_in
+from blog.exchange.readers.static_site import patterns, visibility
+from blog.exchange.readers.static_site.body.dialect import Dialect
+from blog.exchange.readers.static_site.site_config import Page, SiteConfig
+from blog.exchange.readers.static_site.tree import Tree, Values, listed, place, within
+from blog.exchange.readers.static_site.visibility import Withheld
+from blog.exchange.record import Entry
+
+DATES = {
+    "year": "%Y", "month": "%m", "day": "%d", "i_month": "%-m", "i_day": "%-d", "hour": "%H",
+    "minute": "%M", "second": "%S",
+}  # fmt: skip
+
+_OWN_KEYS = re.compile(
+    r"^(?:source_dir|public_dir|new_post_name|permalink_defaults|skip_render):", re.M
+)
+_SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'<>,.?/]+""")
+
+
+def find(tree: Tree) -> SiteConfig | None:
+    text = tree.text("_config.yml")
+    # Octopress, which is Jekyll, has its posts in the same place.
+    by_layout = tree.has_folder("source/_posts") and not re.search(r"(?m)^source:", text)
+    if by_layout or _OWN_KEYS.search(text) or '"hexo"' in tree.text("package.json"):
+        return Hexo(tree)
+    return None
+
+
+def slugize(text: str) -> str:
+    latin = re.sub("[À-ɏḀ-ỿ]+", lambda run: anyascii(run[0]), text.replace("ß", "s"))
+    return _SEPARATORS.sub("-", latin).strip("-")
+
+
+class Hexo(SiteConfig):
+    name = "Hexo"
+
+    def __init__(self, tree: Tree) -> None:
+        self.settings = settings = Fields(tree.table("_config.yml"))
+        self.url = settings.text("url")
+        self.content = place(settings.text("source_dir") or "source")
+        self._obsidian = tree.has_folder(".obsidian")
+        locks = listed(settings.table("encrypt").get("tags"))
+        self._locked = {Fields(json_in(lock, dict)).text("name") for lock in locks}
+
+    def values(self, file: PurePosixPath, header: Values) -> Values:
+        """The parts of a post's file name, such as `:lang`, count as front matter."""
+        named = self._named(file)
+        day = [named.get(part) or named.get(f"i_{part}") for part in ("year", "month", "day")]
+        named = {key: value for key, value in named.items() if key != "title"}
+        return named | ({"date": "-".join(map(str, day))} if all(day) else {}) | header
+
+    def withheld(self, page: Page) -> Withheld | None:
+        path = page.path
+        is_post = path.parts[0] == "_posts"
+
+        def named(key: str, file: PurePosixPath = path) -> bool:
+            return patterns.matches(
+                map(str, listed(self.settings.get(key))), file, folders=key == "ignore"
+            )
+
+        if path.parts[0] == "_drafts":
+            return visibility.IN_DRAFTS
+        if (
+            named("skip_render")
+            or named("ignore", page.file)
+            or named("ignore")
+            or named("exclude")
+        ):
+            return visibility.EXCLUDED
+        if any(part[0] == "_" for part in path.parts[is_post:]) and (
+            is_post or not named("include")
+        ):
+            return visibility.UNDERSCORED
+        return visibility.LOCKED if self._locked.intersection(page.fields.names("tags")) else None
+
+    def dialect_of(self, page: Page) -> Dialect:
+        runs = not page.fields.flag("disableNunjucks")
+        return Dialect(liquid=runs, nunjucks=runs, obsidian=self._obsidian)
+
+    def is_page(self, page: Page, date: datetime | None) -> bool:
+        return {"_posts", "_drafts"}.isdisjoint(page.file.parts)
+
+    def addresses(self, page: Page, entry: Entry) -> list[str]:
+        if own := page.fields.text("permalink"):
+            return [own, own if own.endswith(("/", ".html")) else f"{own}.html"]
+        if entry.kind == "page":
+            path = page.path
+            return [str(path.with_suffix(".html")), str(path.with_suffix(""))]
+        pattern = self.settings.text("permalink") or ":year/:month/:day/:title/"
+        dates = patterns.clocks(entry.date, self.settings.text("timezone"))
+        return [
+            patterns.fill(pattern, partial(self._part, page, date), r":(\w*[^_\W])")
+            for date in dates
+        ]
+
+    def _part(self, page: Page, date: datetime | None, token: str) -> str | None:
+        slug = self._named(page.file).get("title", "")
+        if token in DATES:
+            return date.strftime(DATES[token]) if date else None
+        if token in ("hash", "timestamp"):
+            moment = in_zone(date, patterns.zone_named(self.settings.text("timezone")) or UTC)
+            seconds = str(int(moment.timestamp())) if moment else ""
+            digest = sha1(f"{slug}{seconds}".encode(errors="replace"), usedforsecurity=False)
+            return seconds if token == "timestamp" else digest.hexdigest()[:12]
+        own = {
+            "title": slug,
+            "name": slug.rpartition("/")[2],
+            "post_title": slugize(page.fields.text("title")).lower(),
+            "category": self._category(page),
+        }
+        return (
+            own.get(token)
+            or page.fields.text(token)
+            or self.settings.table("permalink_defaults").text(token)
+            or None
+        )
+
+    def _category(self, page: Page) -> str:
+        """A list is a path from the outermost category; of several paths, the last counts."""
+        given = listed(page.fields.get("categories", "category"))
+        names = listed(given[-1]) if any(isinstance(each, list) for each in given) else given
+        slugs = self.settings.table("category_map")
+        path = "/".join(slugize(slugs.text(str(name)) or str(name)) for name in names)
+        return path or self.settings.text("default_category") or "uncategorized"
+
+    def _named(self, file: PurePosixPath) -> dict[str, str]:
+        """The parts that `new_post_name` finds in a post's path."""
+        if not (path := within(file, self.content / "_posts")):
+            return {}
+        name, rule = str(path.with_suffix("")), self.settings.text("new_post_name") or ":title.md"
+        pieces = re.split(r":([a-z]\w*[^_\W])", rule.rpartition(".")[0])
+        expression = "".join(
+            f"(?P<{piece}>{'[0-9]+' if piece in DATES else '.+?'})"
+            if number % 2
+            else re.escape(piece)
+            for number, piece in enumerate(pieces)
+        )
+        found = patterns.search(f"^{expression}$", name)
+        return {"title": slugize(name)} | (found.groupdict() if found else {})

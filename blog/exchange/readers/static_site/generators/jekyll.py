@@ -1,0 +1,264 @@
+"""Jekyll builds dated files in `_posts/`, collections with `output`, and pages with a header."""
+
+import re
+from datetime import datetime
+from fnmatch import fnmatchcase
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
+
+import regex
+
+from blog.exchange.readers.fields import Fields, json_in
+from blog.exchange.readers.static_site import patterns, visibility
+from blog.exchange.readers.static_site.body.dialect import Dialect
+from blog.exchange.readers.static_site.site_config import MACHINERY, Page, SiteConfig
+from blog.exchange.readers.static_site.tree import Tree, Values, listed, merged, place, within
+from blog.exchange.readers.static_site.visibility import Withheld
+from blog.exchange.record import Entry
+
+STYLES = {
+    "date": "/:categories/:year/:month/:day/:title:output_ext",
+    "pretty": "/:categories/:year/:month/:day/:title/",
+    "ordinal": "/:categories/:year/:y_day/:title:output_ext",
+    "weekdate": "/:categories/:year/W:week/:short_day/:title:output_ext",
+    "none": "/:categories/:title:output_ext",
+}
+DATES = {
+    "year": "%Y", "short_year": "%y", "month": "%m", "i_month": "%-m", "short_month": "%b",
+    "long_month": "%B", "day": "%d", "i_day": "%-d", "y_day": "%j", "w_year": "%G", "week": "%V",
+    "w_day": "%u", "short_day": "%a", "long_day": "%A", "hour": "%H", "minute": "%M",
+    "second": "%S",
+}  # fmt: skip
+
+# The variables that Jekyll gives a site or a page.
+BUILT_IN = {
+    "categories", "collection", "collections", "content", "data", "date", "dir", "documents",
+    "excerpt", "github", "id", "name", "next", "pages", "path", "posts", "previous",
+    "related_posts", "slug", "static_files", "tags", "time", "title", "url",
+}  # fmt: skip
+
+_POST = re.compile(r"\d{2,4}-\d\d?-\d\d?-(.*)")
+_WORD = regex.compile(r"[\p{M}\p{L}\p{Nd}]+")
+_PRETTY_WORD = regex.compile(r"[\p{M}\p{L}\p{Nd}._~!$&'()+,;=@]+")
+
+
+def find(tree: Tree) -> SiteConfig | None:
+    names = tree.existing("_config.yml", "_config.yaml", "_config.toml")[:1]
+    if names or any(file.parts[0] == "_posts" and _POST.match(file.name) for file in tree.files):
+        return Jekyll(tree, tree.table(names[0]) if names else {"include": ["_pages"]})
+    return None
+
+
+def address(
+    pattern: str, page: Page, date: datetime | None, categories: list[str], **more: str
+) -> str:
+    """Fill in a permalink. `more` are the tokens that depend on the file's collection."""
+    stem = page.file.stem
+    slug = page.fields.text("slug") or (dated[1] if (dated := _POST.match(stem)) else stem)
+    parts = {
+        "title": "-".join(_PRETTY_WORD.findall(slug)).rstrip("."),
+        "slug": _slugify(slug),
+        "name": _slugify(stem),
+        "basename": stem,
+        "categories": "/".join(dict.fromkeys(map(str.lower, categories))),
+        "slugified_categories": "/".join(dict.fromkeys(map(_slugify, categories))),
+        "output_ext": ".html",
+        **more,
+    }
+
+    def part(token: str) -> str | None:
+        name = token.removesuffix("_")
+        value = date.strftime(DATES[name]) if date and name in DATES else parts.get(name)
+        return None if value is None else value + token[len(name) :]
+
+    return patterns.fill(STYLES.get(pattern, pattern), part)
+
+
+class Jekyll(SiteConfig):
+    name = "Jekyll"
+    has_spaced_lists = True
+
+    def __init__(self, tree: Tree, values: Values) -> None:
+        self.settings = settings = Fields(values)
+        self.url = settings.text("url").rstrip("/") + settings.text("baseurl")
+        self.content = place(settings.text("source"))
+        self._shelf = place(settings.text("collections_dir"))
+        self._obsidian = tree.has_folder(".obsidian")
+        given = settings.get("collections")
+        self._collections = (
+            given if isinstance(given, dict) else dict.fromkeys(settings.names("collections"))
+        )
+        plugins = tree.text("Gemfile") + str(settings.get("plugins", "gems"))
+        self._needs_header = not re.search(
+            r"(?m)^[^#\n]*(?:github-pages|optional-front-matter)", plugins
+        )
+        paths = filter(None, (within(file, self.content) for file in tree.files))
+        dated = (path for path in paths if _POST.match(path.name))
+        posts = sorted(path.name for path in dated if self._collection(path)[0] == "posts")
+        limit = settings.text("limit_posts")
+        self._too_old = set(posts[: -int(limit)] if limit.isdecimal() else ())
+
+    def is_machinery(self, file: PurePosixPath) -> bool:
+        path = within(file, self.content) or file
+        own = [self.settings.text(key) for key in ("destination", "layouts_dir", "includes_dir")]
+        if any(within(each, place(folder)) for folder in own if folder for each in (path, file)):
+            return True
+        if len(path.parts) == 1 or path.parts[0] not in MACHINERY or "_posts" in path.parts[1:2]:
+            return False
+        # Jekyll has no use for a name such as `resources`, so an author may keep pages there.
+        is_plain_folder = path.parts[0][0] != "_" and path.parts[0] != "vendor"
+        return not (is_plain_folder and path.suffix == ".md" and not path.stem.isupper())
+
+    def values(self, file: PurePosixPath, header: Values) -> Values:
+        """Of the rules in `defaults`, a longer path wins, then one with a type, then the later."""
+        path = within(file, self.content) or file
+        kind, names = self._collection(path)[0], [str(path), str(within(path, self._shelf))]
+        rules = []
+        for rule in (Fields(json_in(rule, dict)) for rule in listed(self.settings.get("defaults"))):
+            where, type = (
+                rule.table("scope").text("path").lstrip("/"),
+                rule.table("scope").text("type"),
+            )
+            is_here = (
+                any(patterns.matches([f"{where}**"], PurePosixPath(name)) for name in names)
+                if "*" in where
+                else any(name.startswith(where) for name in names)
+            )
+            if is_here and kind in (type or kind, f"{type}s"):
+                rules.append(((len(where), bool(type)), json_in(rule.get("values"), dict)))
+        return merged([*(values for _, values in sorted(rules, key=lambda rule: rule[0])), header])
+
+    def withheld(self, page: Page) -> Withheld | None:
+        path = page.path
+        kind, folder = self._collection(path)
+        if kind == "drafts":
+            return visibility.IN_DRAFTS
+        if reason := self._filtered(path, folder):
+            return reason
+        if page.file.suffix[1:].lower() not in (*self._extensions, "html", "htm"):
+            return Withheld(f"Jekyll does not read {page.file.suffix} files")
+        if page.fields.has("redirect_to"):
+            return Withheld("Its page only sent readers to another address")
+        if kind == "posts":
+            if not _POST.match(path.name):
+                return Withheld("Jekyll builds no post without a date in its file's name")
+            return visibility.EXCLUDED if path.name in self._too_old else None
+        if kind != "pages" and not self._options(kind).flag("output"):
+            return Withheld("Its collection has no pages of its own")
+        if (
+            not page.has_header
+            and (self._needs_header or kind != "pages")
+            and path.suffix != ".html"
+        ):
+            return visibility.doubt("Without front matter, only GitHub Pages makes a page of it")
+        return None
+
+    def dialect_of(self, page: Page) -> Dialect:
+        runs = page.fields.flag("render_with_liquid") is not False
+        return Dialect(liquid=runs, nunjucks=False, runs_in_code=True, obsidian=self._obsidian)
+
+    def variable(self, page: Page, name: str) -> Any:
+        """What neither the settings nor the front matter set is nil, unless Jekyll sets it."""
+        is_given = (
+            re.fullmatch(r"(?:site|page)\.[\w-]+", name) and name.split(".")[1] not in BUILT_IN
+        )
+        value = super().variable(page, name) if "." in name else None
+        return False if value is None and is_given else value
+
+    def is_page(self, page: Page, date: datetime | None) -> bool:
+        kind = self._collection(page.path)[0]
+        return kind not in ("posts", "drafts") and (date is None or super().is_page(page, date))
+
+    def topics(self, page: Page) -> list[str]:
+        return self._above_posts(page) or super().topics(page)
+
+    def addresses(self, page: Page, entry: Entry) -> list[str]:
+        path, fields = page.path, page.fields
+        kind, folder = self._collection(path)
+        style = self.settings.text("permalink") or "date"
+        ending = "/" if STYLES.get(style, style).endswith("/") else ":output_ext"
+        if folder is None:
+            default = (
+                "/:path/"
+                if path.stem == "index"
+                else "/:path/:basename"
+                + (ending if path.suffix == ".html" or path.suffix[1:] in self._extensions else "")
+            )
+            inner = "/".join(path.parent.parts)
+        else:
+            is_post = kind in ("posts", "drafts")
+            default = self._options(kind).text("permalink") or (
+                style if is_post else f"/:collection/:path{ending}"
+            )
+            inner = str(path.relative_to(folder).with_suffix(""))
+        category = (
+            [fields.text("category")] if fields.text("category") else fields.names("category")
+        )
+        categories = self._above_posts(page) + (
+            category + fields.names("categories", spaces_separate=True)
+        )
+        fill = partial(
+            address, fields.text("permalink") or default, page, path=inner, collection=kind
+        )
+        paths = [
+            fill(date, categories)
+            for date in patterns.clocks(entry.date, self.settings.text("timezone"))
+        ]
+        # A permalink without an ending is written as a file, and servers answer at both.
+        paths += [f"{each}.html" for each in paths if each and not each.endswith(("/", ".html"))]
+        return paths + [each.removesuffix(".html") for each in paths]
+
+    def feed_id(self, url: str, date: datetime) -> str:
+        return url.removesuffix(".html").rstrip("/")
+
+    @property
+    def _extensions(self) -> list[str]:
+        return self.settings.names("markdown_ext") or ["markdown", "mkdown", "mkdn", "mkd", "md"]
+
+    def _options(self, collection: str) -> Fields:
+        return Fields(json_in(self._collections.get(collection), dict))
+
+    def _collection(self, path: PurePosixPath) -> tuple[str, PurePosixPath | None]:
+        """The file's collection and that collection's folder. A page has none."""
+        inner = within(path, self._shelf)
+        for depth, name in enumerate(inner.parent.parts if inner else ()):
+            if name in ("_posts", "_drafts") or (
+                not depth and name[0] == "_" and name[1:] in self._collections
+            ):
+                return name[1:], PurePosixPath(*path.parts[: len(self._shelf.parts) + depth + 1])
+        return "pages", None
+
+    def _above_posts(self, page: Page) -> list[str]:
+        kind, folder = self._collection(page.path)
+        return (
+            list(folder.parent.parts[len(self._shelf.parts) :])
+            if folder and kind == "posts"
+            else []
+        )
+
+    def _filtered(self, path: PurePosixPath, collection: PurePosixPath | None) -> Withheld | None:
+        def named(key: str, *paths: object) -> bool:
+            globs = (
+                str(glob).removeprefix("./").lstrip("/") for glob in listed(self.settings.get(key))
+            )
+            return any(
+                fnmatchcase(str(each), glob) or f"{each}/".startswith(glob)
+                for glob in globs
+                if glob
+                for each in paths
+            )
+
+        if str(path) in self.settings.names("include"):
+            return None
+        for step in (path, *path.parents[:-1]):
+            is_included = named("include", step, step.name)
+            if named("exclude", step) and not is_included:
+                return visibility.EXCLUDED
+            if step.name[0] in "_#~" and step != collection and not is_included:
+                return visibility.UNDERSCORED
+        return None
+
+
+def _slugify(text: str) -> str:
+    return "-".join(_WORD.findall(text)).lower()

@@ -1,0 +1,230 @@
+"""Pelican builds the articles and pages under `PATH` that have a title, by its URL settings."""
+
+import ast
+import unicodedata
+from dataclasses import replace
+from datetime import datetime
+from fnmatch import fnmatchcase
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
+
+from markupsafe import Markup
+
+from blog.exchange.readers.fields import Fields, json_in
+from blog.exchange.readers.static_site import patterns, visibility
+from blog.exchange.readers.static_site.body.dialect import Dialect
+from blog.exchange.readers.static_site.site_config import Page, SiteConfig
+from blog.exchange.readers.static_site.tree import (
+    Tree,
+    Unreadable,
+    Values,
+    listed,
+    merged,
+    place,
+    within,
+)
+from blog.exchange.readers.static_site.visibility import Withheld
+from blog.exchange.record import Entry
+from blog.exchange.urls import split
+
+DEFAULTS: Values = {
+    "ARTICLE_PATHS": [""],
+    "ARTICLE_EXCLUDES": [],
+    "PAGE_PATHS": ["pages"],
+    "PAGE_EXCLUDES": [],
+    "IGNORE_FILES": [],
+    "DEFAULT_METADATA": {},
+    "EXTRA_PATH_METADATA": {},
+    "READERS": {},
+    "FILENAME_METADATA": r"(?P<date>\d{4}-\d{2}-\d{2}).*",
+    "PATH_METADATA": "",
+}
+"""The settings that, with `PATH`, decide what is built."""
+URLS = {
+    "ARTICLE": "{slug}.html",
+    "ARTICLE_LANG": "{slug}-{lang}.html",
+    "PAGE": "pages/{slug}.html",
+    "PAGE_LANG": "pages/{slug}-{lang}.html",
+    "TAG": "tag/{slug}.html",
+    "CATEGORY": "category/{slug}.html",
+}
+SUBSTITUTIONS = [(r"[^\w\s-]", ""), (r"\A\s*", ""), (r"\s*\Z", ""), (r"[-\s]+", "-")]
+# Sums of names can double a setting's size with each line.
+MAX_SETTING = 10_000
+
+_FIELD = r"\{([^{}]*)\}"
+
+
+def find(tree: Tree) -> SiteConfig | None:
+    values = dict(DEFAULTS)
+    names = tree.existing("pelicanconf.py", "publishconf.py")
+    for name in names:
+        try:
+            statements = ast.parse(tree.text(name)).body
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            raise Unreadable(name) from None
+        for statement in statements:
+            if not _assign(statement, values) and _changed_by(statement) & {"PATH", *DEFAULTS}:
+                raise Unreadable(name)
+    return Pelican(tree, Fields(values)) if names else None
+
+
+def slugify(text: str, settings: Fields, key: str = "SLUG") -> str:
+    text = unicodedata.normalize("NFKC", Markup(text).striptags())
+    text = text if settings.flag("SLUGIFY_USE_UNICODE") else patterns.in_ascii(text)
+    rules = listed(settings.get(f"{key}_REGEX_SUBSTITUTIONS", "SLUG_REGEX_SUBSTITUTIONS"))
+    for rule in map(listed, rules or SUBSTITUTIONS):
+        text = patterns.substitute(str(rule[0]), str(rule[1]), text) if len(rule) == 2 else text
+    return text.lower().strip()
+
+
+class Pelican(SiteConfig):
+    name = "Pelican"
+
+    def __init__(self, tree: Tree, settings: Fields) -> None:
+        self.settings, self.url = settings, settings.text("SITEURL")
+        # Without the setting, the Makefile names the folder.
+        self.content = place(
+            settings.text("PATH") or ("content" if tree.has_folder("content") else "")
+        )
+        self.dialect = Dialect(obsidian=tree.has_folder(".obsidian"))
+
+    def values(self, file: PurePosixPath, header: Values) -> Values:
+        path, settings = within(file, self.content) or file, self.settings
+        by_path = sorted(
+            json_in(settings.get("EXTRA_PATH_METADATA"), dict).items(),
+            key=lambda rule: str(rule[0]),
+        )
+        layers = [json_in(settings.get("DEFAULT_METADATA"), dict)]
+        layers += [
+            json_in(values, dict) for folder, values in by_path if within(path, place(folder))
+        ]
+        for key, text in (("PATH_METADATA", str(path)), ("FILENAME_METADATA", path.stem)):
+            if found := patterns.search(f"^(?:{settings.text(key)})", text):
+                layers.append({name: value for name, value in found.groupdict().items() if value})
+        return merged([*layers, header])
+
+    def withheld(self, page: Page) -> Withheld | None:
+        path, fields = page.path, page.fields
+        is_page = self._is_in(path, "PAGE_PATHS")
+        kind = "PAGE" if is_page else "ARTICLE"
+        readers = json_in(self.settings.get("READERS"), dict)
+        if not self._is_in(path, f"{kind}_PATHS"):
+            return visibility.OUTSIDE
+        if (
+            self._is_in(path, f"{kind}_EXCLUDES")
+            or any(
+                fnmatchcase(part, glob)
+                for part in path.parts
+                for glob in self.settings.names("IGNORE_FILES")
+            )
+            or not readers.get(path.suffix[1:], path.suffix != ".mdx")
+        ):
+            return visibility.EXCLUDED
+        if not fields.has("title") or not (
+            is_page or fields.has("date") or self.settings.get("DEFAULT_DATE")
+        ):
+            return Withheld("Pelican builds no file without a title and a date")
+        switches = ((fields, "save_as"), (self.settings, f"{kind}_SAVE_AS"))
+        if any(owner.has(key) and not owner.get(key) for owner, key in switches):
+            return visibility.NO_PAGE
+        return None
+
+    def is_page(self, page: Page, date: datetime | None) -> bool:
+        return self._is_in(page.path, "PAGE_PATHS")
+
+    def topics(self, page: Page) -> list[str]:
+        if self.settings.flag("USE_FOLDER_AS_CATEGORY") is False:
+            return []
+        return super().topics(replace(page, folders=page.folders[::-1]))
+
+    def addresses(self, page: Page, entry: Entry) -> list[str]:
+        default = self.settings.text("DEFAULT_LANG").lower() or "en"
+        language = page.fields.text("lang").lower() or default
+        kind = ("PAGE" if entry.kind == "page" else "ARTICLE") + (
+            "" if language == default else "_LANG"
+        )
+        part = partial(self._part, page, entry.date, language)
+        return [
+            page.fields.text(key)
+            or patterns.fill(self.settings.text(f"{kind}_{key}") or URLS[kind], part, _FIELD)
+            for key in (("save_as", "url") if page.fields.has("save_as") else ("url", "save_as"))
+        ]
+
+    def feed_id(self, url: str, date: datetime) -> str:
+        return f"tag:{split(url).netloc},{date:%Y-%m-%d}:{split(url).path}"
+
+    def list_address(self, kind: str, name: str) -> str:
+        pattern = self.settings.text(f"{kind}_URL") or URLS[kind.upper()]
+        return patterns.fill(pattern, {"slug": slugify(name, self.settings, kind)}.get, _FIELD)
+
+    def _is_in(self, path: PurePosixPath, key: str) -> bool:
+        return any(within(path, place(folder)) for folder in listed(self.settings.get(key)))
+
+    def _part(self, page: Page, date: datetime | None, language: str, token: str) -> str | None:
+        name, _, layout = token.partition(":")
+        fields, settings, path = page.fields, self.settings, page.path
+        if name == "date":
+            return date.strftime(layout) if date else None
+        if name == "slug" and not fields.text("slug"):
+            by_file = settings.text("SLUGIFY_SOURCE") == "basename"
+            return slugify(path.stem if by_file else fields.text("title"), settings)
+        if name == "category":
+            folder = "" if settings.flag("USE_FOLDER_AS_CATEGORY") is False else path.parent.name
+            return slugify(
+                fields.text(name) or folder or settings.text("DEFAULT_CATEGORY") or "misc",
+                settings,
+                name,
+            )
+        if name == "author":
+            return slugify(
+                (fields.names("author", "authors") or [settings.text(name)])[0], settings, name
+            )
+        return {"lang": language, "path": str(path)}.get(name) or fields.text(name) or None
+
+
+def _assign(statement: ast.stmt, values: Values) -> bool:
+    """Apply `A = ...`, `A += ...` or `A.append(...)`. The file is parsed, and never run."""
+    try:
+        match statement:
+            case ast.Assign(targets, value) if all(isinstance(each, ast.Name) for each in targets):
+                values |= dict.fromkeys(map(ast.unparse, targets), _constant(value, values))
+            case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                values[name] = _constant(value, values)
+            case ast.AugAssign(ast.Name(name) as old, ast.Add(), value) | ast.Expr(
+                ast.Call(ast.Attribute(ast.Name(name) as old, "extend"), [value])
+            ):
+                values[name] = _constant(ast.BinOp(old, ast.Add(), value), values)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"), [value])):
+                values[name] = [*values[name], _constant(value, values)]
+            case _:
+                return False
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return False
+    return True
+
+
+def _constant(node: ast.expr, values: Values) -> Any:
+    match node:
+        case ast.Name(name):
+            return values[name]
+        case ast.BinOp(left, ast.Add(), right):
+            if len(total := _constant(left, values) + _constant(right, values)) > MAX_SETTING:
+                raise ValueError("too long")
+            return total
+        case ast.List(items) | ast.Tuple(items):
+            return [_constant(item, values) for item in items]
+        case ast.Call(ast.Name("dict"), [], keywords):
+            return {str(each.arg): _constant(each.value, values) for each in keywords}
+    return ast.literal_eval(node)
+
+
+def _changed_by(statement: ast.stmt) -> set[str]:
+    """The names that a statement assigns, or whose items or methods it uses."""
+    return {
+        name.id
+        for node in ast.walk(statement)
+        for name in [node.value if isinstance(node, ast.Attribute | ast.Subscript) else node]
+        if isinstance(name, ast.Name) and (name is not node or isinstance(name.ctx, ast.Store))
+    }

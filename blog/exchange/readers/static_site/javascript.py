@@ -1,0 +1,97 @@
+"""Settings that are JavaScript. It is read as text, and never run."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from blog.exchange.readers.static_site import visibility
+from blog.exchange.readers.static_site.tree import Tree
+
+SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".jsx", ".tsx", ".astro", ".svelte", ".vue")
+# What code sorts and groups posts by. A test of any other key may be what keeps a post back.
+HARMLESS = {
+    "title", "slug", "tags", "tag", "category", "categories", "series", "author", "lang", "locale",
+    "featured", "page", "permalink", "layout", "length", "description", "pagination",
+}  # fmt: skip
+
+_STRING = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|`(?:\\.|[^`\\])*+`"""
+_COMMENT = re.compile(rf"({_STRING}|\\.)|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_PIECE = re.compile(rf"{_STRING}|[()\[\]{{}},;]")
+_IMPORT = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["']([.@~][^"'\n]*)["']""")
+_KEY = re.compile(r"\b(?:data|front[mM]atter|meta|attributes)(?:\??\.|\s*:\s*\{\s*|\[[\"'])(\w+)")
+
+
+def read(tree: Tree, *files: str | PurePosixPath) -> str:
+    """The code of these files and of the site's own modules that they import, without comments."""
+    waiting, code = tree.existing(*map(str, files)), {}
+    for name in waiting:
+        if name not in code:
+            code[name] = _COMMENT.sub(lambda found: found[1] or "", tree.text(name))
+            waiting += (
+                path
+                for module in _IMPORT.findall(code[name])
+                for path in _module(tree, name, module)
+            )
+    return "\n;".join(code.values())
+
+
+def expressions(code: str, opening: str) -> Iterator[str]:
+    """What follows each match of `opening`, up to a comma or an end that is not its own."""
+    for found in re.finditer(opening, code):
+        yield _up_to(code, found.end(), ",;").strip()
+
+
+def calls(code: str, name: str) -> Iterator[str]:
+    """The arguments of each call of `name`."""
+    for found in re.finditer(rf"\b(?:{name})\s*\(", code):
+        yield _up_to(code, found.end(), "")
+
+
+def setting(code: str, key: str) -> str | None:
+    """The expression that an object gives `key`."""
+    return next(expressions(code, rf"""(?<![\w.])["']?{key}["']?\s*:"""), None)
+
+
+def constant(code: str, expression: str | None) -> str | None:
+    """The value of a string, or of a name that `code` sets to one."""
+    text = (expression or "").strip()
+    if named := re.fullmatch(r"\w+", text) and re.search(
+        rf"\b{text}\s*=\s*({_STRING})\s*[;\n]", code
+    ):
+        text = named[1]
+    return text[1:-1] if re.fullmatch(_STRING, text) and "${" not in text else None
+
+
+def strings(code: str) -> list[str]:
+    return [found[1:-1] for found in re.findall(_STRING, code)]
+
+
+def tests_unknown_keys(code: str) -> bool:
+    """Whether code that chooses posts looks at front matter whose meaning is not known here."""
+    return any(
+        key.lower() not in HARMLESS and not visibility.is_known(key) for key in _KEY.findall(code)
+    )
+
+
+def _up_to(code: str, start: int, stops: str) -> str:
+    depth = 0
+    for piece in _PIECE.finditer(code, start):
+        depth += (piece[0] in ("(", "[", "{")) - (piece[0] in (")", "]", "}"))
+        if depth < 0 or (depth == 0 and len(piece[0]) == 1 and piece[0] in stops):
+            return code[start : piece.start()]
+    return code[start:]
+
+
+def _module(tree: Tree, importer: str, module: str) -> list[str]:
+    """The file that an import means. `@/lib` and `@lib` are the usual aliases for `src/lib`."""
+    if module[0] == ".":
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(importer), module))
+    else:
+        path = f"src/{module[1:].lstrip('/')}"
+    endings = ("", ".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts")
+    return [
+        name
+        for name in tree.existing(*(path + end for end in endings))
+        if name.endswith(SUFFIXES[:5])
+    ][:1]
