@@ -56,6 +56,7 @@ def render(visit: Visit, conn: Connection, post: Post, *, preview: bool = False)
         newer=newer and beside[newer],
         threads=comment_page.threads,
         comment_page=comment_page,
+        comment_page_url=lambda to: visit.url(post.path, comments=to if to > 1 else None),
         comment_count=comment_page.total,
         comments_open=not preview and comments.are_open(visit.settings, post),
         comment_html=render_comment,
