@@ -8,13 +8,14 @@ from pygments.lexer import Lexer
 from pygments.token import Comment, Generic, Keyword, Literal, Name, Operator, String, _TokenType
 
 from blog.markup.lexers import lexer_for
+from blog.markup.patience import Patience
 from blog.markup.tags import text_of
 
-# Colouring costs about a second a megabyte and some lexers are quadratic in a line's length, so
-# code past these limits is shown plain.
+# Colouring costs about a second a megabyte, and every lexer has some text that takes it minutes.
+# Code past these limits is shown plain.
 MAX_BLOCK = 30_000
-MAX_LINE = 2_000
 MAX_PER_POST = 200_000
+SECONDS_PER_POST = 0.5
 
 CODE_BLOCK = re.compile(r"<pre\b([^>]*)>((?:[^<]++|<(?!/?pre\b))*+)</pre>")
 _LANGUAGE = re.compile(r'class="(?:[^"]* )?lang(?:uage)?-([\w+#.-]+)')
@@ -53,17 +54,17 @@ _LESS, _GREATER = "\x01", "\x02"
 
 def highlight(html: str, code: list[str]) -> str:
     """Colour the code blocks of sanitised HTML, and list the text of each in `code`."""
-    allowance = MAX_PER_POST
+    allowance, patience = MAX_PER_POST, Patience(SECONDS_PER_POST)
 
     def block(found: re.Match[str]) -> str:
         nonlocal allowance
         text = text_of(found[2].replace("<br>", "\n"))
         code.append(text.strip("\n"))
         language = _language(found[1], found[2])
-        if not _worth_colouring(text, allowance) or not (lexer := lexer_for(language)):
+        if len(text) > min(MAX_BLOCK, allowance) or not (lexer := lexer_for(language)):
             return found[0]
         allowance -= len(text)
-        spans = _spans(lexer, text)
+        spans = patience.attempt(lambda: _spans(lexer, text)) or escape(text, quote=False)
         return f'<pre{found[1]}><code class="language-{language}">{spans}</code></pre>'
 
     return CODE_BLOCK.sub(block, html).replace("<pre", '<pre tabindex="0"')
@@ -76,17 +77,13 @@ def _language(pre_attributes: str, content: str) -> str:
     return named[1] if named else ""
 
 
-def _worth_colouring(text: str, allowance: int) -> bool:
-    return len(text) <= min(MAX_BLOCK, allowance) and max(map(len, text.split("\n"))) <= MAX_LINE
-
-
 @cache
 def _css_class(kind: _TokenType) -> str:
     return _CLASSES.get(kind, _css_class(kind.parent) if kind.parent else "")
 
 
-def _spans(lexer: Lexer, text: str) -> str:
-    """One span for each run of a colour; plain text if the lexer would drop some of the code."""
+def _spans(lexer: Lexer, text: str) -> str | None:
+    """One span for each run of a colour. None if the lexer would drop some of the code."""
     ended = text if text.endswith("\n") else text + "\n"
     parts: list[str] = []
     current, length = "", 0
@@ -97,7 +94,7 @@ def _spans(lexer: Lexer, text: str) -> str:
         parts.append(value)
         length += len(value)
     if length != len(ended):
-        return escape(text, quote=False)
+        return None
     parts.append(_switch(current, ""))
     return escape("".join(parts), quote=False).replace(_LESS, "<").replace(_GREATER, ">")
 

@@ -16,6 +16,8 @@ MAX_REOPENED = 300_000  # a parser copies each unclosed <b> or <font> into every
 
 _EMBEDDED_IMAGE = re.compile(r";base64,[A-Za-z0-9+/]+")
 _TABLE = re.compile(r"\n(?=[^|\n]*\|)([-:| \t>]++)((?:\n[^\n]+)++)")  # from its row of dashes on
+_SURELY_TOO_DEEP = 5 * MAX_DEPTH  # a line of code may open with more ">" than a quote may
+_DEEP_QUOTE = re.compile(rf"^(?:[-+*\d.) \t]*+>){{{_SURELY_TOO_DEEP}}}", re.MULTILINE)
 _AMPERSAND = re.compile(r"&(?!quot;|[lg]t;)")
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)")
 _FORMATTING = names("b big code em font i nobr s small strike strong tt u")
@@ -38,8 +40,10 @@ def check_length(source: str) -> None:
         )
 
 
-def check_tables(markdown: str) -> None:
-    """Refuse tables with too many cells, counting those that pad short rows."""
+def check_markdown(markdown: str) -> None:
+    """Refuse what would stall the parser: endless quotes, and tables with too many cells."""
+    if markdown.count(">") > _SURELY_TOO_DEEP and _DEEP_QUOTE.search(markdown):
+        raise _too_deep()
     if markdown.count("|") * markdown.count("\n") <= MAX_TABLE_CELLS:
         return
     cells = sum(dashes.count("|") * rows.count("\n") for dashes, rows in _TABLE.findall(markdown))
@@ -69,8 +73,12 @@ def _check_depth(html: str) -> None:
             depth += step
             formatting += step if name in _FORMATTING else 0
         if depth > MAX_DEPTH or reopened > MAX_REOPENED:
-            raise TooLarge(
-                f"A post can nest quotes, lists and HTML elements {MAX_DEPTH} deep at most. "
-                "Look for tags that are opened and never closed.",
-                "body",
-            )
+            raise _too_deep()
+
+
+def _too_deep() -> TooLarge:
+    return TooLarge(
+        f"A post can nest quotes, lists and HTML elements {MAX_DEPTH} deep at most. "
+        "Look for tags that are opened and never closed.",
+        "body",
+    )

@@ -9,6 +9,7 @@ EMBED_LABELS = {
     "player.vimeo.com": "Vimeo video",
     "videopress.com": "VideoPress video",
     "www.dailymotion.com": "Dailymotion video",
+    "geo.dailymotion.com": "Dailymotion video",  # where the first one redirects
     "player.bilibili.com": "Bilibili video",
     "embed.ted.com": "TED talk",
     "www.loom.com": "Loom video",

@@ -14,12 +14,8 @@ MAX_MATHML = 4_000_000
 _CONVERTER = LatexToMathML(fancy_error=False, max_expansions=MAX_EXPANSIONS)
 _FORMULA = re.compile(
     r'<(?:span|code|pre><code class="language-math") data-math-style="(inline|display)">'
-    r"([^<]*)</(?:span|code></pre|code)>(?=(\w?))"
+    r"([^<]*)</(?:span|code></pre|code)>"
 )
-# "$HOME/$USER" and "US$5 (CA$" are not formulas: none ends in a joiner and runs into a word.
-_UNFINISHED = re.compile(r"[-/:=(,;.\"'_\[{]$|^\d.*\s\(?[A-Za-z]*$|^[A-Z_]{3,}$")
-# Nor is "$5 a month or 50$": a number, then words, with no sign of LaTeX.
-_PRICES = re.compile(r"\d(?=.*\s[a-z]{2,}\s)[^\\^_=+<>]*")
 
 # The content security policy forbids inline styles; static/markup.css has these as classes.
 _STYLE = re.compile(r' style="([^"]*)"')
@@ -44,12 +40,8 @@ def typeset(html: str) -> str:
 
     def formula(found: re.Match[str]) -> str:
         nonlocal allowance
-        display, runs_on = found[1] == "display", found[3]
-        latex = unescape(found[2])
-        is_prose = not display and (
-            _PRICES.fullmatch(latex) or (runs_on and _UNFINISHED.search(latex))
-        )
-        if allowance > 0 and not is_prose and (mathml := _mathml(latex, display)):
+        display = found[1] == "display"
+        if allowance > 0 and (mathml := _mathml(unescape(found[2]), display)):
             allowance -= len(mathml)
             return mathml
         if found[0].startswith("<pre>"):

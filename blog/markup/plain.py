@@ -3,11 +3,10 @@
 import re
 from html import escape
 
+from blog.markup import bare_addresses
 from blog.markup.characters import printable
 
 _PARAGRAPH_BREAK = re.compile(r"\n(?:[^\S\n]*\n)+")
-_URL = re.compile(r"\bhttps?://\w[^\s<>\"\u3000-\u303f\uff00-\uffef]*", re.ASCII | re.IGNORECASE)
-_SENTENCE_PUNCTUATION = ".,;:!?'*’”»…"
 
 
 def render_comment(text: str) -> str:
@@ -26,17 +25,8 @@ def text_to_html(text: str, link_attributes: str = "") -> str:
 
 def _linked(text: str, link_attributes: str) -> str:
     parts, position = [], 0
-    for found in _URL.finditer(text):
-        url = _without_trailing_punctuation(found[0])
-        parts.append(escape(text[position : found.start()]))
-        parts.append(f'<a href="{escape(url)}"{link_attributes}>{escape(url)}</a>')
-        position = found.start() + len(url)
+    for start, end in bare_addresses.spans(text):
+        url = escape(text[start:end])
+        parts += [escape(text[position:start]), f'<a href="{url}"{link_attributes}>{url}</a>']
+        position = end
     return "".join(parts) + escape(text[position:])
-
-
-def _without_trailing_punctuation(url: str) -> str:
-    """Leave out the sentence's full stop or bracket, but keep the one in /wiki/Mercury_(planet)."""
-    bare = url.rstrip(_SENTENCE_PUNCTUATION + ")]")
-    if bare.count("(") > bare.count(")") and url.startswith(")", len(bare)):
-        return bare + ")"
-    return bare

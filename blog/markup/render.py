@@ -1,6 +1,7 @@
 """A post's source in, safe HTML and plain text out."""
 
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from blog.markup import embeds, limits, prose
@@ -12,13 +13,16 @@ from blog.markup.markdown import markdown_to_html
 from blog.markup.maths import typeset
 from blog.markup.plain import text_to_html
 from blog.markup.sanitise import sanitise
+from blog.markup.worker import Worker
 
 __all__ = ["RENDERER_VERSION", "Format", "Heading", "Picture", "Rendered", "render"]
 
 # Raise this when the same source would render differently: stored posts are then rendered again.
-RENDERER_VERSION = 1
+RENDERER_VERSION = 2
 
 Format = Literal["markdown", "html", "text"]
+
+_WORKER = Worker()
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,12 @@ class Rendered:
 
 def render(source: str, format: Format, images: PictureLookup | None = None) -> Rendered:
     """Render a post, or raise TooLarge. `images` describes the image at a "/media/..." address."""
+    is_alone = threading.current_thread() is threading.main_thread()
+    done = _render(source, format) if is_alone else _WORKER.call(_render, source, format)
+    return replace(done, html=finish_images(done.html, images))
+
+
+def _render(source: str, format: Format) -> Rendered:
     limits.check_length(source)
     hidden: list[str] = []
     code: list[str] = []
@@ -49,9 +59,8 @@ def render(source: str, format: Format, images: PictureLookup | None = None) -> 
     safe, headings = anchor(safe)
     text = prose.prose(safe)
     html = highlight(embeds.write_frames(prose.without_more(safe)), code)
-    html = finish_blocks(finish_images(html, images))
     return Rendered(
-        html=html,
+        html=finish_blocks(html),
         text=text,
         code="\n".join(code),
         linked=prose.linked_words(safe),

@@ -6,6 +6,7 @@ import nh3
 
 from blog.markup.characters import printable
 from blog.markup.maths import STYLE_CLASSES
+from blog.markup.styles import without_styles
 from blog.markup.tags import names
 
 _MATHML = names(
@@ -71,9 +72,6 @@ _VOID = {"area", "base", "embed", "link", "meta", "param", "option"}
 # Left open, one of these takes the rest of the post with it.
 _SWALLOWING = _REMOVED_WITH_CONTENT | {"textarea", "xmp", "plaintext", "noscript", "noembed"}
 _WORTH_REPORTING = {"script", "style", "svg", "iframe", "object", "embed", "form", "canvas"}
-_STYLED_ALIGNMENT = re.compile(
-    r"""(<(?:p|div|h[1-6]|t[dh])\b)(?=[^<>]*\sstyle=["'][^<>"']*text-align:\s*(center|right))"""
-)
 
 
 def sanitise(html: str, hidden: list[str], *, typed_by_hand: bool) -> str:
@@ -90,9 +88,7 @@ def sanitise(html: str, hidden: list[str], *, typed_by_hand: bool) -> str:
                 lambda tag: f"&lt;{tag[1]}" if tag[1].lower() in shown else tag[0], html
             )
         hidden.extend(sorted(unknown & _WORTH_REPORTING - shown))
-    if "text-align" in html:
-        html = _STYLED_ALIGNMENT.sub(r'\1 align="\2"', html)
-    safe = _CLEANER.clean(html)
+    safe = _CLEANER.clean(without_styles(html, hidden))
     return printable(safe) if "&#" in html else safe  # "&#1;" is a control character by now
 
 

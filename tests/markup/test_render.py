@@ -3,6 +3,7 @@ import re
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from blog.errors import TooLarge
 from blog.markup.anchors import Heading
 from blog.markup.elements import Picture
 from blog.markup.render import render
@@ -20,6 +21,15 @@ def page(source, format="markdown", images=None):
         "between $5-$10, or US$7",
         "$5 a month or 50$ a year",
         "copy it to $HOME/$USER",
+        "Flour costs 100$-200$ a sack, or 3$/4$ a pound",
+        "The café is rated $$ or $$$ by guests",
+        "from $ to $$$$, mostly $$-$$$, or $$, $$$",
+        "A plan is $20 a month. We paid 5$ each.",
+        "$5 + tax and shipping = 7$",
+        "It lives in $HOME/$(whoami), in ${dir}/${file} or in $PATH:$HOME",
+        "set $user.$host and $prefix_$name",
+        "kill $$ and then echo $$",
+        "原价$5，现在只要3$",
         "{{ x }} and {% y %}",
         "烤3~5分钟，180~200度",
         "a List<String> of names",
@@ -160,3 +170,75 @@ def test_no_id_of_a_posts_page_is_given_to_a_heading(client, publish):
     ids = [node.id for node in shown.css("[id]")]
     assert len(ids) == len(set(ids))
     assert [node.id for node in shown.css(".prose h2")][:2] == ["main", "related"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["$n log n$", "H$_2$O", "$-$", "$modulus - x$", "$n$th", "$$ x $$", "$x=$ 5"],
+)
+def test_a_formula_is_typeset_beside_a_price(typed):
+    shown = page(f"For $5 or **6**$ you get `$` and {typed}.")
+    assert (len(shown.css("math")), shown.css_first("strong").text()) == (1, "6")
+
+
+@pytest.mark.parametrize("format", ["markdown", "text"])
+@pytest.mark.parametrize(
+    ("typed", "address"),
+    [
+        ("配方见https://example.org/rye。明天再试。", "https://example.org/rye"),
+        ("配方见 https://example.org/rye，明天", "https://example.org/rye"),
+        ("请到https://example.org/rye了解", "https://example.org/rye"),
+        ("https://example.orgを見て", "https://example.org"),
+        ("（https://example.org/wiki/黑麦）", "https://example.org/wiki/黑麦"),
+        ("见 https://example.org/item/C语言 吧", "https://example.org/item/C语言"),
+    ],
+)
+def test_an_address_needs_no_spaces_around_it_in_chinese_or_japanese(typed, address, format):
+    shown = page(typed, format)
+    assert ([a.text() for a in shown.css("a")], shown.body.text().strip()) == ([address], typed)
+
+
+def test_addresses_in_links_and_code_are_left_as_they_are():
+    shown = page("见[这里](https://example.org/a，b)和`见https://example.org。`")
+    assert (len(shown.css("a")), shown.css_first("code").text()) == (1, "见https://example.org。")
+
+
+@pytest.mark.parametrize("format", ["markdown", "html"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        '<span style="color:red; DISPLAY : none !important">a <b>note</b></span>',
+        "<div hidden><p hidden>note</p></div>",
+        "<p style='visibility:hidden'>note</p>",
+        '<style>p {color:red} b, .aside {display:none}</style><p class="aside">note</p>',
+    ],
+)
+def test_what_a_browser_would_hide_is_not_shown(typed, format):
+    rendered = render(f"Seen {typed}", format)
+    assert (rendered.text, "note" in rendered.html) == ("Seen", False)
+    assert "hidden text" in rendered.hidden
+
+
+def test_what_is_hidden_on_some_screens_only_is_shown():
+    sheet = "<style>@media print { .aside {display:none} }</style>"
+    assert render(f'{sheet}<p class="aside">Seen</p>', "html").text == "Seen"
+
+
+def test_emphasis_by_style_keeps_its_meaning():
+    typed = (
+        '<b style="font-weight:normal"><span style="text-decoration: line-through">50 g</span> '
+        '<span style="font-weight:700;font-style:italic">5 g</span></b>'
+    )
+    assert render(typed, "html").html == "<span><s>50 g</s></span> <span><i><b>5 g</b></i></span>"
+
+
+def test_a_lexer_that_never_ends_leaves_the_code_plain():
+    rendered = render("```c\nx" + "\n" * 25_000 + "```", "markdown")
+    assert (rendered.code, "<span" in rendered.html) == ("x", False)
+
+
+@pytest.mark.parametrize("marker", [">", "> ", "- > "])
+def test_endless_quotes_are_refused_before_they_are_parsed(marker, monkeypatch):
+    monkeypatch.delattr("comrak.render_markdown")
+    with pytest.raises(TooLarge, match="deep"):
+        render(marker * 100_000, "markdown")

@@ -19,7 +19,7 @@ from blog.errors import BlogError, Conflict, Invalid, Throttled
 from blog.indexer.status import status
 from blog.web.admin import warnings
 from blog.web.failures import status_of, wants_json
-from blog.web.guards import MEGABYTE, check_same_origin, read_form
+from blog.web.guards import IS_TRUSTED, MEGABYTE, check_same_origin, read_form
 from blog.web.visit import Visit
 
 SESSION_COOKIE = "kindred_session"
@@ -134,6 +134,7 @@ def action(
                 return answer
             # The login ran out while the owner was typing: hand the form back to be sent again.
             return Visit.render(visit, "admin/resend.html", 401)
+        request.scope[IS_TRUSTED] = True
         visit.form = await read_form(request, max_bytes, max_files)
         try:
             act = partial(attempt, visit)

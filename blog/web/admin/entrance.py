@@ -1,8 +1,8 @@
 """First-run setup, login and logout."""
 
 import logging
-import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from zoneinfo import available_timezones
 
@@ -24,8 +24,6 @@ logger = logging.getLogger(__name__)
 
 LOGIN_RATE = "10 per 15 minutes"
 MAX_FORM_BYTES = 20_000
-# Each hash takes 64 MiB, so they take turns however many clients try at once.
-_HASHING = threading.Lock()
 
 
 def setup(visit: AdminVisit) -> Response:
@@ -79,9 +77,7 @@ def logout(visit: AdminVisit) -> Response:
 
 def check_password(visit: Visit, name: str, password: str) -> None:
     visit.throttle.hit(visit.request, "login", LOGIN_RATE)
-    with _HASHING:
-        right = accounts.verify(visit.db, name, password)
-    if not right:
+    if not accounts.verify(visit.db, name, password):
         logger.warning("Failed login from %s", visit.request.client and visit.request.client.host)
         raise Invalid("The name or the password is wrong.", "password")
     visit.throttle.forgive(visit.request, "login", LOGIN_RATE)
@@ -107,7 +103,9 @@ def _open_to_all(path: str, handler: Callable[[AdminVisit], Response], *methods:
         if request.method == "POST":
             check_same_origin(request, visit.origin)
             visit.form = await read_form(request, MAX_FORM_BYTES)
-        return await run_in_threadpool(handler, visit)
+        is_costly = request.method == "POST" and handler is not logout  # a hash takes 64 MiB
+        async with visit.throttle.turn(request) if is_costly else nullcontext():
+            return await run_in_threadpool(handler, visit)
 
     return Route(path, endpoint, methods=methods, name=handler.__name__)
 

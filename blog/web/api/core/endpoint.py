@@ -65,6 +65,7 @@ class Endpoint:
         known = QueryParams([(name, given[name]) for name in self._query if name in given])
         call = Call(request, known, owner=True)
         _authorise(call, operation)
+        scope[guards.IS_TRUSTED] = True
         response = await self._answer_owner(call)
         response.headers["cache-control"] = "no-store"
         if operation.method == "GET" and response.status_code == 200:
