@@ -60,14 +60,13 @@ class Strained:
             done = beside.submit(work)
             while not done.done():
                 asked = time.perf_counter()
-                self.ask(path, **self._owner)
+                self.ask(path, None, **self._owner)
                 longest = max(longest, time.perf_counter() - asked)
                 memory = max(memory, self._process.memory_info().rss)
                 time.sleep(0.005)
         took = time.perf_counter() - started
-        print(
-            f"| {name} | {done.result()} | {took:.1f} s | {longest * 1000:.0f} ms | {memory >> 20} MiB |"
-        )
+        figures = f"{took:.1f} s | {longest * 1000:.0f} ms | {memory >> 20} MiB"
+        print(f"| {name} | {done.result()} | {figures} |")
 
     def save(self, form: bytes) -> int:
         return self.ask("/admin/posts/new", form, **self._owner)
@@ -99,7 +98,7 @@ def main(source: Path) -> None:
             server.settle()
             strained = Strained(server, cookie)
             slug = server.http.get("/api/v1/posts").json()["items"][0]["slug"]
-            comment = f"POST /posts/{slug}/comments HTTP/1.1\r\ncontent-length: 999999\r\n"
+            comment = f"POST /comments/{slug} HTTP/1.1\r\ncontent-length: 999999\r\n"
             comment += f"content-type: {FORM['content-type']}\r\n\r\nbody=" + "a" * 999_000
             print("| during | answer | took | longest wait for a page | web process |")
             for name, sent, times in (
