@@ -82,6 +82,7 @@ def test_kill_9_loses_nothing_that_was_acknowledged(db, command, token, source, 
         eventually(lambda: acknowledged or publisher.done())
         start(work, db, source)
         time.sleep(rng.uniform(0, 0.7))
+        others = server.children()
         (server.process if victim == "server" else indexer).kill()
         eventually(lambda: not alive(indexer))
         stop.set()
@@ -89,10 +90,10 @@ def test_kill_9_loses_nothing_that_was_acknowledged(db, command, token, source, 
         assert sum(slug.startswith("imported") for slug in listed(command)) in (0, IMPORTED)
         if victim == "indexer":
             assert server.http.get("/").status_code == 200
-            eventually(lambda: [child for child in server.children() if child != indexer])
+            eventually(lambda: server.http.get("/healthz").json()["indexer"]["running"])
             assert command("index").exit_code == 0
-        others = server.children() if victim == "indexer" else []
-    assert not any(map(alive, others))
+            others = server.children()
+    eventually(lambda: not any(map(alive, others)))
 
     assert command("index").exit_code == 0
     found = listed(command)

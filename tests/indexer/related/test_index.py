@@ -13,11 +13,12 @@ from blog.errors import BlogError, Unavailable
 from blog.indexer import jobs as runner
 from blog.indexer.categories import quick
 from blog.indexer.command import catch_up, run_job
+from blog.indexer.mending import problems
 from blog.indexer.related import index as index_module
 from blog.indexer.related import storage
 from blog.indexer.related.index import Index
 from blog.indexer.state import quiet
-from blog.indexer.status import problems, status
+from blog.indexer.status import status
 from blog.store.columns import now
 from blog.store.index_tables import index_entries, related
 from blog.store.tables import post_bodies, post_texts
