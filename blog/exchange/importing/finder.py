@@ -15,6 +15,7 @@ from blog.exchange.report import Report
 # WordPress's and Ghost's addresses for a smaller copy of an image.
 _RESIZED = re.compile(r"-\d+x\d+(?=\.\w+$)|-scaled(?=\.\w+$)|(?<=/images)/size/\w+(?:/format/\w+)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_MONTH = re.compile(rf"/{_YEAR.pattern}/\d\d/")
 
 # A path's parts, from the file's name outwards.
 Parts = tuple[str, ...]
@@ -26,6 +27,7 @@ class Finder:
     def __init__(self, root: Path, *, search: bool) -> None:
         self._root = root.resolve()
         self._search = search
+        self._dates: dict[Path, list[str]] = {}  # of the first address that each file was given for
 
     def beside(self, path: str, post_file: str) -> Path | None:
         folder = PurePosixPath(post_file).parent
@@ -51,8 +53,11 @@ class Finder:
             fitting = self._fitting(_backwards(version), by_name) | fitting
         best = fitting[max(fitting)] if fitting else []
         # A built site holds second copies of the same files.
-        same = best and all(filecmp.cmp(best[0], other, shallow=False) for other in best[1:])
-        return best[0] if same else None
+        if not best or not all(filecmp.cmp(best[0], other, shallow=False) for other in best[1:]):
+            return None
+        # One loose photo.jpg cannot be that of two months.
+        date = _MONTH.findall(path)
+        return best[0] if not date or self._dates.setdefault(best[0], date) == date else None
 
     def _fitting(self, wanted: Parts, by_name: bool) -> dict[int, list[Path]]:
         """The files whose folders do not contradict `wanted`, by how many parts they share."""

@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import PurePosixPath
 
+from anyascii import anyascii
+
 from blog.content.redirects import normal_form
-from blog.content.urls import slugify
 from blog.errors import Invalid
 from blog.exchange.importing import publicity
 from blog.exchange.importing.plan import Slot
@@ -209,4 +210,4 @@ def _name(path: str) -> str:
 
 def _plain(name: str) -> str:
     """Without what generators' slugs differ in: letter case, accents and punctuation."""
-    return re.sub("[-_]", "", slugify(name, ""))
+    return "".join(filter(str.isalnum, anyascii("".join(filter(str.isalnum, name))))).lower()

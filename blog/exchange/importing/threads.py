@@ -60,8 +60,11 @@ class Latecomers:
         self._known_until: datetime | None = None
 
     def offer(self, post: Post, trace: Trace, thread: list[Comment], *, is_traced: bool) -> None:
+        known = [trace.comments[each.key] for each in thread if each.key in trace.comments]
         unknown = [each for each in thread if each.key not in trace.comments]
-        for each in self._not_stored(post.id, trace, unknown) if unknown else ():
+        if trace.comments and not known:  # another kind of export, with keys of its own
+            is_traced = False
+        for each in self._not_stored(post.id, trace, unknown, set(known)) if unknown else ():
             self._missing.append((post.id, trace, each))
             if not is_traced:
                 self._untraced.append((each.date or now(), trace, each, post.heading))
@@ -77,20 +80,21 @@ class Latecomers:
         return found
 
     def _not_stored(
-        self, post_id: int, trace: Trace, given: Sequence[Comment]
+        self, post_id: int, trace: Trace, given: Sequence[Comment], claimed: set[int]
     ) -> Sequence[Comment]:
         """Those that are like no stored comment. The others are noted in the trace."""
         listed = select(*comments.c["name", "created_at", "body", "id"]).filter_by(post_id=post_id)
         with self._db.read() as conn:
             stored = conn.execute(listed.order_by(comments.c.id)).all()
         for fields in _ALIKE:
-            claimed, free = set(trace.comments.values()), defaultdict[object, deque[int]](deque)
+            free = defaultdict[object, deque[int]](deque)
             for row in (row for row in stored if row.id not in claimed):
                 free[tuple(row[field] for field in fields)].append(row.id)
             for each in given:
                 values = (each.author, each.date, each.body)
                 if same := free.get(tuple(values[field] for field in fields)):
                     trace.comments[each.key] = same.popleft()
+                    claimed.add(trace.comments[each.key])
                     dates = filter(None, (self._known_until, each.date))
                     self._known_until = max(dates, default=None)
             given = [each for each in given if each.key not in trace.comments]

@@ -21,7 +21,7 @@ from blog.exchange.readers.static_site.front_matter import load_yaml
 from blog.exchange.readers.static_site.site_config import SiteConfig
 from blog.exchange.record import Comment, Entry, Source
 
-_HEADER = re.compile(r"---(\r?\n)(.*?\n)---\r?\n(?:\r?\n)?", re.DOTALL)
+_HEADER = re.compile(r"\s*---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)(?:[ \t]*\n)?", re.DOTALL)
 
 
 def read(root: Path, source: Source) -> Iterator[Entry]:
@@ -52,13 +52,13 @@ def _read(name: str, files: dict[str, Path], site: document.Site) -> Entry | Non
     try:
         with open_text(files[name], newline="") as file:
             text = file.read()
+        # A body keeps its own line ends, unless the whole file has been given another system's.
+        if (first := re.search(r"\r\n?|\n", text)) and first[0] != "\n":
+            text = text.replace(first[0], "\n")
         header = _HEADER.match(text)
-        if not header or "guid:" not in header[2]:  # a file that the author has added since
+        if not header or "guid:" not in header[1]:  # a file that the author has added since
             return document.read(files[name], site)
-        body = text[header.end() :]
-        # A body keeps its own line ends, unless the whole file has been given Windows's.
-        body = body if header[1] == "\n" else body.replace("\r\n", "\n")
-        entry = _entry(name, FrontMatter.model_validate(load_yaml(header[2])), body)
+        entry = _entry(name, FrontMatter.model_validate(load_yaml(header[1])), text[header.end() :])
         if thread := files.get(name := f"comments/{name.removesuffix('.md')}.json"):
             entry.comments = _with_lasting_keys(
                 COMMENTS.validate_json(read_text(thread, report, name))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
@@ -167,14 +168,17 @@ def test_the_engines_placements_and_names_survive_indexing(db, load, tmp_path):
         assert content(new) == content(db)
 
 
-def test_an_export_can_be_edited_before_it_is_imported(db, publish, tmp_path):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_an_export_can_be_edited_before_it_is_imported(db, publish, tmp_path, line_end):
     for title in ("Kept", "Broken"):
         publish(title, "One\nTwo")
     to_folder(db, tmp_path / "export")
     kept, broken, added = (
         tmp_path / f"export/posts/{name}.md" for name in ("kept", "broken", "added")
     )
-    kept.write_bytes(kept.read_text().replace("\n", "\r\n").encode("utf-16"))
+    kept.write_bytes(
+        ("\n" + kept.read_text()).replace("---", "--- ").replace("\n", line_end).encode("utf-16")
+    )
     broken.write_text(broken.read_text().replace("status: published", "status: secret"))
     added.write_text("# Added\n\nThree")
     with Database(tmp_path / "new") as new:
@@ -183,4 +187,5 @@ def test_an_export_can_be_edited_before_it_is_imported(db, publish, tmp_path):
             ("Kept", "One\nTwo"),
             ("Added", "Three"),
         ]
+        assert content(new)[0][0].feed_id == content(db)[0][0].feed_id
     assert report.names("bad")[0].startswith("posts/broken.md: ")

@@ -130,3 +130,9 @@ def test_a_refused_image_is_reported_once_with_its_cause(load, monkeypatch):
     report = load({"a.md": "![](a.png) ![](a.png)", "b.md": "![](a.png)", "a.png": picture()})
     (problem,) = report.names("media")
     assert problem.startswith("a.png is too large")
+
+
+def test_a_loose_file_does_not_stand_for_those_of_two_months(write):
+    finder = Finder(write({"a.png": "A"}), search=True)
+    paths = ["/2021/03/a.png", "/2019/07/a.png", "/2021/03/a-30x20.png"]
+    assert [bool(finder.anywhere(path, by_name=True)) for path in paths] == [True, False, True]

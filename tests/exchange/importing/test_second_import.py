@@ -180,3 +180,12 @@ def test_our_own_export_can_be_edited_and_taken_back(db, blog, publish, tmp_path
     file.write_text(file.read_text().replace("One", "Two"))
     import_path(db, tmp_path / "out", Options(update=True))
     assert [blog.body(slug).source for slug in ("rye", "oat")] == ["Two", "Newer"]
+
+
+def test_imported_comments_are_known_in_our_own_export_too(db, load, tmp_path):
+    load(discussed(said(1), said(2), said(3)))
+    to_folder(db, tmp_path / "out")
+    remove(db, "C2")
+    import_path(db, tmp_path / "out")
+    load(discussed(said(1), said(2), said(3)))
+    assert (thread(db), thread(db, "held")) == ([("C1", None), ("C3", None)], [])

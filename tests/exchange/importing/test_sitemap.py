@@ -144,12 +144,17 @@ def test_a_listing_settles_a_doubt(load, blog, listing, reads):
 def test_a_wrong_guess_gives_way_to_the_listed_address(load, blog, listing):
     export = jsonl(
         {"title": "Go 1.21", "date": "2021-03-25"},
-        {"title": "Café über", "slug": "x", "date": "2021-03-25", "body": "[a](/go-121.html)"},
+        {
+            "title": "Café über C++ 🍞",
+            "slug": "x",
+            "date": "2021-03-25",
+            "body": "[a](/go-121.html)",
+        },
         {"title": "Notes", "date": "2020-01-05"},
         {"title": "Notes", "date": "2020-02-05"},
         {"title": "Rye", "date": "2021-01-01"},
     )
-    paths = ["/go-121.html", "/b/caf%C3%A9-%C3%BCber/", "/2020/02/notes/", "/2020/01/notes/"]
+    paths = ["/go-121.html", "/b/caf%C3%A9-%C3%BCber-c/", "/2020/02/notes/", "/2020/01/notes/"]
     report = load(export, **listing(*paths, "/2015/01/rye/"))
     slugs = ["go-1-21", "x", "notes-2", "notes"]
     assert list(map(blog.redirect, paths)) == [f"/posts/{slug}" for slug in slugs]
