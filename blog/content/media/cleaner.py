@@ -16,7 +16,11 @@ from blog.errors import Invalid, Unavailable
 
 IDLE_SECONDS = 3
 # Keeps glibc from holding on to what one file freed, which would count against the next.
-_ALLOCATION = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(4 << 20)}
+_ALLOCATION = {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(8 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
+}
 
 
 @dataclass(frozen=True)

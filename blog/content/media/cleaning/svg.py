@@ -36,7 +36,9 @@ def clean(data: bytes, name: str) -> bytes:
         raise Invalid(f"{name} is not a valid SVG file (line {error.lineno}).", "file") from error
     indirect = re.search(rb"<\?xml-stylesheet|<!ENTITY|<!ATTLIST", data)
     if indirect or any(map(_is_active, root.iter("*"))):
-        raise Invalid(f"{name} holds a script. Export it as plain SVG or as PNG.", "file")
+        raise Invalid(
+            f"{name} holds a script or XML entities. Export it as plain SVG or as PNG.", "file"
+        )
 
     before = etree.tostring(root.getroottree(), encoding="utf-8")
     etree.strip_elements(root, *_NOTES, with_tail=False)
