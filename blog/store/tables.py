@@ -18,6 +18,7 @@ from sqlalchemy import (
 )
 
 from blog.store.columns import Instant, metadata, part_of
+from blog.store.derived import Derived
 
 settings = Table(
     "settings",
@@ -94,7 +95,7 @@ post_bodies = Table(
     part_of("post_id", "posts.id", primary_key=True),
     Column("format", Text, nullable=False),
     Column("renderer_version", Integer, nullable=False, index=True),
-    Column("headings", JSON, nullable=False),  # [[level, id, text], ...]
+    Column("headings", Derived([(int, str, str)]), nullable=False),  # level, id, text
     Column("html", Text, nullable=False),
     Column("source", Text, nullable=False),
 )
