@@ -1,0 +1,1 @@
+"""Looking after the archive: links, redirects, series and tags."""
