@@ -46,6 +46,8 @@ class Slot:
     is_new: bool = True
     written_here: bool = False
     """The post that it was taken for came from no import."""
+    has_twins: bool = False
+    """Other entries claim the same identity."""
     post_id: int | None = None
     is_public: bool = False
     """Readers see its post once the import is done."""
@@ -121,6 +123,7 @@ def _recognise(slots: Sequence[Slot], stored: Sequence[Row[Any]], source: Source
         twins[specific] += 1
         specific += f"#{twins[specific]}"
         alone = claims[slot.identity] == 1
+        slot.has_twins = not alone
         sure = [by_identity.get(specific), by_identity.get(slot.identity) if alone else None]
         if source.exact:
             sure = [by_feed_id.get(slot.feed_id)]

@@ -53,7 +53,7 @@ class Revisitor:
         slot.is_public = post.status == "published"
         try:
             if self._is_another(entry, slot, post, trace):
-                message = "The same id or slug is already here under another title"
+                message = "A post of another date is already here under the same slug"
                 self._report.skipped(message, f"{slot.label} (here: {post.title})")
                 return
             if not self._is_withdrawn(entry, post, trace):
@@ -82,7 +82,8 @@ class Revisitor:
 
     def _is_another(self, entry: Entry, slot: Slot, post: Post, trace: Trace) -> bool:
         """Two blogs can each have an about.md, so a slug alone does not make it the same post."""
-        if trace.source == slot.text or post.title.split() == entry.title.split():
+        is_named_alike = post.title.split() == entry.title.split() and not slot.has_twins
+        if is_named_alike or trace.source == slot.text:
             return False
         is_known = entry.source_id or self._source.exact or post.status == "draft"
         return not is_known and in_zone(entry.date, self._zone) not in (None, post.published_at)

@@ -189,3 +189,10 @@ def test_imported_comments_are_known_in_our_own_export_too(db, load, tmp_path):
     import_path(db, tmp_path / "out")
     load(discussed(said(1), said(2), said(3)))
     assert (thread(db), thread(db, "held")) == ([("C1", None), ("C3", None)], [])
+
+
+def test_update_does_not_take_the_text_of_a_namesake_that_came_since(first, load, blog):
+    mac = {"title": "Install", "slug": "install", "date": "2020-01-01", "body": "Mac"}
+    first(jsonl(mac))
+    load(jsonl(mac | {"date": "2021-01-01", "body": "Linux"}, mac), update=True)
+    assert blog.body("install").source == "Mac"
