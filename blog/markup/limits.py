@@ -13,6 +13,7 @@ MAX_AMPERSANDS = 100_000  # the sanitiser is quadratic in how many one paragraph
 MAX_TABLE_CELLS = MAX_TAGS // 2
 MAX_DEPTH = 400  # parsing is quadratic in depth, and browsers flatten anything past 512
 MAX_REOPENED = 300_000  # a parser copies each unclosed <b> or <font> into every later paragraph
+MAX_SECONDS = 20  # of the processor, for whatever these miss. The longest real post takes one.
 
 _EMBEDDED_IMAGE = re.compile(r";base64,[A-Za-z0-9+/]+")
 _TABLE = re.compile(r"\n(?=[^|\n]*\|)([-:| \t>]++)((?:\n[^\n]+)++)")  # from its row of dashes on

@@ -4,6 +4,7 @@ import threading
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from blog.errors import TooLarge
 from blog.markup import embeds, limits, prose
 from blog.markup.anchors import Heading, anchor
 from blog.markup.characters import printable
@@ -13,7 +14,7 @@ from blog.markup.markdown import markdown_to_html
 from blog.markup.maths import typeset
 from blog.markup.plain import text_to_html
 from blog.markup.sanitise import sanitise
-from blog.markup.worker import Worker
+from blog.worker import Died, Worker
 
 __all__ = ["RENDERER_VERSION", "Format", "Heading", "Picture", "Rendered", "render"]
 
@@ -22,7 +23,9 @@ RENDERER_VERSION = 2
 
 Format = Literal["markdown", "html", "text"]
 
-_WORKER = Worker()
+# A server's threads render in a worker: the libraries hold the interpreter while they work, which
+# would stop every reader. It waits out a pause in the author's typing.
+_WORKER = Worker(limits.MAX_SECONDS, idle_seconds=600)
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,14 @@ class Rendered:
 def render(source: str, format: Format, images: PictureLookup | None = None) -> Rendered:
     """Render a post, or raise TooLarge. `images` describes the image at a "/media/..." address."""
     is_alone = threading.current_thread() is threading.main_thread()
-    done = _render(source, format) if is_alone else _WORKER.call(_render, source, format)
+    try:
+        done = _render(source, format) if is_alone else _WORKER.call(_render, source, format)
+    except Died as error:
+        raise TooLarge(
+            f"This text takes over {limits.MAX_SECONDS} seconds, or too much memory, to lay out. "
+            "Split it, or simplify it.",
+            "body",
+        ) from error
     return replace(done, html=finish_images(done.html, images))
 
 

@@ -1,26 +1,15 @@
-"""Has uploads cleaned in another process, where a crash or a lack of memory costs only the upload.
+"""Has uploads cleaned by a worker, where a crash or a lack of memory costs only the upload."""
 
-The process is kept between files, since an import brings thousands, and ends when none follows.
-"""
-
-import os
-import pickle
-import subprocess
-import sys
-from contextlib import suppress
 from dataclasses import dataclass, field
-from threading import Lock, Timer
-from typing import IO, cast
+from typing import IO, Any
 
-from blog.errors import Invalid, Unavailable
+from blog.errors import BlogError, Invalid, TooLarge
+from blog.worker import Worker
 
-IDLE_SECONDS = 3
-# Keeps glibc from holding on to what one file freed, which would count against the next.
-_ALLOCATION = {
-    "MALLOC_ARENA_MAX": "1",
-    "MALLOC_MMAP_THRESHOLD_": str(8 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
-}
+MAX_MEMORY = 300 << 20  # beside the server and the indexer, this fits in 512 MiB
+MAX_SECONDS = 300  # for one file, on the slowest machine
+
+_WORKER = Worker(MAX_SECONDS, idle_seconds=3, memory=MAX_MEMORY)
 
 
 @dataclass(frozen=True)
@@ -32,62 +21,37 @@ class Cleaned:
     copies: dict[int, bytes] = field(default_factory=dict)  # smaller ones, by width
 
 
-class Cleaner:
-    def __init__(self) -> None:
-        self._lock = Lock()
-        self._process: subprocess.Popen[bytes] | None = None
-        self._idle: Timer | None = None
+@dataclass(frozen=True)
+class _Contents:
+    """Reaches the worker as bytes, which this process holds only while it sends them."""
 
-    def clean(self, file: IO[bytes], extension: str, name: str) -> Cleaned:
-        """Clean what is left to read of a file, or raise Invalid with the reason."""
-        with self._lock:
-            process = self._running()
-            asking, answering = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
-            answer = None
-            try:
-                with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):
-                    pickle.dump((file.read(), extension, name), asking, pickle.HIGHEST_PROTOCOL)
-                    asking.flush()
-                    answer = pickle.load(answering)
-            finally:
-                if answer is None:
-                    self._end()
-            self._idle = Timer(IDLE_SECONDS, self._rest)
-            self._idle.daemon = True
-            self._idle.start()
-        if answer is None:
-            raise Invalid(
-                f"{name} could not be processed: it is damaged, or needs more memory or time than "
-                "an upload may take. Save a smaller copy, and try that.",
-                "file",
-            )
-        if isinstance(answer, Invalid):
-            raise answer
-        return answer
+    file: IO[bytes]
 
-    def _running(self) -> subprocess.Popen[bytes]:
-        if self._idle:
-            self._idle.cancel()
-        if self._process is None or self._process.poll() is not None:
-            self._end()
-            try:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-W", "ignore", "-m", "blog.content.media.cleaning"],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env=os.environ | _ALLOCATION,
-                    process_group=0,  # out of Ctrl-C's reach; it ends when its input closes
-                )
-            except OSError as error:
-                raise Unavailable(f"The file could not be processed: {error.strerror}.") from error
-        return self._process
+    def __reduce__(self) -> tuple[Any, ...]:
+        return bytes, (self.file.read(),)
 
-    def _rest(self) -> None:
-        with self._lock:
-            self._end()
 
-    def _end(self) -> None:
-        if process := self._process:
-            self._process = None
-            process.kill()
-            process.communicate()
+def clean(file: IO[bytes], extension: str, name: str) -> Cleaned:
+    """Clean what is left to read of a file, or raise Invalid with the reason."""
+    try:
+        return _WORKER.call(_clean, _Contents(file), extension, name)
+    except MemoryError as error:
+        raise TooLarge(
+            f"{name} needs more than {MAX_MEMORY >> 20} MB of memory to process. "
+            "Save a smaller or simpler copy.",
+            "file",
+        ) from error
+    except BlogError:
+        raise
+    except Exception as error:  # a crash, or a parser that lost its way
+        raise Invalid(
+            f"{name} could not be processed: it is damaged, or needs more memory or time than "
+            "an upload may take. Save a smaller copy, and try that.",
+            "file",
+        ) from error
+
+
+def _clean(data: bytes, extension: str, name: str) -> Cleaned:
+    from blog.content.media.cleaning import formats  # only the worker loads these libraries
+
+    return formats.clean(data, extension, name)

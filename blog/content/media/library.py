@@ -14,8 +14,7 @@ from typing import IO, Literal, NamedTuple, cast
 from sqlalchemy import ColumnElement, Connection, func, insert, or_, select, update
 
 from blog.content import text
-from blog.content.media import files, filetypes
-from blog.content.media.cleaner import Cleaner
+from blog.content.media import cleaner, files, filetypes
 from blog.content.media.files import copy_path
 from blog.content.posts import reading
 from blog.errors import Conflict, NotFound, TooLarge
@@ -36,7 +35,6 @@ Kind = Literal["image", "audio", "video", "document"]
 
 # A dozen films dropped at once would otherwise all be in memory together.
 _ONE_AT_A_TIME = Lock()
-_CLEANER = Cleaner()
 
 
 @dataclass(frozen=True)
@@ -106,7 +104,7 @@ def add(
     file = BytesIO(data) if isinstance(data, bytes) else data
     extension = _checked(file, name)
     with _ONE_AT_A_TIME:
-        cleaned = _CLEANER.clean(file, extension, name)
+        cleaned = cleaner.clean(file, extension, name)
         digest = hashlib.sha256(cleaned.data).hexdigest()
         is_exported = bool(shown_as) and files.is_path(name, cleaned.extension)
         same = media.c.path == name if is_exported else media.c.digest == digest

@@ -10,6 +10,7 @@ from blog.content.media import library
 from blog.content.text import counted
 from blog.errors import Invalid
 from blog.web.admin.access import AdminVisit, action, page
+from blog.web.admin.stale import Fields
 from blog.web.failures import wants_json
 from blog.web.guards import MEGABYTE
 
@@ -53,7 +54,8 @@ def upload(visit: AdminVisit) -> Response:
 
 def media_item(visit: AdminVisit, conn: Connection) -> Response:
     item = library.by_id(conn, visit.params["id"])
-    return visit.render("admin/media/item.html", item=item, users=library.used_by(conn, item))
+    users, fields = library.used_by(conn, item), Fields(visit, {"alt": item.alt})
+    return visit.render("admin/media/item.html", item=item, users=users, fields=fields)
 
 
 def change_item(visit: AdminVisit) -> Response:
@@ -62,7 +64,8 @@ def change_item(visit: AdminVisit) -> Response:
         library.delete(visit.db, item_id, even_if_used=button == "delete-anyway")
         return visit.done("/admin/media", "The file is deleted.")
     with visit.db.write(public=False) as conn:
-        library.set_alt(conn, item_id, visit.field("alt"))
+        for alt in Fields(visit, {"alt": library.by_id(conn, item_id).alt}).to_save().values():
+            library.set_alt(conn, item_id, alt)
     return visit.done(visit.path, "Saved.")
 
 

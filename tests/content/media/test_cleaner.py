@@ -23,7 +23,7 @@ def upload(db, server):
 
 
 def cleaners(server):
-    return [child for child in server.children() if "cleaning" in "".join(child.cmdline())]
+    return [child for child in server.children() if "blog.worker" in child.cmdline()]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory limit")

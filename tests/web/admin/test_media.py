@@ -49,3 +49,13 @@ def test_a_file_in_use_says_where_and_is_deleted_only_on_purpose(admin, client, 
     assert form.send("delete").status_code == 409
     form.send("delete-anyway")
     assert client.get(item.url).status_code == 404
+
+
+def test_a_stale_tab_keeps_the_alt_text_that_another_saved(admin, db):
+    library.add(db, b'<svg xmlns="http://www.w3.org/2000/svg"/>', "tomato.svg")
+    stale = Form.at(admin, "/admin/media/1", "main form")
+    Form.at(admin, "/admin/media/1", "main form").send(alt="A ripe tomato")
+    stale.send()
+    refused = stale.send(alt="A plum")
+    assert (refused.status_code, "A ripe tomato" in refused.text) == (412, True)
+    assert Form(admin, refused, "main form").fields["alt"] == "A plum"

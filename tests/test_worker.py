@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from blog.errors import TooLarge, Unavailable
-from blog.markup import worker
+from blog.errors import TooLarge
 from blog.markup.render import render
+from blog.worker import Died, Worker
 
 
 def test_a_thread_gets_the_same_result_and_the_same_refusal():
@@ -17,11 +17,9 @@ def test_a_thread_gets_the_same_result_and_the_same_refusal():
     assert (type(refusal), refusal.field) == (TooLarge, "body")
 
 
-def test_work_that_never_ends_or_dies_is_refused_and_the_next_is_done(monkeypatch):
-    apart = worker.Worker()
-    with pytest.raises(Unavailable, match="memory"):
-        apart.call(os._exit, 1)
-    monkeypatch.setattr(worker, "MAX_SECONDS", 0.2)
-    with pytest.raises(TooLarge, match="seconds"):
-        apart.call(re.match, "(a+)+b", "a" * 99)
-    assert apart.call(os.getpid) != os.getpid()
+def test_work_that_never_ends_or_dies_is_given_up_and_the_next_is_done():
+    worker = Worker(seconds=0.2, idle_seconds=1)
+    for call in ((os._exit, 1), (re.match, "(a+)+b", "a" * 99)):
+        with pytest.raises(Died):
+            worker.call(*call)
+    assert worker.call(os.getpid) == worker.call(os.getpid) != os.getpid()
