@@ -1,6 +1,6 @@
 """An entry is public only if its export says so, in words that are known to mean that."""
 
-from blog.exchange.readers.fields import STATUSES
+from blog.exchange.readers.fields import STATUSES, keyword
 from blog.exchange.record import Entry
 
 FOR_MEMBERS = "For members or paying readers"
@@ -11,7 +11,7 @@ PASSWORD = "Protected by a password"
 
 def set_status(entry: Entry, word: str, barrier: str = "") -> None:
     """Apply the export's own word for a status. `barrier` is what else kept readers out."""
-    status = STATUSES.get(word.strip(" .").lower())
+    status = STATUSES.get(keyword(word))
     entry.status = status or "draft"
     if barrier and status != "draft":
         entry.status, entry.withheld = "private", barrier

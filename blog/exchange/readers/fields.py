@@ -68,7 +68,7 @@ class Fields:
         return "" if value is None or isinstance(value, list | dict) else str(value).strip()
 
     def flag(self, *keys: str) -> bool | None:
-        word = _keyword(self.text(*keys))
+        word = keyword(self.text(*keys))
         return True if word in _YES else False if word in _NO else None
 
     def names(self, *keys: str, spaces_separate: bool = False) -> list[str]:
@@ -87,7 +87,7 @@ class Fields:
     def choice(self, key: str, choices: Mapping[str, T], default: T) -> T:
         if self.get(key) is None:
             return default
-        if (word := _keyword(self.text(key))) in choices:
+        if (word := keyword(self.text(key))) in choices:
             return choices[word]
         allowed = ", ".join(dict.fromkeys(map(str, choices.values())))
         raise Invalid(f"The {key} “{self.get(key)}” is not known. Use one of: {allowed}.")
@@ -100,9 +100,9 @@ def plain(markup: str) -> str:
 
 def status_in(word: str, report: Report, label: str) -> Status:
     """Translate the source's status. An unknown one gives a draft, to be safe."""
-    if _keyword(word) not in STATUSES:
+    if keyword(word) not in STATUSES:
         report.changed(f"The status “{word}” became draft", label)
-    return STATUSES.get(_keyword(word), "draft")
+    return STATUSES.get(keyword(word), "draft")
 
 
 def json_in(text: object, kind: type[T]) -> T:
@@ -122,7 +122,8 @@ def _names(item: object) -> list[str]:
     return [] if item is None else [str(item).strip()]
 
 
-def _keyword(word: str) -> str:
+def keyword(word: str) -> str:
+    """A word from a fixed list, without the letter case or full stop that it was typed with."""
     return name_key(word).strip(" .")
 
 

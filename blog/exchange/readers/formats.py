@@ -52,6 +52,8 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
 
 
 def _read(path: Path, format: str | None, source: Source) -> Iterator[Entry]:
+    if format is None and not path.stat().st_size:
+        raise Invalid(f"{path.name}: The file is empty. Export it again.")
     if format is None:
         raise Invalid(
             f"{path.name}: This is not a format that can be imported. Give a WordPress, Ghost, "

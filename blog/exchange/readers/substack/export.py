@@ -13,7 +13,7 @@ from blog.exchange.decoding import read_text
 from blog.exchange.files import files_in
 from blog.exchange.readers import evidence, loose_pages, snippets
 from blog.exchange.readers.dates import parse_date
-from blog.exchange.readers.fields import Fields
+from blog.exchange.readers.fields import Fields, keyword
 from blog.exchange.readers.substack import bodies
 from blog.exchange.record import Entry, Source
 from blog.exchange.report import Report, located
@@ -80,7 +80,7 @@ def _rows(path: Path, report: Report) -> Iterator[tuple[str, Fields]]:
 
 def _entry(row: Fields, where: str, text: str, source: Source) -> Entry:
     number, _, slug = row.text("post_id").partition(".")
-    is_page = row.text("type").lower() == "page"
+    is_page = keyword(row.text("type")) == "page"
     entry = Entry(
         where=where,
         kind="page" if is_page else "post",
@@ -103,7 +103,7 @@ def _entry(row: Fields, where: str, text: str, source: Source) -> Entry:
 
 
 def _barrier(row: Fields, text: str) -> str:
-    kind, audience = row.text("type").lower(), row.text("audience").lower()
+    kind, audience = keyword(row.text("type")), keyword(row.text("audience"))
     if "email" in kind:
         return evidence.BY_EMAIL
     if audience in FOR_MEMBERS or bodies.has_paywall(text):

@@ -60,7 +60,7 @@ _AUDIENCE = re.compile(
 )
 _MEMBERS_LABEL = re.compile(r"(?:members?|subscribers?|patrons?)[ -]only", re.IGNORECASE)
 
-_SHORTCODE = re.compile(r"(?<!\[)\[([a-zA-Z][\w-]*)([\s=][^\[\]]*)?\]")
+_SHORTCODE = re.compile(r"\[(?<!\[\[)([a-zA-Z][\w-]*)([\s=][^\[\]]*)?\]")
 _DIVIDER = re.compile(r"<!--\s*(paywall|members-only|private)\s*-->")
 # The Block Visibility plugin's conditions, other than a screen's size and a reader's role.
 _ON_CONDITION = re.compile(
@@ -71,6 +71,7 @@ _WORTH_READING = re.compile(
     r"access|visib|member|subscri|patron|premium|paid|private|protect|lock|gate|role|permission"
     r"|tier|restrict|pay|log(?:ged|in)|password|capabilit|only"
 )
+_APART = {"wc_memberships": "WooCommerce Memberships", "pmpro": "Paid Memberships Pro"}
 
 
 class _Sign(Enum):
@@ -97,6 +98,11 @@ def in_fields(fields: Iterable[tuple[str, str]]) -> str:
     return ""
 
 
+def keeps_rules_apart(fields: Iterable[tuple[str, str]]) -> str:
+    """A plugin that has left its mark here, but lists the posts it restricts in its own tables."""
+    return next((name for key, _ in fields for mark, name in _APART.items() if mark in key), "")
+
+
 def in_label(taxonomy: str, name: str) -> str:
     """The name of the category or other label, if it says that its posts are restricted."""
     return name if _MEMBERS_LABEL.fullmatch(name) or in_fields([(taxonomy, name)]) else ""
@@ -109,7 +115,7 @@ def in_text(text: str) -> str:
 
 
 def _gates(text: str) -> Iterator[tuple[str, int]]:
-    closed = set(re.findall(r"\[/([\w-]+)\]", text.lower()))
+    closed = {name.lower() for name in re.findall(r"\[/([\w-]+)\]", text)}
     for found in _SHORTCODE.finditer(text):
         if _is_gate(found, found[1].lower() in closed):
             yield f"[{found[1]}]", found.start()
@@ -135,6 +141,7 @@ def _is_gate(shortcode: re.Match[str], encloses: bool) -> bool:
     return (alone or "=" in arguments) and _cuts_off(name)
 
 
+@lru_cache(maxsize=256)  # most blocks have the same few settings
 def _is_closed_block(name: str, settings: str, is_empty: bool) -> bool:
     if _cuts_off(name) if is_empty else _sign(name) is _Sign.CLEAR:
         return True

@@ -81,6 +81,9 @@ def _entry(item: Item, site: Site, source: Source) -> Entry:
     permalinks.add_lists(source, site, item, entry)
     for name in item.custom_fields():
         report.once("skipped", "Custom fields", name, entry.label)
+    if plugin := access.keeps_rules_apart(item.fields):
+        message = "A membership plugin's rules are not in the export; check what it restricted"
+        report.once("changed", message, plugin)
     return entry
 
 
