@@ -92,7 +92,7 @@ def _standing(item: Any) -> tuple[str, str]:
             return "draft", ""
         if name == "status" and word:
             status = word
-        elif name in ("security", "visibility", "access", "audience") and word not in _FOR_ALL:
+        elif name in ("security", "visibility", "access") and word not in _FOR_ALL:
             barrier = f"Visible only to “{word}”"
         elif name in ("private", "password") and is_set:
             barrier = evidence.PASSWORD if name == "password" else "Private"

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 from blog.content.text import name_key
 from blog.errors import Invalid
 from blog.exchange.record import Format, Status
-from blog.exchange.report import Report
 
 FORMATS: dict[str, Format] = {
     **dict.fromkeys(("markdown", "md"), "markdown"),
@@ -96,13 +95,6 @@ class Fields:
 def plain(markup: str) -> str:
     """Turn a title stored as HTML into text. A `<vector>` in it is text, not a tag."""
     return " ".join(html.unescape(_TAG.sub("", markup)).split())
-
-
-def status_in(word: str, report: Report, label: str) -> Status:
-    """Translate the source's status. An unknown one gives a draft, to be safe."""
-    if keyword(word) not in STATUSES:
-        report.changed(f"The status “{word}” became draft", label)
-    return STATUSES.get(keyword(word), "draft")
 
 
 def json_in(text: object, kind: type[T]) -> T:

@@ -88,9 +88,7 @@ def _read_folder(folder: Path, source: Source) -> Iterator[Entry]:
         return
     for path, _ in exports:
         source.report.skipped("Exports among the Markdown; import each by itself", path.name)
-    is_doubtful = len(documents) < sum(map(loose_pages.is_page, files)) and not (
-        loose_pages.are_only_posts(folder, files)
-    )
+    is_doubtful = loose_pages.may_be_an_export(folder, files, len(documents))
     for entry in _read(folder, "folder", source):
         file = folder / (entry.file or "")
         if not any(file.is_relative_to(export) for export in services):

@@ -1,9 +1,9 @@
 """HTML files that no reader knows. A service's export of an account is mostly such files."""
 
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from blog.exchange.record import Entry
+from blog.exchange.record import Entry, Source
 
 # A service keeps who may read what in files like these, or in its own database.
 DATA = (".csv", ".tsv", ".json", ".xml", ".vcf", ".mbox")
@@ -27,7 +27,17 @@ def is_page(file: Path) -> bool:
     return file.suffix.lower() in (".html", ".htm")
 
 
-def are_only_posts(root: Path, files: list[Path]) -> bool:
+def may_be_an_export(root: Path, files: list[Path], documents: int) -> bool:
+    """Whether a folder is mostly HTML, and neither a generator's site nor plainly one of posts."""
+    if documents >= sum(map(is_page, files)) or _are_only_posts(root, files):
+        return False
+    from blog.exchange.readers.static_site import detection, tree
+
+    inside = [PurePosixPath(file.relative_to(root).as_posix()) for file in files]
+    return not any(config.name for *_, config in detection.sites(tree.Tree(root, inside, Source())))
+
+
+def _are_only_posts(root: Path, files: list[Path]) -> bool:
     """Whether the pages are all of a kind: in one folder, or parted only by date or as bundles."""
     pages = [file.relative_to(root) for file in files if is_page(file)]
     places = {

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from blog.errors import Invalid
 from blog.exchange.decoding import read_text
 from blog.exchange.files import files_in
-from blog.exchange.readers import loose_pages, snippets, summaries, tree
+from blog.exchange.readers import loose_pages, nodes, snippets, summaries
 from blog.exchange.readers.dates import parse_date
 from blog.exchange.record import Entry, Source
 from blog.exchange.urls import split
@@ -49,23 +49,23 @@ def _entry(html: str, name: str, ids: Container[str]) -> Entry:
         raise Invalid("This is not one of Medium's stories.")
     if "</article>" not in html:
         raise Invalid("The file is cut short. Export it again.")
-    stem, summary = Path(name).stem, tree.words(page.css_first(".p-summary"))
-    address = tree.attribute(page.css_first("footer .p-canonical"), "href")
+    stem, summary = Path(name).stem, nodes.words(page.css_first(".p-summary"))
+    address = nodes.attribute(page.css_first("footer .p-canonical"), "href")
     last = unquote(split(address).path).rstrip("/").rpartition("/")[2]
     key = _id(last) or _id(stem)
     entry = Entry(
         where=name,
         file=name,
-        title=tree.words(page.css_first(".p-name") or page.css_first("title")),
+        title=nodes.words(page.css_first(".p-name") or page.css_first("title")),
         body="",
         format="html",
         source_id=f"medium:{key}" if key else None,
         feed_id=f"https://medium.com/p/{key}" if key else None,
         slug=(last or stem.partition("_")[2].lower()).removesuffix(key).strip("-") or None,
-        date=parse_date(tree.attribute(page.css_first("footer .dt-published"), "datetime")),
-        tags=[tree.words(tag) for tag in page.css("footer .p-tag")],
-        byline=tree.words(page.css_first("footer .p-author")),
-        excerpt=tree.words(body.css_first(".graf--subtitle")),
+        date=parse_date(nodes.attribute(page.css_first("footer .dt-published"), "datetime")),
+        tags=[nodes.words(tag) for tag in page.css("footer .p-tag")],
+        byline=nodes.words(page.css_first("footer .p-author")),
+        excerpt=nodes.words(body.css_first(".graf--subtitle")),
         # Under a domain of one's own, the address lacks the name of the author or publication.
         old_urls=[url for url in (address, last and f"/{last}", key and f"/p/{key}") if url],
     )
@@ -86,22 +86,22 @@ def _id(name: str) -> str:
 def _is_reply(body: LexborNode, title: str) -> bool:
     """Replies are exported as stories, named by their first words."""
     first = body.css_first(".graf")
-    is_named_so = bool(first) and tree.words(first).startswith(title.rstrip("…. "))
+    is_named_so = bool(first) and nodes.words(first).startswith(title.rstrip("…. "))
     return is_named_so and not body.css_first("h1, h2, h3, h4, figure")
 
 
 def _body(body: LexborNode, title: str, ids: Container[str]) -> str:
     """The story without its repeated title, and without the wrappers of Medium's layout."""
     first = body.css_first(".graf--title, h1.graf, h2.graf, h3.graf")
-    if first and tree.words(first) == title:
+    if first and nodes.words(first) == title:
         first.decompose()
     for node in [*body.css("hr")[:1], *body.css(".graf--subtitle, .mixtapeImage, .graf--empty")]:
-        if node.tag != "hr" or "section-divider" in tree.attribute(node, "class"):
+        if node.tag != "hr" or "section-divider" in nodes.attribute(node, "class"):
             node.decompose()
     for link in body.css("a[href]"):
-        if (key := _id(split(tree.attribute(link, "href")).path.rstrip("/"))) in ids:
+        if (key := _id(split(nodes.attribute(link, "href")).path.rstrip("/"))) in ids:
             link.attrs["href"] = f"/p/{key}"
-    targets = {split(tree.attribute(link, "href")).fragment for link in body.css("a[href]")}
+    targets = {split(nodes.attribute(link, "href")).fragment for link in body.css("a[href]")}
     _rebuild(body)
     for node in body.css("*"):
         is_kept = node.tag == "code" and node.parent and node.parent.tag == "pre"
@@ -109,7 +109,7 @@ def _body(body: LexborNode, title: str, ids: Container[str]) -> str:
             if not (is_kept or name in _KEPT_ATTRIBUTES or (name == "id" and value in targets)):
                 del node.attrs[name]
     # Medium's two sizes of heading are the third and the fourth.
-    html = re.sub(r"</?(?:section|div)\b[^<>]*>", "", tree.inner(body))
+    html = re.sub(r"</?(?:section|div)\b[^<>]*>", "", nodes.inner(body))
     html = re.sub(r"(</?h)([34])\b", lambda found: f"{found[1]}{int(found[2]) - 1}", html)
     return re.sub(r"(</(?:p|h\d|pre|figure|blockquote|[ou]l)>)(?=<)", "\\1\n", html).strip()
 
@@ -119,13 +119,13 @@ def _rebuild(body: LexborNode) -> None:
     for line_break in body.css("pre br"):
         line_break.replace_with("\n")
     for block in body.css("pre"):
-        language = tree.attribute(block, "data-code-block-lang")
-        tree.replace(block, snippets.code_block(block.text(), language))
+        language = nodes.attribute(block, "data-code-block-lang")
+        nodes.replace(block, snippets.code_block(block.text(), language))
     for script in body.css("script[src]"):
-        if gist := _GIST.match(tree.attribute(script, "src")):
-            tree.replace(script, snippets.link(gist[1]))
+        if gist := _GIST.match(nodes.attribute(script, "src")):
+            nodes.replace(script, snippets.link(gist[1]))
     for card in body.css(".graf--mixtapeEmbed"):
-        address = tree.attribute(card.css_first("a"), "href")
-        label = escape(tree.words(card.css_first("strong")))
-        about = escape(tree.words(card.css_first("em")))
-        tree.replace(card, f"<p>{snippets.link(address, label)}<br>{about}</p>")
+        address = nodes.attribute(card.css_first("a"), "href")
+        label = escape(nodes.words(card.css_first("strong")))
+        about = escape(nodes.words(card.css_first("em")))
+        nodes.replace(card, f"<p>{snippets.link(address, label)}<br>{about}</p>")

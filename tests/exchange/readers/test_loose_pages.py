@@ -28,3 +28,9 @@ def test_among_other_files_a_page_is_public_only_if_it_says_it_was(load, blog, o
     )
     statuses = blog.each("status")
     assert (statuses.pop("rye"), set(statuses.values())) == ("published", {"private"})
+
+
+def test_a_generators_own_rules_decide_in_its_site(load, blog):
+    page = PAGE("Rye", '<meta name="date" content="2021-03-25">')
+    load({"pelicanconf.py": 'PATH = "content"', "content/rye.html": page, "output/rye.html": page})
+    assert blog.each("status") == {"rye": "published"}

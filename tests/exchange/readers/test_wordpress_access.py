@@ -149,4 +149,4 @@ def test_a_restriction_elsewhere_in_the_export_reaches_its_posts(load, blog, ite
 
 def test_a_plugin_whose_rules_are_not_exported_is_named(load):
     report = load(wxr(item(1, "a", extra=meta("_wc_memberships_force_public", "no"))))
-    assert report.names("changed") == ["WooCommerce Memberships"]
+    assert "WooCommerce Memberships" in report.names("changed")

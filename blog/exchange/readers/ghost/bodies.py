@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from blog.exchange.readers import snippets, tree
+from blog.exchange.readers import nodes, snippets
 from blog.exchange.report import Report
 
 _CARD_MARK = re.compile(r"<!--kg-card-(?:begin|end): [\w-]+-->")
@@ -15,13 +15,13 @@ def tidy(html: str, report: Report, label: str) -> str:
     html = _CARD_MARK.sub("", html)
     if not _SCRIPTED.search(html):
         return html
-    page = tree.parse(html)
+    page = nodes.parse(html)
     for card in page.css(".kg-signup-card"):
         report.skipped("Forms for signing up to Ghost's newsletter", label)
         card.decompose()
     for card in page.css(".kg-audio-card, .kg-video-card"):
         _use_plain_player(card)
-    return tree.inner(page)
+    return nodes.inner(page)
 
 
 def _use_plain_player(card: LexborNode) -> None:
@@ -29,4 +29,4 @@ def _use_plain_player(card: LexborNode) -> None:
     if media := card.css_first("audio[src], video[src]"):
         caption = card.css_first("figcaption, .kg-audio-title")
         player = snippets.player(media.tag or "", media.attributes["src"] or "")
-        tree.replace(card, snippets.figure(player, tree.inner(caption)))
+        nodes.replace(card, snippets.figure(player, nodes.inner(caption)))

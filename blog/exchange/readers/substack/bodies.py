@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
-from blog.exchange.readers import snippets, tree
+from blog.exchange.readers import nodes, snippets
 from blog.exchange.readers.fields import Fields, json_in
 from blog.exchange.report import Report
 from blog.markup.render import render
@@ -23,41 +23,41 @@ def has_paywall(html: str) -> bool:
 
 def tidy(html: str, report: Report, label: str) -> str:
     # Each step works from the inside out, as a node must not be used after its parent has gone.
-    body = tree.parse(html)
+    body = nodes.parse(html)
     for node in reversed(body.css("[class*=subscription-widget-wrap], .button-wrapper")):
         link = node.css_first("a.button")
-        if link is None or _OWN_BUTTON.search(tree.attribute(link, "href")):
+        if link is None or _OWN_BUTTON.search(nodes.attribute(link, "href")):
             report.once("skipped", "Substack's buttons to subscribe, share and comment", label)
             node.decompose()
     _plain_media(body)
     for node in reversed(body.css("[data-attrs]")):
-        is_empty = not tree.words(node) and not node.css_first("img, iframe, audio, video")
+        is_empty = not nodes.words(node) and not node.css_first("img, iframe, audio, video")
         if is_empty or _class(node) in _CARDS:
             if not (drawn := _drawn(node)):
                 report.skipped("Parts that only Substack can draw", f"{_class(node)} in {label}")
-            tree.replace(node, drawn)
+            nodes.replace(node, drawn)
         else:
             del node.attrs["data-attrs"]
     notes = _take_footnotes(body)
-    return tree.inner(body) + notes
+    return nodes.inner(body) + notes
 
 
 def _plain_media(body: LexborNode) -> None:
     for node in reversed(body.css(".image-link-expand, picture source, style")):
         node.decompose()
     for node in body.css("img"):
-        source = _original(tree.attribute(node, "src"))
-        tree.replace(node, snippets.image(source, tree.attribute(node, "alt")))
+        source = _original(nodes.attribute(node, "src"))
+        nodes.replace(node, snippets.image(source, nodes.attribute(node, "alt")))
     for node in body.css("a.image-link"):
-        node.attrs["href"] = _original(tree.attribute(node, "href"))
+        node.attrs["href"] = _original(nodes.attribute(node, "href"))
     for node in reversed(body.css(".file-embed-wrapper")):
-        name = escape(tree.words(node.css_first(".file-embed-details-h1")))
-        address = tree.attribute(node.css_first("a[href]"), "href")
-        tree.replace(node, f"<p>{snippets.link(address, name)}</p>")
+        name = escape(nodes.words(node.css_first(".file-embed-details-h1")))
+        address = nodes.attribute(node.css_first("a[href]"), "href")
+        nodes.replace(node, f"<p>{snippets.link(address, name)}</p>")
 
 
 def _class(node: LexborNode) -> str:
-    return tree.attribute(node, "class").partition(" ")[0]
+    return nodes.attribute(node, "class").partition(" ")[0]
 
 
 def _original(address: str) -> str:
@@ -69,7 +69,7 @@ def _original(address: str) -> str:
 
 
 def _drawn(node: LexborNode) -> str:
-    data = Fields(json_in(tree.attribute(node, "data-attrs"), dict))
+    data = Fields(json_in(nodes.attribute(node, "data-attrs"), dict))
     if latex := data.text("persistentExpression"):
         return render(f"```math\n{latex}\n```", "markdown").html
     if gallery := data.table("gallery"):
@@ -90,11 +90,11 @@ def _drawn(node: LexborNode) -> str:
 
 def _take_footnotes(body: LexborNode) -> str:
     for mark in body.css("a.footnote-anchor"):
-        tree.replace(mark, f'<sup class="footnote-ref">{mark.html}</sup>')
+        nodes.replace(mark, f'<sup class="footnote-ref">{mark.html}</sup>')
     notes = []
     for note in reversed(body.css("div.footnote")):
-        key = tree.attribute(note, "id") or tree.attribute(note.css_first("a[id]"), "id")
-        content = tree.inner(note.css_first(".footnote-content") or note)
+        key = nodes.attribute(note, "id") or nodes.attribute(note.css_first("a[id]"), "id")
+        content = nodes.inner(note.css_first(".footnote-content") or note)
         notes.append(f'<li id="{escape(key)}">{content}</li>')
         note.decompose()
     listed = "".join(reversed(notes))
