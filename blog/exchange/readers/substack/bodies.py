@@ -71,7 +71,8 @@ def _original(address: str) -> str:
 def _drawn(node: LexborNode) -> str:
     data = Fields(json_in(nodes.attribute(node, "data-attrs"), dict))
     if latex := data.text("persistentExpression"):
-        return render(f"```math\n{latex}\n```", "markdown").html
+        formula = render(f"```math\n{latex}\n```", "markdown").html.strip()
+        return f"<p>{formula}</p>" if formula.startswith("<math") else formula
     if gallery := data.table("gallery"):
         images = (Fields(json_in(each, dict)) for each in json_in(gallery.get("images"), list))
         figures = "".join(snippets.figure(snippets.image(each.text("src"))) for each in images)
