@@ -59,7 +59,8 @@ def sites(tree: Tree) -> Iterator[tuple[PurePosixPath, list[PurePosixPath], Site
             folders[PurePosixPath(*file.parts[:depth])].append(PurePosixPath(*file.parts[depth:]))
     found: set[PurePosixPath] = set()
     for folder, files in folders.items():
-        has_writing = any(file.suffix in DOCUMENTS and not file.stem.isupper() for file in files)
+        documents = (file for file in files if file.suffix in DOCUMENTS)
+        has_writing = any(str(file).lower() not in ("index.md", "readme.md") for file in documents)
         if not has_writing or folder.parent in found or not MACHINERY.isdisjoint(folder.parts):
             continue
         if config := _config(Tree(tree.root / folder, files, tree.source)):

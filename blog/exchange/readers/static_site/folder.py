@@ -96,7 +96,9 @@ def _is_writing(file: PurePosixPath, config: SiteConfig, name: str, source: Sour
         reason = "Templates, built pages and other files of the site"
     elif format is None:
         reason = f"{suffix} files cannot be read; convert them to Markdown"
-    elif stem == "_index" or (at_top and (stem in NOT_POSTS or (stem == "index" and config.name))):
+    elif stem == "_index" or (
+        (at_top or inside is None) and (stem in NOT_POSTS or (stem == "index" and config.name))
+    ):
         reason = LISTS
     else:
         return True

@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import PurePosixPath
 
-from blog.exchange.readers.static_site import visibility
+from blog.exchange.readers.static_site import patterns, visibility
 from blog.exchange.readers.static_site.tree import Tree
 
 SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".jsx", ".tsx", ".astro", ".svelte", ".vue")
@@ -53,14 +54,29 @@ def setting(code: str, key: str) -> str | None:
     return next(expressions(code, rf"""(?<![\w.])["']?{key}["']?\s*:"""), None)
 
 
-def constant(code: str, expression: str | None) -> str | None:
+def constant(code: str, expression: str | None, depth: int = 0) -> str | None:
     """The value of a string, or of a name that `code` sets to one."""
     text = (expression or "").strip()
-    if named := re.fullmatch(r"\w+", text) and re.search(
-        rf"\b{text}\s*=\s*({_STRING})\s*[;\n]", code
-    ):
-        text = named[1]
-    return text[1:-1] if re.fullmatch(_STRING, text) and "${" not in text else None
+    if name := re.fullmatch(r"(\w+\.)?(\w+)", text):
+        found = re.search(
+            rf"\b{name[2]}\s*{':' if name[1] else '='}\s*({_STRING})\s*(?:[,;}}\n]|$)", code
+        )
+        text = found[1] if found else ""
+    if not re.fullmatch(_STRING, text) or depth > 1:
+        return None
+    return patterns.fill(
+        text[1:-1], lambda inner: constant(code, inner, depth + 1), r"\$\{(.*?)\}"
+    ) or (None if "${" in text else "")
+
+
+def callbacks(code: str, name: str) -> Iterator[str]:
+    """The arguments of each call of `name`, with the function that the last of them names."""
+    for arguments in calls(code, name):
+        last = arguments.rstrip(", \n").rpartition(",")[2].strip()
+        opening = rf"\bfunction\s+{last}\b|\b{last}\s*=(?![=>])"
+        yield " ".join(
+            [arguments, *(islice(expressions(code, opening), 1) if last.isidentifier() else ())]
+        )
 
 
 def strings(code: str) -> list[str]:
@@ -69,9 +85,11 @@ def strings(code: str) -> list[str]:
 
 def tests_unknown_keys(code: str) -> bool:
     """Whether code that chooses posts looks at front matter whose meaning is not known here."""
-    return any(
-        key.lower() not in HARMLESS and not visibility.is_known(key) for key in _KEY.findall(code)
-    )
+    return any(map(is_unknown, _KEY.findall(code)))
+
+
+def is_unknown(key: str) -> bool:
+    return key.lower() not in HARMLESS and not visibility.is_known(key)
 
 
 def _up_to(code: str, start: int, stops: str) -> str:

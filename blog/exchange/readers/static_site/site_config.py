@@ -18,7 +18,7 @@ from blog.exchange.record import Entry
 MACHINERY = {
     "_includes", "_layouts", "_site", "_data", "_sass", "_plugins", "archetypes", "assets", "build",
     "dist", "layouts", "out", "output", "public", "resources", "scaffolds", "static", "templates",
-    "theme", "themes", "vendor",
+    "theme", "themes", "vendor", "venv", "pelican-plugins", "pelican-themes",
 }  # fmt: skip
 # Folders that say what their files are, and not what they are about.
 STRUCTURE = {

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from blog.errors import Invalid
 from blog.exchange.readers.code import Code
+from blog.markup.limits import MAX_CHARACTERS
 
 UNSURE = "Text that only the old site's templates could decide to show is kept as an HTML comment"
 # What these were on the site that readers saw.
@@ -21,6 +23,9 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": lambda left, right: float(left) >= float(right),
     "contains": lambda left, right: left is not False and right in left,
 }
+
+# Liquid itself refuses more.
+MAX_DEPTH = 100
 
 Lookup = Callable[[str], Any]
 """The value of a variable, or None if it is not known."""
@@ -47,13 +52,15 @@ class _Block:
 def run(text: str, code: Code, lookup: Lookup) -> tuple[str, bool]:
     """The text that was shown, and whether any had to be put in a comment for want of knowing."""
     template, kept, position = _Template(lookup), 0, 0
+    verbatim = {"raw", "verbatim", "codeblock"}  # one that has no end is not looked for again
     while tag := _TAG.search(text, position):
         position = tag.end()
         if template.is_showing and code.span_at(tag.start()):
             continue
-        if tag["name"] in ("raw", "verbatim", "codeblock") and template.is_showing:
+        if tag["name"] in verbatim and template.is_showing:
             end = re.compile(rf"\{{%-?\s*end{tag['name']}\s*-?%\}}").search(text, position)
             position = end.end() if end else position
+            verbatim -= set() if end else {tag["name"]}
             continue
         template.write(text[kept : tag.start()])
         kept = tag.start()
@@ -79,6 +86,7 @@ class _Template:
         self._assigned: dict[str, Any] = {}
         self._unused: dict[str, str] = {}
         self.captured: dict[str, str] = {}
+        self._repeated = 0
         self.is_unsure = False
 
     @property
@@ -90,6 +98,9 @@ class _Template:
 
     def use(self, name: str) -> str:
         self._unused.pop(name, None)
+        self._repeated += len(self.captured[name])
+        if self._repeated > MAX_CHARACTERS:
+            raise Invalid("Its templates repeat more text than a post can hold.")
         return self.captured[name]
 
     def obey(self, name: str, rest: str) -> bool:
@@ -124,6 +135,8 @@ class _Template:
         )
 
     def _open(self, name: str, rest: str) -> None:
+        if len(self._blocks) > MAX_DEPTH:
+            raise Invalid(f"More than {MAX_DEPTH} template tags are open at once. Close them.")
         shows = (
             self._holds(name, rest) if name in ("if", "unless") else name not in ("case", "comment")
         )

@@ -24,6 +24,9 @@ HIDING = {
     "todo",
 }
 
+# Each costs a pass over the text. Past this many, remarks are cut from code too.
+MAX_RESCANS = 50
+
 _RAW = r"\{%-?\s*(?:raw|verbatim)\s*-?%\}.*?(?:\{%-?\s*end(?:raw|verbatim)\s*-?%\}|\Z)"
 _LISTING = (
     r"\{(?:%-?|\{[<%])\s*(?:highlight|codeblock)\b.*?(?:(?:end|/\s*)(?:highlight|codeblock)|\Z)"
@@ -110,6 +113,7 @@ def _without(text: str, pattern: str, format: str, guard: str = _LISTING) -> str
     """Cut the matches that begin outside code and `guard`. With no `format`, nothing is code."""
     search = re.compile(f"(?P<guard>{guard})|{pattern}", re.DOTALL | re.MULTILINE).search
     code, parts, kept, position = Code(text if format else "", format), [], 0, 0
+    rescans = 0
     while found := search(text, position):
         position = found.end()
         if span := code.span_at(found.start()):
@@ -117,8 +121,7 @@ def _without(text: str, pattern: str, format: str, guard: str = _LISTING) -> str
         elif not found["guard"]:
             parts.append(text[kept : found.start()])
             kept = position = conditions.past_line(text, found.start(), position)
-            if "```" in found[0] or "~~~" in found[0] or found[0].count("`") % 2:
-                # What looked like the start of code was in the remark.
-                text, kept, position = text[kept:], 0, 0
-                code = Code(text if format else "", format)
+            if code.span_at(found.end() - 1):  # a backtick in the remark opens no code
+                text, kept, position, rescans = text[kept:], 0, 0, rescans + 1
+                code = Code(text if format and rescans < MAX_RESCANS else "", format)
     return "".join(parts) + text[kept:]

@@ -34,7 +34,7 @@ _FORMS = (
     # {{</* shown */>}}, Hugo's way to write a shortcode without running it
     r"\{\{(?P<bracket>[<%])/\*(?P<escaped>.{0,1000}?)\*/(?P<closing>[>%])\}\}",
     # {% name arguments %} or {{< name arguments >}}
-    _OPEN + r"(?P<name>/?\w[\w./-]*)(?P<arguments>.{0,2000}?)" + _CLOSE,
+    _OPEN + rf"(?P<name>/?\w[\w./-]*)(?P<arguments>(?:(?!{_OPEN}).){{0,2000}}?)" + _CLOSE,
     # {{ output }}
     r"\{\{-?\s*(?P<output>[^{}]{1,1000}?)\s*-?\}\}",
     # [[Note#heading|shown]] or ![[image.png]]

@@ -17,6 +17,9 @@ from blog.exchange.record import Entry
 
 CONFIGS = [f"astro.config.{ending}" for ending in ("mjs", "js", "ts", "mts", "cjs")]
 
+LIST_PARAMETERS = {"author", "category", "page", "series", "tag", "year"}
+
+_ASKED = re.compile(r"""getCollection\(\s*["'`]([\w-]+)""")
 _PARAMETER = r"\[(?:\.\.\.)?(\w+)\]"
 _DROPPED = regex.compile(r"[^\p{L}\p{M}\p{N} _/-]")
 
@@ -53,7 +56,9 @@ class Astro(SiteConfig):
         self.dialect = Dialect(liquid=False, nunjucks=False, obsidian=tree.has_folder(".obsidian"))
         self._pages = self.content / "pages"
         self._collections = list(self._read_collections(tree))
-        self._routes = dict(self._read_routes(tree))
+        self._routes = dict(
+            sorted(self._read_routes(tree), key=lambda found: found[0] in found[1][0])
+        )
         if "@astrojs/starlight" in code:
             self._routes["docs"] = ("[slug]", "")
 
@@ -73,7 +78,7 @@ class Astro(SiteConfig):
             return visibility.EXCLUDED
         if not collection or collection.name not in self._routes:
             return visibility.doubt("No page in the site's code was found to show it")
-        filters = javascript.calls(self._routes[collection.name][1], "filter|getCollection")
+        filters = javascript.callbacks(self._routes[collection.name][1], "filter|getCollection")
         if any(
             javascript.tests_unknown_keys(test)
             or re.search(r"\b(?:id|slug)\.(?:startsWith|includes)", test)
@@ -142,9 +147,14 @@ class Astro(SiteConfig):
         """For each collection, the route that makes a page of each entry, and that route's code."""
         for file in tree.files:
             route = within(file, self._pages)
-            if route and route.suffix == ".astro" and not re.search(r"(?:^|/)_", str(route)):
-                if {"tag", "category", "page"}.issuperset(re.findall(_PARAMETER, str(route))):
-                    continue
-                code = javascript.read(tree, file)
-                for name in re.findall(r"""getCollection\(\s*["'`]([\w-]+)""", code):
+            if not route or route.suffix != ".astro" or re.search(r"(?:^|/)_", str(route)):
+                continue
+            if LIST_PARAMETERS.issuperset(re.findall(_PARAMETER, str(route))):
+                continue
+            code = javascript.read(tree, file)
+            paths = next(javascript.expressions(code, r"\bgetStaticPaths\b"), "")
+            names = set(_ASKED.findall(paths) or _ASKED.findall(code))
+            # A module that the route shares with others may ask for theirs too.
+            for name in names:
+                if len(names) == 1 or name in route.parts or name in ("blog", "post", "posts"):
                     yield name, (str(route.with_suffix("")).removesuffix("/index"), code)

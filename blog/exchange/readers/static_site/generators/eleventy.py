@@ -88,12 +88,13 @@ class Eleventy(SiteConfig):
             for suffix, name in ((".md", "markdown"), (".html", "html"))
         }
         self._is_by_code = any(
-            map(_drops_unknown, javascript.calls(code, "addPreprocessor|addGlobalData"))
+            map(_drops_unknown, javascript.callbacks(code, "addPreprocessor|addGlobalData"))
         )
         self._data = cache(partial(data_files, tree))
 
     def is_machinery(self, file: PurePosixPath) -> bool:
-        is_own = any(within(file, folder) for folder in (self._output, *self._own))
+        own = (folder for folder in (self._output, *self._own) if not within(self.content, folder))
+        is_own = any(within(file, folder) for folder in own)
         return is_own or (
             super().is_machinery(file) and (bool(self.content.parts) or file.suffix != ".md")
         )
@@ -160,11 +161,7 @@ class Eleventy(SiteConfig):
         for table in javascript.expressions(self._code, r"""\bdirs?["']?\s*[:=]\s*(?=\{)"""):
             shorthand = re.search(rf"[{{,]\s*({key})\s*[,}}]", table)
             given = given or javascript.setting(table, key) or (shorthand and shorthand[1])
-        if (
-            given is None
-            and key == "input"
-            and re.search(r"\bdir\s*(?::\s*[^\s{]|[,}])", self._code)
-        ):
+        if given is None and key == "input" and re.search(r"\bdir\s*(?::\s*\w|[,}])", self._code):
             given = javascript.setting(self._code, key) or "unknown()"
         folder = default if given is None else javascript.constant(self._code, given)
         if folder is None and key == "input":

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
 from datetime import datetime
 from functools import partial
 from pathlib import PurePosixPath
@@ -36,6 +36,15 @@ def urlize(text: str) -> str:
     return re.sub(r"\s*-\s*|\s+", "-", _DROPPED.sub("", text).strip())
 
 
+SPELLINGS: tuple[Callable[[str], str], ...] = (
+    lambda text: urlize(text).replace("/", "-"),
+    urlize,
+    lambda text: urlize(urlize(text).replace("+", " ").removesuffix("#")),
+    lambda text: _DROPPED.sub("", text.replace(" ", "-")),
+    lambda text: "-".join(_DROPPED.sub("", text).split()),
+)
+
+
 class Addresses:
     def __init__(
         self, values: Values, default_language: str, sections: Container[PurePosixPath]
@@ -54,9 +63,9 @@ class Addresses:
         pattern = url or self._permalink(settings, section, page.path, language)
         date, slug = self._date_and_slug(page, entry, settings.table("frontmatter").names("date"))
         found = []
-        for title in _spellings(page.fields.text("title")):
-            part = partial(self._part, page, date, urlize(slug), title)
-            default = "/".join(map(urlize, (*page.folders, slug or page.name))) + "/"
+        for spell in SPELLINGS:
+            part = partial(self._part, page, date, slug, spell)
+            default = "/".join((*map(spell, page.folders), urlize(slug) or spell(page.name))) + "/"
             made = patterns.fill(pattern, part, _TOKEN) if pattern else default
             if made and not url:
                 made = patterns.unaccented(made) if settings.flag("removePathAccents") else made
@@ -92,7 +101,7 @@ class Addresses:
         return entry.date, slug
 
     def _part(
-        self, page: Page, date: datetime | None, slug: str, title: str, token: str
+        self, page: Page, date: datetime | None, slug: str, spell: Callable[[str], str], token: str
     ) -> str | None:
         name, _, cut = token.rstrip("]").partition("[")
         if name in DATES or name.isdigit():
@@ -101,7 +110,7 @@ class Addresses:
         folders = page.folders
         while len(folders) > 1 and PurePosixPath(*folders) not in self._sections:
             folders = folders[:-1]
-        file = urlize(page.name)
+        file, title, slug = spell(page.name), spell(page.fields.text("title")), urlize(slug)
         return {
             **dict.fromkeys(("filename", "contentbasename"), file),
             **dict.fromkeys(("slugorfilename", "slugorcontentbasename"), slug or file),
@@ -110,13 +119,6 @@ class Addresses:
             "slug": slug or title,
             "title": title,
         }.get(name)
-
-
-def _spellings(title: str) -> list[str]:
-    plain = urlize(title)
-    spaced = urlize(plain.replace("+", " ").removesuffix("#"))
-    older = re.sub(r"\s+", "-", _DROPPED.sub("", title).strip())
-    return list(dict.fromkeys([plain.replace("/", "-"), plain, spaced, older]))
 
 
 def _sliced(folders: tuple[str, ...], cut: str) -> tuple[str, ...]:

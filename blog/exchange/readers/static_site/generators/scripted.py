@@ -75,10 +75,11 @@ class Scripted(SiteConfig):
                 javascript.constant(code, javascript.setting(blog, "routeBasePath")) or "blog"
             )
         filters = (
-            *javascript.calls(code, "filter"),
+            *javascript.callbacks(code, "filter"),
             *javascript.expressions(code, r"\bfilter\s*:"),
         )
         self._chooses = any(map(javascript.tests_unknown_keys, filters))
+        self._tested = set(filter(javascript.is_unknown, re.findall(r"\.(\w+)", " ".join(filters))))
         tree.source.report.changed(
             "The site's settings are code, so only the dated posts that it names count as public",
             name,
@@ -92,7 +93,8 @@ class Scripted(SiteConfig):
         is_dated = page.fields.get(*visibility.DATE_KEYS) or re.search(
             r"\d{4}[/-]\d\d[/-]\d\d", str(page.file)
         )
-        is_post = is_dated and self._below_posts(page) is not None and not self._chooses
+        is_chosen = self._chooses or not self._tested.isdisjoint(page.header)
+        is_post = is_dated and self._below_posts(page) is not None and not is_chosen
         if is_post or self._routed(page):
             return None
         return visibility.doubt(f"The site's {self.name} code decides whether it is built")
