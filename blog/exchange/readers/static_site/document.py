@@ -170,11 +170,14 @@ def _describe(entry: Entry, page: Page, site: Site) -> None:
     entry.updated = date_or_none(fields.get(*updates))
     entry.kind = "page" if config.is_page(page, entry.date) else "post"
     by_spaces = config.has_spaced_lists
-    entry.categories = (
-        [fields.text("category")] if fields.text("category") else fields.names("category")
-    )
-    entry.categories += fields.names("categories", spaces_separate=by_spaces)
-    if entry.kind == "post" and not entry.categories and (topics := config.topics(page)):
+    entry.categories = page.categories(by_spaces=by_spaces)
+    was_built = entry.in_doubt or not entry.withheld
+    if (
+        was_built
+        and entry.kind == "post"
+        and not entry.categories
+        and (topics := config.topics(page))
+    ):
         entry.categories = topics
         report.changed("A folder's name became the category", entry.label)
     entry.tags = fields.names("tags", spaces_separate=by_spaces) + fields.names("tag", "series")

@@ -42,6 +42,7 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
     source.redirects |= dict.fromkeys(FEEDS, "/feed.xml")
     entries = list(_entries(tree, history))
     dating.supply(entries, path, history, source.report)
+    _disown_public_addresses(entries)
     yield from _by_claim(entries)
 
 
@@ -106,6 +107,14 @@ def _is_writing(file: PurePosixPath, config: SiteConfig, name: str, source: Sour
     return False
 
 
+def _disown_public_addresses(entries: list[Entry]) -> None:
+    """A sitemap that lists a public post must not publish another that was guessed to be there."""
+    published = (entry for entry in entries if entry.status == "published")
+    public = {normal_form(url) for entry in published for url in entry.old_urls}
+    for entry in (entry for entry in entries if entry.in_doubt):
+        entry.old_urls = [url for url in entry.old_urls if normal_form(url) not in public]
+
+
 def _by_claim(entries: list[Entry]) -> list[Entry]:
     """Put first those with the best claim to a slug or an old address that two of them want.
 
@@ -119,15 +128,7 @@ def _by_claim(entries: list[Entry]) -> list[Entry]:
         return normal_form(entry.old_urls[0]) if entry.old_urls else ""
 
     wanted = set(map(here, entries))
-    public = {
-        normal_form(url)
-        for entry in entries
-        if entry.status == "published"
-        for url in entry.old_urls
-    }
     for entry in entries:
-        if entry.in_doubt:  # the sitemap's word for another post must not publish this one
-            entry.old_urls = [url for url in entry.old_urls if normal_form(url) not in public]
         slug = before(entry).rpartition("/")[2]
         if here(entry) != before(entry) == post_path(slug, entry.kind) and before(entry) in wanted:
             entry.slug = slug

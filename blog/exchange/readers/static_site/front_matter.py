@@ -11,16 +11,9 @@ from blog.errors import Invalid
 
 # Bare `Key: value` lines are front matter only with one of these: a note may well begin "Todo: ".
 TELLING_KEYS = {
-    "title",
-    "date",
-    "slug",
-    "tags",
-    "category",
-    "status",
-    "draft",
-    "published",
-    "password",
-}
+    "title", "date", "slug", "tags", "category", "categories", "layout", "status", "draft",
+    "published", "password",
+}  # fmt: skip
 # The C loader recurses without a limit; no honest header opens this many brackets.
 MAX_BRACKETS = 500
 
@@ -33,10 +26,11 @@ _UNCLOSED = re.compile(r"\s*(?:---|\+\+\+)[ \t]*\n\s*\"?(\w+)\"?\s*[:=]")
 _KEY_LINE = re.compile(r"([A-Za-z][\w-]*)[ \t]*:(?!//)[ \t]*(.*)")
 _INDENTED_FLAG = re.compile(r" +(draft|published|private) *: *(true|false) *", re.IGNORECASE)
 _BARE_LINES = re.compile(rf"\s*((?:{_KEY_LINE.pattern}(?:\n|\Z)(?:(?:[ \t]+|- )\S.*\n)*)+)")
-# Hexo needs no rule above its YAML, only the one below.
+# Hexo needs no rule above its YAML, only the one below. Prose ends Pelican's lines at an empty
+# one, so only a key in lower case carries a header past that.
 _UNOPENED = re.compile(
-    r"""\s*((?:(?:["']?[\w-]+["']?[ \t]*:(?!//).*|[ \t].*|- .*|#.*|)\n)+?)"""
-    r"(-{3,}|;{3,})[ \t]*(?:\n|\Z)"
+    r"""\s*((?:["']?[\w-]+["']?[ \t]*:(?!//).*\n|[ \t]++\S.*\n|- .*\n|#.*\n"""
+    r"""|(?:[ \t]*\n)++(?=(?:#.*\n)*+[a-z_][\w-]*:\s|---|;;;))++)(-{3,}|;{3,})[ \t]*(?:\n|\Z)"""
 )
 _LITERAL = re.compile(
     r"""\b(\w+)["']?[ \t]*[:=][ \t]*"""
@@ -51,7 +45,7 @@ def split(text: str) -> tuple[dict[str, Any], str]:
         language = language or {"---": "yaml", "+++": "toml", ";;;": "json"}[mark]
         if (values := _parse(header, language)) is not None:
             return values, (comment or "") + text[fenced.end() :]
-    elif (opening := _UNCLOSED.match(text)) and opening[1].lower() in {*TELLING_KEYS, "layout"}:
+    elif (opening := _UNCLOSED.match(text)) and opening[1].lower() in TELLING_KEYS:
         raise Invalid("The front matter is never closed. End it with the line that opens it.")
     elif re.match(r'\s*\{\s*"', text):
         return _json(text.lstrip())
@@ -125,12 +119,13 @@ def _parse(header: str, language: str) -> dict[str, Any] | None:
 
 
 def _unopened(text: str) -> tuple[dict[str, Any], str] | None:
-    if not (found := _UNOPENED.match(text)) or found[1].startswith("#"):
+    if not (found := _UNOPENED.match(text)):
         return None
     if found[2][0] == ";":
         return _json(f"{{{found[1]}}}")[0], text[found.end() :]
     values = _key_lines(found[1], yaml_values=True)
-    return (values, text[found.end() :]) if _is_telling(values) else None
+    is_header = "title" in values if found[1][0] == "#" else _is_telling(values)  # or a heading
+    return (values, text[found.end() :]) if is_header else None
 
 
 def _is_telling(values: dict[str, Any]) -> bool:

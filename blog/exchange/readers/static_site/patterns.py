@@ -44,7 +44,8 @@ def substitute(pattern: str, new: str, text: str) -> str:
 def matches(globs: Iterable[str], file: PurePosixPath, *, folders: bool = True) -> bool:
     """Whether a glob names the file or, with `folders`, one that holds it. `*` stops at a slash."""
     ending = "(?:/|$)" if folders else "$"
-    return any(search(f"^{_expression(glob)}{ending}", str(file)) for glob in globs)
+    either = "|".join(map(_expression, globs))
+    return bool(either and search(f"^(?:{either}){ending}", str(file)))
 
 
 def fill(pattern: str, part: Callable[[str], str | None], token: str = r":([a-z_]+)") -> str:

@@ -47,6 +47,11 @@ class Page:
     folders: tuple[str, ...] = ()
     """Those between the content folder and `name`."""
 
+    def categories(self, *, by_spaces: bool) -> list[str]:
+        one = self.fields.text("category")
+        first = [one] if one else self.fields.names("category")
+        return first + self.fields.names("categories", spaces_separate=by_spaces)
+
 
 class SiteConfig:
     """A site's rules. By itself it describes files that belong to no site."""

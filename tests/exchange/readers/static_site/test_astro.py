@@ -24,3 +24,8 @@ def test_a_collection_is_public_if_a_page_shows_it(read):
 def test_a_filter_that_is_not_understood_leaves_posts_in_doubt(read, test):
     site = read(SITE | {"src/lib/posts.ts": f"getCollection('blog', {test})"}, "writing/a.md")
     assert (site.in_doubt, site.at("/p/a/")) == ({"writing/a.md"}, "writing/a.md")
+
+
+def test_a_filter_is_followed_to_its_function(read):
+    code = "const ok = (post) => post.data.live;\n(await getCollection('blog')).filter(ok)"
+    assert read(SITE | {"src/lib/posts.ts": code}, "writing/a.md").in_doubt == {"writing/a.md"}

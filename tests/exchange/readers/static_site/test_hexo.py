@@ -31,6 +31,7 @@ def test_addresses(read, config, address):
     "text",
     [
         "title: Rye\ntags:\n- bread\n\npublished: false\n---\nText",
+        "# A note\ntitle: Rye\ntags: bread\n\n# Later\npublished: false\n---\nText",
         '"title": "Rye",\n"tags": ["bread"], "published": false\n;;;\nText',
     ],
 )

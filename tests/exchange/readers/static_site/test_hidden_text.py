@@ -66,3 +66,11 @@ def test_conversions(read, name, written, converted):
 
 def test_a_heading_in_a_remark_is_not_the_title(read):
     assert read({"a.md": "# Rye %%or oat%%\n\nText"})["a.md"].title == "Rye"
+
+
+@pytest.mark.parametrize(
+    "text", ["{% if a %}" * 200, "{% capture a %}{{ a }}{{ a }}x{% endcapture %}" * 40]
+)
+def test_templates_that_would_never_finish_are_refused(load, blog, text):
+    assert "template" in load({"a.md": text, "b.md": "Text"}).names("bad")[0]
+    assert set(blog.posts) == {"b"}

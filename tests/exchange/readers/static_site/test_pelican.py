@@ -47,3 +47,8 @@ def test_addresses(read, settings, title, address):
     assert (
         read({"pelicanconf.py": settings, file: post("lang: en", title=title)}).at(address) == file
     )
+
+
+@pytest.mark.parametrize("text", ["Update: a\n\n---\n\nB", "# A\n\n- b\n\n---\n\nC"])
+def test_a_rule_further_down_does_not_make_the_text_a_header(read, text):
+    assert read({"a.md": f"Title: Rye\n\n{text}"})["a.md"].body == text

@@ -37,9 +37,8 @@ class Collection:
 
     def has(self, path: PurePosixPath) -> bool:
         taken = [glob[1:] for glob in self.globs if glob.startswith("!")]
-        return patterns.matches(self.globs, path, folders=False) and not patterns.matches(
-            taken, path
-        )
+        is_taken = patterns.matches(taken, path)
+        return not is_taken and patterns.matches(self.globs, path, folders=False)
 
 
 class Astro(SiteConfig):
@@ -96,20 +95,16 @@ class Astro(SiteConfig):
         if not collection:
             return ["/".join((*page.folders, page.name, ""))]
         path = str(page.file.relative_to(collection.folder).with_suffix(""))
-        slug = page.fields.text("slug") or _DROPPED.sub("", path.lower()).replace(
-            " ", "-"
-        ).removesuffix("/index")
+        from_path = _DROPPED.sub("", path.lower()).replace(" ", "-").removesuffix("/index")
+        slug = page.fields.text("slug") or from_path
         route = self._routes.get(collection.name, (f"{collection.name}/[slug]",))[0]
         dates = {"year": "%Y", "month": "%m", "day": "%d"}
 
         def part(name: str) -> str | None:
             if name in dates:
                 return entry.date.strftime(dates[name]) if entry.date else None
-            return (
-                page.fields.text(name) or slug
-                if route.count("[") == 1 or name in ("slug", "id")
-                else page.fields.text(name)
-            )
+            is_id = route.count("[") == 1 or name in ("slug", "id")
+            return slug if is_id else page.fields.text(name)
 
         return [patterns.fill(route, part, _PARAMETER) + "/"]
 

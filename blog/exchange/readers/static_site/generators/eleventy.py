@@ -3,17 +3,13 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from datetime import UTC
 from functools import cache, partial
 from pathlib import PurePosixPath
 
-from anyascii import anyascii
-
-from blog.exchange.readers.code import Code
 from blog.exchange.readers.fields import Fields, json_in
 from blog.exchange.readers.static_site import front_matter, javascript, patterns, visibility
-from blog.exchange.readers.static_site.body import conditions
 from blog.exchange.readers.static_site.body.dialect import Dialect
+from blog.exchange.readers.static_site.generators.eleventy_addresses import decided, permalink
 from blog.exchange.readers.static_site.site_config import Page, SiteConfig
 from blog.exchange.readers.static_site.tree import (
     TOP,
@@ -33,17 +29,7 @@ CONFIGS = (
     *(f"eleventy.config.{end}" for end in ("js", "mjs", "cjs", "ts")),
 )
 DATA = (".json", ".11tydata.json", ".11tydata.cjs", ".11tydata.mjs", ".11tydata.js")
-DATE_PARTS = {"yyyy": "%Y", "YYYY": "%Y", "MM": "%m", "LL": "%m", "dd": "%d", "DD": "%d"}
-# The slug filter's spellings, where they are not the plain letter.
-SPELLINGS = str.maketrans(
-    {
-        "ä": "ae", "ö": "oe", "ü": "ue", "ё": "yo", "щ": "sch", "ъ": "", "ь": "", "ї": "yi",
-        "є": "ye", "ξ": "ks", "χ": "x", "&": " and ",
-    }
-)  # fmt: skip
 BY_CODE = visibility.doubt("Code in the site's settings decides whether it is built")
-
-_DATED = re.compile(r".*?\d{4}-\d\d-\d\d-")
 
 
 def find(tree: Tree) -> SiteConfig | None:
@@ -91,6 +77,7 @@ class Eleventy(SiteConfig):
             map(_drops_unknown, javascript.callbacks(code, "addPreprocessor|addGlobalData"))
         )
         self._data = cache(partial(data_files, tree))
+        self._globals = self._read_globals()
 
     def is_machinery(self, file: PurePosixPath) -> bool:
         own = (folder for folder in (self._output, *self._own) if not within(self.content, folder))
@@ -115,7 +102,7 @@ class Eleventy(SiteConfig):
             )
             layouts[name] = merged(map(self._tree.header, self._tree.existing(*names)[:1]))
             name = Fields(layouts[name]).text("layout")
-        inherited = merged([self._globals(), *reversed(layouts.values()), *layers])
+        inherited = merged([self._globals, *reversed(layouts.values()), *layers])
         # Tags from a folder name a collection, such as "posts", and a layout's title is the site's.
         kept = {
             key: value
@@ -131,7 +118,7 @@ class Eleventy(SiteConfig):
     def withheld(self, page: Page) -> Withheld | None:
         if patterns.matches(self._ignored, page.file) or page.file.suffix[1:] not in self._formats:
             return visibility.EXCLUDED
-        address, is_unsure = _decided(page)
+        address, is_unsure = decided(page)
         if address == "false" or (page.fields.text("permalink") and not address and not is_unsure):
             return visibility.NO_PAGE
         return (
@@ -180,7 +167,7 @@ class Eleventy(SiteConfig):
                 raise Unreadable(self._config)
             yield glob
 
-    def _globals(self) -> Values:
+    def _read_globals(self) -> Values:
         values = dict(self._data(self._own[1] / "eleventyComputed"))
         for call in javascript.calls(self._code, "addGlobalData"):
             if found := re.fullmatch(
@@ -197,11 +184,6 @@ def data_files(tree: Tree, stem: PurePosixPath) -> Values:
         tree.table(name) if name.endswith(".json") else _script_data(javascript.read(tree, name))
         for name in tree.existing(*(f"{stem}{ending}" for ending in endings))
     )
-
-
-def permalink(page: Page, entry: Entry) -> str:
-    """The page's `permalink` with its variables filled in, or nothing."""
-    return patterns.fill(_decided(page)[0], partial(_output, page, entry), r"\{\{-?(.*?)-?\}\}")
 
 
 def _script_data(code: str) -> Values:
@@ -223,38 +205,5 @@ def _drops_unknown(code: str) -> bool:
     if not re.search(r"(?:return|=>|[?:])\s*\(?false\b", code):
         return False
     is_known = any(map(visibility.is_known, re.findall(r"\w+", code)))
-    return not is_known or "inputPath" in code or javascript.tests_unknown_keys(code)
-
-
-def _decided(page: Page) -> tuple[str, bool]:
-    text, is_unsure = conditions.run(
-        page.fields.text("permalink"),
-        Code("", "html"),
-        lambda name: page.fields.get(name) or (None if "." in name else False),
-    )
-    return ("" if is_unsure else text.strip()), is_unsure
-
-
-def _output(page: Page, entry: Entry, expression: str) -> str | None:
-    """The value of `{{ title | slugify }}` and the like."""
-    name, *filters = map(str.strip, expression.split("|"))
-    if name in ("date", "page.date"):
-        layout = "".join(javascript.strings("".join(filters))[:1])
-        layout = re.sub("|".join(DATE_PARTS), lambda found: DATE_PARTS[found[0]], layout)
-        date = entry.date.astimezone(UTC) if entry.date and entry.date.tzinfo else entry.date
-        return date.strftime(layout) if date and layout else None
-    value = {
-        "page.fileSlug": _DATED.sub("", page.name, 1),
-        "page.filePathStem": f"/{page.path.parent / _DATED.sub('', page.path.stem, 1)}",
-        "page.outputFileExtension": "html",
-    }.get(name) or page.fields.text(name)
-    for each in filters:
-        if each in ("slugify", "slug"):
-            words = re.sub(r"(?<=\w)'(?=[st]\b)", "", value.lower()).translate(SPELLINGS)
-            words = re.sub("[À-ۿḀ-ỿ]+", lambda run: anyascii(run[0]).lower(), words)
-            value = "-".join(re.findall("[a-z0-9]+", words))
-        elif each.startswith(("replace", "remove")) and (texts := javascript.strings(each)):
-            value = value.replace(texts[0], "".join(texts[1:2]))
-        elif each not in ("lower", "downcase", "safe", "url"):
-            return None
-    return value or None
+    by_path = re.search(r"inputPath|\.(?:includes|startsWith|endsWith|match)\(", code)
+    return not is_known or bool(by_path) or javascript.tests_unknown_keys(code)

@@ -142,7 +142,8 @@ class Hugo(SiteConfig):
         mounts = []
         for given in listed(self.settings.table("module").get("mounts")):
             mount = Fields(json_in(given, dict))
-            if target := within(place(mount.text("target")), PurePosixPath("content")):
+            target = within(place(mount.text("target")), PurePosixPath("content"))
+            if target and mount.text("source"):
                 files = [str(glob) for glob in listed(mount.get("files"))]
                 languages = mount.names("lang") or mount.table("sites").table("matrix").names(
                     "languages"

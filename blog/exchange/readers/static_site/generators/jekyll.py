@@ -7,29 +7,14 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-import regex
-
 from blog.exchange.readers.fields import Fields, json_in
 from blog.exchange.readers.static_site import patterns, visibility
 from blog.exchange.readers.static_site.body.dialect import Dialect
+from blog.exchange.readers.static_site.generators.jekyll_addresses import POST_NAME, STYLES, address
 from blog.exchange.readers.static_site.site_config import MACHINERY, Page, SiteConfig
 from blog.exchange.readers.static_site.tree import Tree, Values, listed, merged, place, within
 from blog.exchange.readers.static_site.visibility import Withheld
 from blog.exchange.record import Entry
-
-STYLES = {
-    "date": "/:categories/:year/:month/:day/:title:output_ext",
-    "pretty": "/:categories/:year/:month/:day/:title/",
-    "ordinal": "/:categories/:year/:y_day/:title:output_ext",
-    "weekdate": "/:categories/:year/W:week/:short_day/:title:output_ext",
-    "none": "/:categories/:title:output_ext",
-}
-DATES = {
-    "year": "%Y", "short_year": "%y", "month": "%m", "i_month": "%-m", "short_month": "%b",
-    "long_month": "%B", "day": "%d", "i_day": "%-d", "y_day": "%j", "w_year": "%G", "week": "%V",
-    "w_day": "%u", "short_day": "%a", "long_day": "%A", "hour": "%H", "minute": "%M",
-    "second": "%S",
-}  # fmt: skip
 
 # The variables that Jekyll gives a site or a page.
 BUILT_IN = {
@@ -38,41 +23,14 @@ BUILT_IN = {
     "related_posts", "slug", "static_files", "tags", "time", "title", "url",
 }  # fmt: skip
 
-_POST = re.compile(r"\d{2,4}-\d\d?-\d\d?-(.*)")
-_WORD = regex.compile(r"[\p{M}\p{L}\p{Nd}]+")
-_PRETTY_WORD = regex.compile(r"[\p{M}\p{L}\p{Nd}._~!$&'()+,;=@]+")
-
 
 def find(tree: Tree) -> SiteConfig | None:
     names = tree.existing("_config.yml", "_config.yaml", "_config.toml")[:1]
-    if names or any(file.parts[0] == "_posts" and _POST.match(file.name) for file in tree.files):
+    if names or any(
+        file.parts[0] == "_posts" and POST_NAME.match(file.name) for file in tree.files
+    ):
         return Jekyll(tree, tree.table(names[0]) if names else {"include": ["_pages"]})
     return None
-
-
-def address(
-    pattern: str, page: Page, date: datetime | None, categories: list[str], **more: str
-) -> str:
-    """Fill in a permalink. `more` are the tokens that depend on the file's collection."""
-    stem = page.file.stem
-    slug = page.fields.text("slug") or (dated[1] if (dated := _POST.match(stem)) else stem)
-    parts = {
-        "title": "-".join(_PRETTY_WORD.findall(slug)).rstrip("."),
-        "slug": _slugify(slug),
-        "name": _slugify(stem),
-        "basename": stem,
-        "categories": "/".join(dict.fromkeys(map(str.lower, categories))),
-        "slugified_categories": "/".join(dict.fromkeys(map(_slugify, categories))),
-        "output_ext": ".html",
-        **more,
-    }
-
-    def part(token: str) -> str | None:
-        name = token.removesuffix("_")
-        value = date.strftime(DATES[name]) if date and name in DATES else parts.get(name)
-        return None if value is None else value + token[len(name) :]
-
-    return patterns.fill(STYLES.get(pattern, pattern), part)
 
 
 class Jekyll(SiteConfig):
@@ -94,7 +52,7 @@ class Jekyll(SiteConfig):
             r"(?m)^[^#\n]*(?:github-pages|optional-front-matter)", plugins
         )
         paths = filter(None, (within(file, self.content) for file in tree.files))
-        dated = (path for path in paths if _POST.match(path.name))
+        dated = (path for path in paths if POST_NAME.match(path.name))
         posts = sorted(path.name for path in dated if self._collection(path)[0] == "posts")
         limit = settings.text("limit_posts")
         self._too_old = set(posts[: -int(limit)] if limit.isdecimal() else ())
@@ -113,18 +71,12 @@ class Jekyll(SiteConfig):
     def values(self, file: PurePosixPath, header: Values) -> Values:
         """Of the rules in `defaults`, a longer path wins, then one with a type, then the later."""
         path = within(file, self.content) or file
-        kind, names = self._collection(path)[0], [str(path), str(within(path, self._shelf))]
+        kind, names = self._collection(path)[0], [path, within(path, self._shelf) or path]
         rules = []
         for rule in (Fields(json_in(rule, dict)) for rule in listed(self.settings.get("defaults"))):
-            where, type = (
-                rule.table("scope").text("path").lstrip("/"),
-                rule.table("scope").text("type"),
-            )
-            is_here = (
-                any(patterns.matches([f"{where}**"], PurePosixPath(name)) for name in names)
-                if "*" in where
-                else any(name.startswith(where) for name in names)
-            )
+            scope = rule.table("scope")
+            where, type = scope.text("path").lstrip("/"), scope.text("type")
+            is_here = any(patterns.matches([f"{where}**"], name) for name in names)
             if is_here and kind in (type or kind, f"{type}s"):
                 rules.append(((len(where), bool(type)), json_in(rule.get("values"), dict)))
         return merged([*(values for _, values in sorted(rules, key=lambda rule: rule[0])), header])
@@ -138,10 +90,12 @@ class Jekyll(SiteConfig):
             return reason
         if page.file.suffix[1:].lower() not in (*self._extensions, "html", "htm"):
             return Withheld(f"Jekyll does not read {page.file.suffix} files")
+        if page.header.get("published", True) in (None, ""):  # nil, which is false to Jekyll
+            return Withheld("")
         if page.fields.has("redirect_to"):
             return Withheld("Its page only sent readers to another address")
         if kind == "posts":
-            if not _POST.match(path.name):
+            if not POST_NAME.match(path.name):
                 return Withheld("Jekyll builds no post without a date in its file's name")
             return visibility.EXCLUDED if path.name in self._too_old else None
         if kind != "pages" and not self._options(kind).flag("output"):
@@ -174,33 +128,13 @@ class Jekyll(SiteConfig):
         return self._above_posts(page) or super().topics(page)
 
     def addresses(self, page: Page, entry: Entry) -> list[str]:
-        path, fields = page.path, page.fields
-        kind, folder = self._collection(path)
-        style = self.settings.text("permalink") or "date"
-        ending = "/" if STYLES.get(style, style).endswith("/") else ":output_ext"
-        if folder is None:
-            default = (
-                "/:path/"
-                if path.stem == "index"
-                else "/:path/:basename"
-                + (ending if path.suffix == ".html" or path.suffix[1:] in self._extensions else "")
-            )
-            inner = "/".join(path.parent.parts)
-        else:
-            is_post = kind in ("posts", "drafts")
-            default = self._options(kind).text("permalink") or (
-                style if is_post else f"/:collection/:path{ending}"
-            )
-            inner = str(path.relative_to(folder).with_suffix(""))
-        category = (
-            [fields.text("category")] if fields.text("category") else fields.names("category")
-        )
-        categories = self._above_posts(page) + (
-            category + fields.names("categories", spaces_separate=True)
-        )
-        fill = partial(
-            address, fields.text("permalink") or default, page, path=inner, collection=kind
-        )
+        kind, folder = self._collection(page.path)
+        if not page.has_header and kind != "posts" and page.path.suffix == ".html":
+            return [str(page.path)]  # it is copied as it is
+        inner = page.path.relative_to(folder).with_suffix("") if folder else page.path.parent
+        pattern = page.fields.text("permalink") or self._pattern(page, kind)
+        fill = partial(address, pattern, page, path="/".join(inner.parts), collection=kind)
+        categories = self._above_posts(page) + page.categories(by_spaces=True)
         paths = [
             fill(date, categories)
             for date in patterns.clocks(entry.date, self.settings.text("timezone"))
@@ -215,6 +149,14 @@ class Jekyll(SiteConfig):
     @property
     def _extensions(self) -> list[str]:
         return self.settings.names("markdown_ext") or ["markdown", "mkdown", "mkdn", "mkd", "md"]
+
+    def _pattern(self, page: Page, kind: str) -> str:
+        style = self.settings.text("permalink") or "date"
+        ending = "/" if STYLES.get(style, style).endswith("/") else ":output_ext"
+        if kind == "pages":
+            return "/:path/" if page.path.stem == "index" else f"/:path/:basename{ending}"
+        default = style if kind in ("posts", "drafts") else f"/:collection/:path{ending}"
+        return self._options(kind).text("permalink") or default
 
     def _options(self, collection: str) -> Fields:
         return Fields(json_in(self._collections.get(collection), dict))
@@ -258,7 +200,3 @@ class Jekyll(SiteConfig):
             if step.name[0] in "_#~" and step != collection and not is_included:
                 return visibility.UNDERSCORED
         return None
-
-
-def _slugify(text: str) -> str:
-    return "-".join(_WORD.findall(text)).lower()

@@ -1,23 +1,20 @@
 """Pelican builds the articles and pages under `PATH` that have a title, by its URL settings."""
 
-import ast
 import unicodedata
 from dataclasses import replace
 from datetime import datetime
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any
 
 from markupsafe import Markup
 
 from blog.exchange.readers.fields import Fields, json_in
-from blog.exchange.readers.static_site import patterns, visibility
+from blog.exchange.readers.static_site import patterns, python, visibility
 from blog.exchange.readers.static_site.body.dialect import Dialect
 from blog.exchange.readers.static_site.site_config import Page, SiteConfig
 from blog.exchange.readers.static_site.tree import (
     Tree,
-    Unreadable,
     Values,
     listed,
     merged,
@@ -50,9 +47,6 @@ URLS = {
     "CATEGORY": "category/{slug}.html",
 }
 SUBSTITUTIONS = [(r"[^\w\s-]", ""), (r"\A\s*", ""), (r"\s*\Z", ""), (r"[-\s]+", "-")]
-# Sums of names can double a setting's size with each line.
-MAX_SETTING = 10_000
-
 _FIELD = r"\{([^{}]*)\}"
 
 
@@ -60,13 +54,7 @@ def find(tree: Tree) -> SiteConfig | None:
     values = dict(DEFAULTS)
     names = tree.existing("pelicanconf.py", "publishconf.py")
     for name in names:
-        try:
-            statements = ast.parse(tree.text(name)).body
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            raise Unreadable(name) from None
-        for statement in statements:
-            if not _assign(statement, values) and _changed_by(statement) & {"PATH", *DEFAULTS}:
-                raise Unreadable(name)
+        python.read(tree, name, values, needed={"PATH", *DEFAULTS})
     return Pelican(tree, Fields(values)) if names else None
 
 
@@ -182,49 +170,3 @@ class Pelican(SiteConfig):
                 (fields.names("author", "authors") or [settings.text(name)])[0], settings, name
             )
         return {"lang": language, "path": str(path)}.get(name) or fields.text(name) or None
-
-
-def _assign(statement: ast.stmt, values: Values) -> bool:
-    """Apply `A = ...`, `A += ...` or `A.append(...)`. The file is parsed, and never run."""
-    try:
-        match statement:
-            case ast.Assign(targets, value) if all(isinstance(each, ast.Name) for each in targets):
-                values |= dict.fromkeys(map(ast.unparse, targets), _constant(value, values))
-            case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-                values[name] = _constant(value, values)
-            case ast.AugAssign(ast.Name(name) as old, ast.Add(), value) | ast.Expr(
-                ast.Call(ast.Attribute(ast.Name(name) as old, "extend"), [value])
-            ):
-                values[name] = _constant(ast.BinOp(old, ast.Add(), value), values)
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"), [value])):
-                values[name] = [*values[name], _constant(value, values)]
-            case _:
-                return False
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return False
-    return True
-
-
-def _constant(node: ast.expr, values: Values) -> Any:
-    match node:
-        case ast.Name(name):
-            return values[name]
-        case ast.BinOp(left, ast.Add(), right):
-            if len(total := _constant(left, values) + _constant(right, values)) > MAX_SETTING:
-                raise ValueError("too long")
-            return total
-        case ast.List(items) | ast.Tuple(items):
-            return [_constant(item, values) for item in items]
-        case ast.Call(ast.Name("dict"), [], keywords):
-            return {str(each.arg): _constant(each.value, values) for each in keywords}
-    return ast.literal_eval(node)
-
-
-def _changed_by(statement: ast.stmt) -> set[str]:
-    """The names that a statement assigns, or whose items or methods it uses."""
-    return {
-        name.id
-        for node in ast.walk(statement)
-        for name in [node.value if isinstance(node, ast.Attribute | ast.Subscript) else node]
-        if isinstance(name, ast.Name) and (name is not node or isinstance(name.ctx, ast.Store))
-    }

@@ -10,7 +10,12 @@ from pathlib import PurePosixPath
 
 from blog.exchange.readers.fields import Fields
 from blog.exchange.readers.static_site import patterns, visibility
-from blog.exchange.readers.static_site.generators import eleventy, jekyll, pelican
+from blog.exchange.readers.static_site.generators import (
+    eleventy,
+    eleventy_addresses,
+    jekyll_addresses,
+    pelican,
+)
 from blog.exchange.readers.static_site.generators.hugo_addresses import urlize
 from blog.exchange.readers.static_site.generators.sections import Sections
 from blog.exchange.readers.static_site.site_config import MACHINERY, Page, SiteConfig
@@ -56,10 +61,10 @@ class Plain(SiteConfig):
 
     def addresses(self, page: Page, entry: Entry) -> list[str]:
         fields, language = page.fields, page.language
-        own = eleventy.permalink(page, entry)
+        own = eleventy_addresses.permalink(page, entry)
         own = own if fields.flag("permalink") is None else ""
         if own := own or fields.text("url", "path", "save_as"):
-            return [jekyll.address(own, page, entry.date, entry.categories) or own]
+            return [jekyll_addresses.address(own, page, entry.date, entry.categories) or own]
         folder = "/".join((language, *(name for name in page.folders if name[0] != "_")))
         names = dict.fromkeys((entry.slug or page.name, page.name))
         paths = [f"{spell(f'{folder}/{name}')}/" for name in names for spell in (urlize, str)]
@@ -68,9 +73,9 @@ class Plain(SiteConfig):
         paths += [f"{slug}-{entry.lang}.html"] if entry.lang else []
         if entry.kind == "page":
             return [*paths, f"pages/{slug}.html"]
-        categories = fields.names("category") + fields.names("categories", spaces_separate=True)
+        categories = page.categories(by_spaces=True)
         dated = [
-            jekyll.address(style, page, date, categories)
+            jekyll_addresses.address(style, page, date, categories)
             for date in patterns.clocks(entry.date)
             for style in ("date", "pretty", "/:year/:month/:day/:title/")
         ]

@@ -29,9 +29,7 @@ FRAMEWORKS = {
     "Quarto": r"_quarto\.ya?ml",
     "Hakyll": r"site\.hs",
 }
-PACKAGES = re.compile(
-    r'"(gatsby|next|nuxt|astro|vitepress|vuepress|metalsmith|@docusaurus/core)"\s*:'
-)
+PACKAGES = re.compile(r'"(gatsby|next|nuxt|astro|vitepress|vuepress|metalsmith)"\s*:')
 POST_FOLDERS = {"blog", "blogs", "post", "posts", "_posts", "articles"}
 # More code than this is a bundle, and no author's.
 MAX_CODE_BYTES = 200_000
@@ -41,7 +39,7 @@ def find(tree: Tree) -> SiteConfig | None:
     top = [file.name for file in tree.files if len(file.parts) == 1]
     for name, config in FRAMEWORKS.items():
         if any(re.fullmatch(config, file) for file in top):
-            return Scripted(tree, name)
+            return (Docusaurus if name == "Docusaurus" else Scripted)(tree, name)
     found = PACKAGES.search(tree.text("package.json"))
     return Scripted(tree, found[1].title()) if found and not tree.existing("_config.yml") else None
 
@@ -50,8 +48,7 @@ class Scripted(SiteConfig):
     bundle_names = ("index", "readme", "page", "+page")
 
     def __init__(self, tree: Tree, name: str) -> None:
-        self.name, self._is_docusaurus = name, "Docusaurus" in name
-        self.dialect = Dialect(mdx=self._is_docusaurus)
+        self.name = name
         scripts = [
             file
             for file in tree.files
@@ -59,21 +56,13 @@ class Scripted(SiteConfig):
             and not self.is_machinery(file)
             and (tree.root / file).stat().st_size < MAX_CODE_BYTES
         ]
-        code = javascript.read(tree, *scripts)
+        self._code = code = javascript.read(tree, *scripts)
         self.url = javascript.constant(code, javascript.setting(code, "siteUrl")) or ""
         lists = javascript.expressions(
             code, r"\b(?:ignores?|exclude|contentDirExclude)\s*:\s*(?=\[)"
         )
         self._ignored = [f"**/{place(glob)}" for each in lists for glob in javascript.strings(each)]
-        self._named = set(_folders(code))
-        if self._is_docusaurus and javascript.setting(code, "blog") != "false":
-            blog = javascript.setting(code, "blog") or ""
-            self._named = {
-                place(javascript.constant(code, javascript.setting(blog, "path")) or "blog")
-            }
-            self._route = (
-                javascript.constant(code, javascript.setting(blog, "routeBasePath")) or "blog"
-            )
+        self._named, self._post_folders = set(_folders(code)), POST_FOLDERS
         filters = (
             *javascript.callbacks(code, "filter"),
             *javascript.expressions(code, r"\bfilter\s*:"),
@@ -103,34 +92,21 @@ class Scripted(SiteConfig):
         """The addresses that each framework's starter gives. The old sitemap can correct them."""
         if routed := self._routed(page):
             return [routed]
-        below, slug = self._below_posts(page), page.fields.text("slug")
-        path = (
-            "/".join((*page.folders, slug or page.name))
-            if below is None
-            else "/".join((*below, page.name))
-        )
+        own, slug = page.fields.text("path", "permalink"), page.fields.text("slug")
+        below = self._below_posts(page)
         if below is None:
-            return [page.fields.text("path", "permalink"), re.sub("^(?:src/)?content/", "", path)]
-        if self._is_docusaurus:
-            if dated := DATED_NAME.fullmatch(page.name):
-                path = "/".join(filter(None, (*dated.groups()[:3], *below, dated[4])))
-            return [f"{self._route}/{slug or path}"]
-        starts = (
-            ("", "blog", "posts")
-            if self.name == "Gatsby"
-            else (page.folders[-1 - len(below)].lstrip("_"), "blog", "posts", "")
-        )
-        return [
-            page.fields.text("path", "permalink"),
-            *(f"{start}/{slug or path}/" for start in starts),
-        ]
+            path = "/".join((*page.folders, slug or page.name))
+            return [own, re.sub("^(?:src/)?content/", "", path)]
+        path = slug or "/".join((*below, page.name))
+        likeliest = "" if self.name == "Gatsby" else page.folders[-1 - len(below)].lstrip("_")
+        return [own, *(f"{start}/{path}/" for start in (likeliest, "blog", "posts", ""))]
 
     def _below_posts(self, page: Page) -> tuple[str, ...] | None:
         """The folders between the page and a folder of posts that the code names."""
         for depth, name in enumerate(page.folders, 1):
             folder = PurePosixPath(*page.folders[:depth])
             is_named = any(within(folder, each) for each in self._named)
-            if is_named and (name in POST_FOLDERS or self._is_docusaurus):
+            if is_named and name in self._post_folders:
                 return page.folders[depth:]
         return None
 
@@ -138,10 +114,33 @@ class Scripted(SiteConfig):
         """The address of a file that is a page by where it lies."""
         path = "/".join((*page.folders, page.name))
         is_route = (
-            page.file.stem in ("page", "+page") or page.file.suffix == ".mdx" or self._is_docusaurus
+            page.file.stem in ("page", "+page") or page.file.suffix == ".mdx" or self.dialect.mdx
         )
         found = re.fullmatch(r"(?:src/)?(?:pages|app|routes)/(.+)", path) if is_route else None
         return re.sub(r"\([^/]*\)/", "", found[1]) if found else ""
+
+
+class Docusaurus(Scripted):
+    """Its settings name the blog's folder and its address, and it reads Markdown as MDX."""
+
+    dialect = Dialect(mdx=True)
+
+    def __init__(self, tree: Tree, name: str) -> None:
+        super().__init__(tree, name)
+        blog = javascript.setting(self._code, "blog") or ""
+        folder, self._route = (
+            javascript.constant(self._code, javascript.setting(blog, key)) or "blog"
+            for key in ("path", "routeBasePath")
+        )
+        self._named = set() if blog == "false" else {place(folder)}
+        self._post_folders = {place(folder).name}
+
+    def addresses(self, page: Page, entry: Entry) -> list[str]:
+        if (below := self._below_posts(page)) is None:
+            return super().addresses(page, entry)
+        dated = DATED_NAME.fullmatch(page.name)
+        parts = (*dated.groups()[:3], *below, dated[4] or "") if dated else (*below, page.name)
+        return [f"{self._route}/{page.fields.text('slug') or '/'.join(parts)}"]
 
 
 def _folders(code: str) -> list[PurePosixPath]:
