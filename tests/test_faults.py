@@ -9,7 +9,7 @@ import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
 
 import httpx2
@@ -66,7 +66,7 @@ def publish_until_refused(server, token, rng, acknowledged, stop):
 def start(work, db, source):
     """Give the indexer long work, as the admin does."""
     with source.open("rb") as file:
-        upload = {"key": uploads.receive(db, file, source.name), "options": {}}
+        upload = {"key": uploads.receive(db, (file, source.name), []), "options": {}}
     with db.write(public=False) as conn:
         jobs.queue(conn, work, upload if work == "import" else {})
 
@@ -75,7 +75,8 @@ def start(work, db, source):
 def test_kill_9_loses_nothing_that_was_acknowledged(db, command, token, source, seed):
     rng, acknowledged, stop = random.Random(seed), [], threading.Event()
     work, victim = ("organise", "import", "rebuild")[seed % 3], ("server", "indexer")[seed % 2]
-    with Server(db.folder) as server, ThreadPoolExecutor() as pool:
+    with Server(db.folder) as server, ThreadPoolExecutor() as pool, ExitStack() as ending:
+        ending.callback(stop.set)  # or a failure would wait for the publisher for ever
         server.settle()
         (indexer,) = server.children()
         publisher = pool.submit(publish_until_refused, server, token, rng, acknowledged, stop)

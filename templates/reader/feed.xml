@@ -15,7 +15,8 @@
   <generator>Kindred</generator>
   {% for entry, link, html in entries %}
   <entry{% if entry.lang %} xml:lang="{{ entry.lang }}"{% endif %}>
-    <id>{{ entry.id }}</id>
+    {# Ghost's ids are no URIs. Readers would join one to the feed's address, but not to this base. #}
+    <id{% if ":" not in entry.id %} xml:base="news:"{% endif %}>{{ entry.id }}</id>
     <title>{{ entry.title }}</title>
     <link rel="alternate" type="text/html" href="{{ link }}"/>
     {% if entry.published %}

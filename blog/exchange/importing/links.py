@@ -90,7 +90,8 @@ class Relinker:
         report = self._source.report
         if is_media and online:
             host = "the old site" if is_own else "other sites"
-            report.once("media", f"Still loaded from {host}", online)
+            caveat = "; over HTTPS only if that host offers it" * online.startswith("http:")
+            report.once("media", f"Still loaded from {host}{caveat}", online)
         elif is_media:
             report.once("media", "Not among the imported files", address, slot.label)
         elif is_own:

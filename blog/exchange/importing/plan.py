@@ -8,11 +8,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
-from blog.content import urls
+from blog.content import redirects, urls
 from blog.content.posts.manuscript import Manuscript
 from blog.content.urls import post_path
 from blog.exchange.importing.traces import digest
 from blog.exchange.record import Entry, Source, Status
+from blog.store import tables
 from blog.store.tables import posts
 
 
@@ -93,7 +94,12 @@ def decide(conn: Connection, distinct: Sequence[Slot], source: Source) -> None:
     stored = conn.execute(select(*columns)).all()
     _recognise(distinct, stored, source)
     new = [slot for slot in distinct if slot.is_new]
-    _assign_slugs(new, {row.slug for row in stored if row.trashed_at is None}, source)
+    taken = {row.slug for row in stored if row.trashed_at is None}
+    # A renamed post keeps its old address.
+    old = set(conn.scalars(select(tables.redirects.c.path)))
+    contested = (slot for slot in new if redirects.normal_form(slot.path) in old)
+    taken |= {slot.slug for slot in contested if redirects.in_use(conn, slot.path)}
+    _assign_slugs(new, taken, source)
     feed_ids = {row.feed_id for row in stored}
     for slot in new:  # a feed reader would show only one of two posts with the same id
         slot.feed_id = None if slot.feed_id in feed_ids else slot.feed_id

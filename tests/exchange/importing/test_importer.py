@@ -176,3 +176,9 @@ def test_the_command_imports_indexes_and_exports(command, write, tmp_path):
     assert "is not empty" in command("export", tmp_path / "out").stderr
     missing = command("import", tmp_path / "absent")
     assert (missing.exit_code, missing.stderr.count("\n")) == (1, 1)
+
+
+def test_an_imported_post_leaves_a_renamed_posts_old_address_alone(db, load, blog, publish):
+    writing.edit(db, publish("Rye").id, {"slug": "dark-rye"})
+    load(jsonl({"title": "Another rye", "slug": "rye"}))
+    assert blog.each("title") == {"dark-rye": "Rye", "rye-2": "Another rye"}

@@ -141,3 +141,11 @@ def test_the_owner_is_told_while_feeds_have_no_public_address(admin, configure):
     assert "no public address" not in admin.get("/admin/posts").text
     configure(url="")
     assert "no public address" in admin.get("/admin/posts").text
+
+
+def test_an_imported_id_that_is_no_uri_reaches_feed_readers_unchanged(db, publish, client):
+    publish()
+    with db.write() as conn:
+        conn.exec_driver_sql("UPDATE posts SET feed_id = '5f1a2b3c'")
+    sent, headers = client.get("/feed.xml").content, {"content-location": f"{SITE}/feed.xml"}
+    assert feedparser.parse(io.BytesIO(sent), response_headers=headers).entries[0].id == "5f1a2b3c"
