@@ -115,12 +115,13 @@ def _place(path: PurePosixPath, site: Site) -> tuple[str, tuple[str, ...]]:
 
 def _reasons(page: Page, entry: Entry, site: Site, *, is_inside: bool) -> list[Withheld | None]:
     folders = {name.lower().strip("_.") for name in (site.root.name, *page.file.parent.parts)}
+    is_site = bool(site.config.name)
+    in_drafts = visibility.perhaps_draft(visibility.IN_DRAFTS.reason, is_site)
     is_note = not page.has_header and _WORKING_NOTES.fullmatch(page.file.stem)
     return [
-        visibility.withheld(page.fields),
+        visibility.withheld(page.fields, is_site=is_site),
         site.config.withheld(page) if is_inside else visibility.OUTSIDE,
-        # A generator builds a folder of this name like any other, but its author may not know.
-        replace(visibility.IN_DRAFTS, in_doubt=True) if folders & DRAFT_FOLDERS else None,
+        in_drafts if folders & DRAFT_FOLDERS else None,
         visibility.LOCKED if hidden.is_locked(entry.body, entry.format) else None,
         visibility.doubt("It looks like working notes") if is_note else None,
     ]

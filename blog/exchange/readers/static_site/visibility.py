@@ -46,6 +46,11 @@ def doubt(reason: str) -> Withheld:
     return Withheld(reason, "private", in_doubt=True)
 
 
+def perhaps_draft(reason: str, is_site: bool) -> Withheld:
+    """A sign of a draft that generators ignore, so that a site may have shown the post anyway."""
+    return doubt(reason) if is_site else Withheld(reason)
+
+
 LOCKED = Withheld("Behind a password or encrypted", "private")
 OUTSIDE = Withheld("Outside the folders that the site is built from")
 EXCLUDED = Withheld("Left out by the site's settings")
@@ -58,7 +63,7 @@ def is_known(key: str) -> bool:
     return _KNOWN.has(key)
 
 
-def withheld(fields: Fields) -> Withheld | None:
+def withheld(fields: Fields, *, is_site: bool) -> Withheld | None:
     """What the front matter says. Any value but a plain "no" sets a flag, to be safe."""
     word = fields.text("status").lower().strip(" .") or "published"
     stated = STATUSES.get(word)
@@ -72,7 +77,7 @@ def withheld(fields: Fields) -> Withheld | None:
         "false",
     ):
         return NO_PAGE
-    unknown = None if stated else Withheld(f"Its status is “{word}”", in_doubt=True)
+    unknown = None if stated else perhaps_draft(f"Its status is “{word}”", is_site)
     return _restriction(fields, stated) or unknown
 
 

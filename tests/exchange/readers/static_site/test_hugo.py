@@ -87,3 +87,8 @@ def test_the_sites_own_shortcodes_say_what_they_show(read):
         "content/a.md": post(body=body),
     }
     assert read(files)["content/a.md"].body == "A{{< hide >}}B{{< /hide >}}"
+
+
+def test_a_sign_of_a_draft_that_hugo_ignores_leaves_the_post_in_doubt(read):
+    site = read({"hugo.yaml": BASE, "content/a.md": post("status: seed")}, "content/drafts/b.md")
+    assert [(entry.status, entry.in_doubt) for entry in site.values()] == [("private", True)] * 2
