@@ -7,24 +7,21 @@ _LETTERS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _PUNCTUATION = "\u3000-\u303f\uff00-\uffef“”"
 UNSPACED = re.compile(f"[{_LETTERS}{_PUNCTUATION}]")  # scripts that leave no space around one
 
-_ADDRESS = re.compile(rf"\bhttps?://\w[^\s<>\"{_PUNCTUATION}]*", re.ASCII | re.IGNORECASE)
-_HOST = re.compile(r"[^/]*//[^/?#]*")
-_PROSE_AGAIN = re.compile(f"(?<=[a-zA-Z0-9])[{_LETTERS}]")
+_ANY = rf'[^\s<>"{_PUNCTUATION}]'
+_BEFORE_PROSE = rf"(?:(?!(?<=[a-z0-9])[{_LETTERS}]){_ANY})"
+# In "见https://example.org/rye了解", the address ends with its last Latin letter. One that is set off
+# by a space may have such a word in its path, but not in its host.
+_ADDRESS = re.compile(
+    rf"(?<={UNSPACED.pattern})https?://\w{_BEFORE_PROSE}*+"
+    rf"|\bhttps?://\w(?:(?![/?#]){_BEFORE_PROSE})*+(?:[/?#]{_ANY}*+)?",
+    re.ASCII | re.IGNORECASE,
+)
 _SENTENCE_PUNCTUATION = ".,;:!?'*’»…"
 
 
 def spans(text: str) -> Iterator[tuple[int, int]]:
-    """In "见https://example.org/rye了解", the address ends with its last Latin letter."""
-    position = 0
-    while found := _ADDRESS.search(text, position):
-        start, address = found.start(), found[0]
-        # One that is set off by a space may have such a word in its path, but not in its host.
-        is_run_in = start > 0 and UNSPACED.match(text, start - 1)
-        host = None if is_run_in else _HOST.match(address)
-        if prose := _PROSE_AGAIN.search(host[0] if host else address):
-            address = address[: prose.start()]
-        position = start + len(address)
-        yield start, start + len(_without_trailing_punctuation(address))
+    for found in _ADDRESS.finditer(text):
+        yield found.start(), found.start() + len(_without_trailing_punctuation(found[0]))
 
 
 def _without_trailing_punctuation(url: str) -> str:

@@ -18,7 +18,8 @@ MAX_SECONDS = 20  # of the processor, for whatever these miss. The longest real 
 _EMBEDDED_IMAGE = re.compile(r";base64,[A-Za-z0-9+/]+")
 _TABLE = re.compile(r"\n(?=[^|\n]*\|)([-:| \t>]++)((?:\n[^\n]+)++)")  # from its row of dashes on
 _SURELY_TOO_DEEP = 5 * MAX_DEPTH  # a line of code may open with more ">" than a quote may
-_DEEP_QUOTE = re.compile(rf"^(?:[-+*\d.) \t]*+>){{{_SURELY_TOO_DEEP}}}", re.MULTILINE)
+_QUOTE_OR_NOTE = r"[-+*\d.) \t]*+(?:>|\[\^[^]\s]*+]:)"
+_DEEP_LINE = re.compile(rf"^(?:{_QUOTE_OR_NOTE}){{{_SURELY_TOO_DEEP}}}", re.MULTILINE)
 _AMPERSAND = re.compile(r"&(?!quot;|[lg]t;)")
 _TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)")
 _FORMATTING = names("b big code em font i nobr s small strike strong tt u")
@@ -43,7 +44,9 @@ def check_length(source: str) -> None:
 
 def check_markdown(markdown: str) -> None:
     """Refuse what would stall the parser: endless quotes, and tables with too many cells."""
-    if markdown.count(">") > _SURELY_TOO_DEEP and _DEEP_QUOTE.search(markdown):
+    if markdown.count(">") + markdown.count("[^") >= _SURELY_TOO_DEEP and _DEEP_LINE.search(
+        markdown
+    ):
         raise _too_deep()
     if markdown.count("|") * markdown.count("\n") <= MAX_TABLE_CELLS:
         return

@@ -237,7 +237,7 @@ def test_a_lexer_that_never_ends_leaves_the_code_plain():
     assert (rendered.code, "<span" in rendered.html) == ("x", False)
 
 
-@pytest.mark.parametrize("marker", [">", "> ", "- > "])
+@pytest.mark.parametrize("marker", [">", "> ", "- > ", "[^a]: "])
 def test_endless_quotes_are_refused_before_they_are_parsed(marker, monkeypatch):
     monkeypatch.delattr("comrak.render_markdown")
     with pytest.raises(TooLarge, match="deep"):
