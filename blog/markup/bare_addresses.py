@@ -9,8 +9,8 @@ UNSPACED = re.compile(f"[{_LETTERS}{_PUNCTUATION}]")  # scripts that leave no sp
 
 _ANY = rf'[^\s<>"{_PUNCTUATION}]'
 _BEFORE_PROSE = rf"(?:(?!(?<=[a-z0-9])[{_LETTERS}]){_ANY})"
-# In "见https://example.org/rye了解", the address ends with its last Latin letter. One that is set off
-# by a space may have such a word in its path, but not in its host.
+# In "见https://example.org/rye了解", the address ends with its last Latin letter. One that is
+# set off by a space may have such a word in its path, but not in its host.
 _ADDRESS = re.compile(
     rf"(?<={UNSPACED.pattern})https?://\w{_BEFORE_PROSE}*+"
     rf"|\bhttps?://\w(?:(?![/?#]){_BEFORE_PROSE})*+(?:[/?#]{_ANY}*+)?",
