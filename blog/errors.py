@@ -42,7 +42,7 @@ class Damaged(Unavailable):
 
     def __init__(self, finding: str) -> None:
         super().__init__(
-            f"{finding} Stop the server, and give `blog restore --force` your newest backup. "
-            "Daily ones are in the blog's backups folder."
+            f"{finding} With the server stopped, run `blog restore --force FILE` on your newest "
+            "backup. Daily ones are in the blog's backups folder."
         )
         self.finding = finding

@@ -1,5 +1,6 @@
 """The report of an import or an export. It is plain data, so a job can store it as JSON."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -135,7 +136,10 @@ class Report:
         line = f"{verb} from {self.format}: {self.summary() or 'nothing new'}."
         if not (self.public or self.not_public):
             return line
-        why = [f"{_printable(note.message)}: {note.count:,}" for note in self.reasons()]
+        kinds: Counter[str] = Counter()
+        for note in self.reasons():
+            kinds[note.message.partition(", going by ")[0]] += note.count  # the evidence is below
+        why = [f"{_printable(kind)}: {count:,}" for kind, count in kinds.most_common()]
         if len(why) > REASONS_IN_HEADLINE:
             why[REASONS_IN_HEADLINE:] = ["and more below"]
         line += f" Public: {self.public:,}. Not public: {self.not_public:,}"

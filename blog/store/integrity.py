@@ -18,7 +18,7 @@ def problems(path: Path) -> list[str]:
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode & 0xFF not in DAMAGE:
             raise
-        return [f"The database is damaged: {error}."]
+        return ["The database is damaged."]
 
 
 def _damage(connection: sqlite3.Connection) -> list[str]:

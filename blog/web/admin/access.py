@@ -38,13 +38,14 @@ class AdminVisit(Visit):
         notice = unquote(self.request.cookies.get(NOTICE_COOKIE, ""))
         with self.db.read() as conn:
             waiting, unread = comments.count(conn, "held"), news.unread(conn)
+        index = status(self.db)
         frame = {
             "notice": notice,
             "error": self.refusal,
             "waiting": waiting,
             "news": unread,
-            "index": status(self.db),
-            "cautions": warnings.standing(self),
+            "index": index,
+            "cautions": warnings.standing(self, index),
         }
         status_code = status_of(self.refusal) if self.refusal else status_code
         response = super().render(template, status_code, **frame | context)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from blog.content.text import counted
+from blog.indexer.status import Status
 from blog.web.visit import Services, Visit
 
 
@@ -12,10 +14,21 @@ class Caution(NamedTuple):
     link: tuple[str, str] | None = None  # its words, and a path
 
 
-def standing(visit: Visit) -> Iterator[Caution]:
+def standing(visit: Visit, index: Status) -> Iterator[Caution]:
     services: Services = visit.request.app.state.services
     if trouble := services.keeper.trouble:
-        yield Caution(f"Backups have stopped, and the earlier ones are kept. {trouble}", True)
+        yield Caution(f"{trouble} Backups have stopped, and the earlier ones are kept.", True)
+    elif index.error:  # after the other, which would be its cause
+        yield Caution(
+            "Related posts and categories may be out of date, because the indexer failed: "
+            f"{index.error} It tries again by itself, and readers still see the blog.",
+            True,
+        )
+    elif not index.running and index.pending:
+        yield Caution(
+            "The indexer is not running, so related posts and categories are waiting for "
+            f"{counted(index.pending, 'change')}. `blog serve` starts it again by itself."
+        )
     if not visit.settings.url:
         yield Caution(
             f"Feeds and the sitemap link to {visit.origin}, as the blog has no public address yet.",
