@@ -1,6 +1,7 @@
 """The files of a folder or a zip archive. Nothing outside it is read or written."""
 
 import os
+import re
 import shutil
 import time
 import zipfile
@@ -20,6 +21,7 @@ ALWAYS_ALLOWED_BYTES = 64 << 20
 
 IGNORED = ("node_modules", "__MACOSX", "__pycache__")
 DRAFT_FOLDERS = {"draft", "drafts"}
+_LITTER = re.compile(r"__MACOSX|\.DS_Store|\._.*|\.localized|\.directory|Thumbs\.db|desktop\.ini")
 # macOS writes names in UTF-8 without saying so, and Windows in its language's DOS code page.
 CODE_PAGES = ("utf-8", "cp850", "cp852", "cp866", "cp932", "gb18030", "cp949", "big5hkscs")
 _UTF8_NAME = 0x800
@@ -56,10 +58,18 @@ def unpack(archive: Path, folder: Path, report: Report) -> Path:
                 _extract(opened, member, folder, report)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
         raise Invalid(f"{archive.name}: The zip is damaged or cut short ({error}).") from None
-    # The name of a folder of drafts is all that says what they are.
+    return _unwrapped(folder)
+
+
+def _unwrapped(folder: Path) -> Path:
+    """Go down through the folders that hold one folder and nothing else.
+
+    A hidden file counts, as it may be the settings that say what was public. So does the name of a
+    folder of drafts.
+    """
     while folder.name.lower().lstrip("_") not in DRAFT_FOLDERS:
-        inside = [path for path in folder.iterdir() if _is_seen(path.name)]
-        if len(inside) != 1 or not inside[0].is_dir():
+        inside = [path for path in folder.iterdir() if not _LITTER.fullmatch(path.name)]
+        if len(inside) != 1 or not inside[0].is_dir() or not _is_seen(inside[0].name):
             break
         folder = inside[0]
     return folder
