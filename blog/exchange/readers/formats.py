@@ -45,10 +45,19 @@ _BLOGGER = re.compile(r"schemas\.google\.com/blogger/2018|blog-\d+\.archive|/kin
 def read(path: Path, source: Source) -> Iterator[Entry]:
     """The entries of a file or a folder, whatever its format."""
     if not path.is_dir():
-        return _read(path, _format_of(path), source)
+        return _read_file(path, source)
     if (path / MANIFEST).is_file():
         return _read(path, "kindred", source)
     return _read_folder(path, source)
+
+
+def _read_file(path: Path, source: Source) -> Iterator[Entry]:
+    format = _format_of(path)
+    is_doubtful = format == "folder" and loose_pages.has_private_name(path)
+    for entry in _read(path, format, source):
+        if is_doubtful:
+            loose_pages.judge(entry, _head(path))
+        yield entry
 
 
 def _read(path: Path, format: str | None, source: Source) -> Iterator[Entry]:

@@ -17,7 +17,7 @@ _PRIVATE_NAME = re.compile(
     re.IGNORECASE,
 )
 _PUBLISHED = re.compile(
-    r"""\A(?:---|\+\+\+)|<link\s[^<>]*rel=["']?canonical|class=["'][^"'<>]*\bdt-published"""
+    r"""\A(?:---|\+\+\+)|<link\s[^<>]*rel=["']?canonical"""
     r"""|<meta\s[^<>]*["'](?:og:url|article:published_time)["']""",
     re.IGNORECASE,
 )
@@ -25,6 +25,10 @@ _PUBLISHED = re.compile(
 
 def is_page(file: Path) -> bool:
     return file.suffix.lower() in (".html", ".htm")
+
+
+def has_private_name(file: Path) -> bool:
+    return is_page(file) and bool(_PRIVATE_NAME.fullmatch(file.stem))
 
 
 def may_be_an_export(root: Path, files: list[Path], documents: int) -> bool:
@@ -49,16 +53,16 @@ def _are_only_posts(root: Path, files: list[Path]) -> bool:
     return (
         len(places) == 1
         and not any(file.suffix.lower() in DATA for file in files)
-        and not any(_PRIVATE_NAME.fullmatch(page.stem) for page in pages)
+        and not any(map(has_private_name, pages))
     )
 
 
 def judge(entry: Entry, head: str) -> None:
     """Withhold a page unless it has front matter, or says when or where it was published."""
-    if entry.status in ("published", "scheduled") and not (
-        entry.withheld or _PUBLISHED.search(head)
-    ):
+    # A list of bookmarks has dates too, but no content of its own.
+    says_so = _PUBLISHED.search(head) or ("dt-published" in head and "e-content" in head)
+    if entry.status in ("published", "scheduled") and not (entry.withheld or says_so):
         entry.status, entry.in_doubt = "private", True
         entry.withheld = (
-            "An HTML file that does not say it was published, among other kinds of file"
+            "An HTML file that may be from an account's export, and does not say it was published"
         )

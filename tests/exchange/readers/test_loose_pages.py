@@ -34,3 +34,15 @@ def test_a_generators_own_rules_decide_in_its_site(load, blog):
     page = PAGE("Rye", '<meta name="date" content="2021-03-25">')
     load({"pelicanconf.py": 'PATH = "content"', "content/rye.html": page, "output/rye.html": page})
     assert blog.each("status") == {"rye": "published"}
+
+
+def test_dates_in_a_list_of_bookmarks_do_not_make_it_a_post(load, blog):
+    bookmarks = '<ul><li><time class="dt-published">2021-03-25</time> Rye</li></ul>'
+    load({"bookmarks/saved.html": bookmarks, "profile/profile.html": PAGE("Me", "")})
+    assert set(blog.each("status").values()) == {"private"}
+
+
+@pytest.mark.parametrize(("name", "status"), [("1234.rye", "private"), ("rye", "published")])
+def test_one_page_is_judged_by_its_name_too(load, blog, name, status):
+    load("<p>Words.</p>", f"{name}.html")
+    assert list(blog.each("status").values()) == [status]

@@ -214,6 +214,19 @@ def test_a_hidden_block_is_left_out_with_the_blocks_inside_it(load, blog):
     assert blog.body("a").source == "<p>One</p><p>Two</p>"
 
 
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        '[vc_row disable_element="yes"][vc_column]Not yet[/vc_column][/vc_row]',
+        '[et_pb_text disabled="on" admin_label="Text"]Not yet[/et_pb_text]',
+    ],
+)
+def test_what_a_page_builder_has_switched_off_is_left_out(load, blog, hidden):
+    shown = '[et_pb_text disabled="off"]Two[/et_pb_text]'
+    load(wxr(item(1, "a", f"One {hidden}{shown}")))
+    assert blog.body("a").source == f"<p>One {shown}</p>"
+
+
 def test_a_pattern_inside_a_pattern_is_unfolded_but_not_for_ever(load, blog):
     use = '<!-- wp:block {{"ref":{}}} /-->'.format
     outer = item(2, "outer", f"<p>Outer</p>{use(3)}", post_type="wp_block")

@@ -46,6 +46,10 @@ def test_a_custom_field_that_restricts_makes_a_post_private_and_its_look_alikes_
         ("_acme_paywall_settings", '{"enabled":true,"mode":"metered"}'),
         ("wpf-settings", 'a:1:{s:12:"lock_content";b:1;}'),
         ("_acme_is_public", "0"),
+        ("acme_for_registered_users", "1"),
+        ("_wpmem_products", 'a:1:{i:0;s:4:"gold";}'),
+        ("acme_unlock_with", "key"),
+        ("acme_access", "deny"),
         ("_acme_options", '{"wide":true,"require_login":true}'),
     ]
     ordinary = [
@@ -69,6 +73,7 @@ def test_a_custom_field_that_restricts_makes_a_post_private_and_its_look_alikes_
         ("_social_access_token", "abc"),
         ("_members_only", "field_5f3a"),
         ("band_members", "Four"),
+        ("role", "Baker"),
         ("wheelchair_access", "yes"),
         ("dietary_restrictions", "vegan"),
         ("_acme_is_public", "1"),
@@ -82,7 +87,8 @@ def test_a_restricted_part_makes_a_post_private_and_its_look_alikes_do_not(load,
     names = (
         "restrict wpmem_logged_in um_loggedin membership members private s2If mepr-active hide "
         "wcm_restrict swpm_protected ihc-hide-content groups_member sociallocker ppwp "
-        "content_control acme_vip restrict_video acme-subscribers-only"
+        "content_control acme_vip restrict_video acme-subscribers-only user_is student "
+        "level-gold acme_sell_this patreon_content show_if"
     )
     closed = [
         *(f"Teaser [{name} id=1]The rest[/{name}]" for name in names.split()),
@@ -97,6 +103,7 @@ def test_a_restricted_part_makes_a_post_private_and_its_look_alikes_do_not(load,
         block('{"um_is_restrict":true,"um_who_access":"1"}'),
         block('{"contentControls":{"rules":{"user":{"userStatus":"logged_in"}}}}'),
         block('{"editorskit":{"loggedin":true,"loggedout":false}}'),
+        block('{"acmeConditions":[{"type":"user_is_logged_in"}]}'),
         visibility('{"userRole":{"visibilityByRole":"user-role","restrictedRoles":["editor"]}}'),
         visibility('{"dateTime":{"schedules":[{"start":"2999-01-01T00:00:00"}]}}'),
     ]
@@ -106,6 +113,7 @@ def test_a_restricted_part_makes_a_post_private_and_its_look_alikes_do_not(load,
         "[code][members]text[/members][/code]",
         '[team_member role="Baker"]Bakes.[/team_member] [heading level="2"]Rye[/heading]',
         '[et_pb_text locked="off"]Words.[/et_pb_text]\n\n[pmpro_levels]\n\n[swpm_login_form]',
+        "[skill_level]Easy[/skill_level] [student_quote]Good.[/student_quote]",
         "<!-- wp:jetpack/subscriptions /-->",
         block('{"lock":{"move":true},"role":"Baker"}', "premium/accordion"),
         block('{"um_is_restrict":false}'),

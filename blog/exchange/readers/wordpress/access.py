@@ -18,16 +18,17 @@ from blog.exchange.readers.wordpress import blocks, serialized
 # Each of these is matched against a name's words, in lower case with a space between.
 _GATE = re.compile(
     r"\brestrict|paywall|pay ?per ?(?:view|post)|\bprotect(?:ed)? content"
-    r"|content (?:protect|control)|(?:member|subscriber|patron|supporter|user)s? ?only"
+    r"|content (?:protect|control)|\bunlock|(?:member|subscriber|patron|supporter|user)s? ?only"
     r"|(?:social|email|signin|content) ?locker|\block content"
 )
 _LOGIN = re.compile(
     r"logged ?(?:in|out)|requires? login|login (?:required|only)|\bmembership|\bpassword\b"
     r"|\bcapabilit|eyes ?only|user (?:level|group)"
+    r"|registered user"
     # The plugins whose names say too little.
-    r"|patreon level|wpmem block|s2member (?:ccaps|level)|\bs2 ?if|mepr (?:active|show|hide)"
-    r"|memberful acl|groups read|\bppwp\b|passster|erphp|\bmemb (?:has|is)|wlm ismember"
-    r"|ihc mb who|pmpro (?:required|member)|^wpf$"
+    r"|patreon level|wpmem (?:block|products)|s2member (?:ccaps|level)|\bs2 ?if|memberful acl"
+    r"|mepr (?:active|show|hide)|groups read|\bppwp\b|passster|erphp|\bmemb (?:has|is)"
+    r"|wlm ismember|ihc mb who|pmpro (?:required|member)|^wpf$"
 )
 _ACCESS = re.compile(
     r"\b(?:access|accessible|visibility|visible|members?|nonmember|subscribers?|subscriptions?"
@@ -46,7 +47,13 @@ _BESIDE_THE_POINT = re.compile(
     r"|diet|dietary|age|color|size|style|feed|link|video)\b"
 )
 _FOR_STRANGERS = re.compile(r"\b(?:is public|(?:public|guests?) (?:access|visible|view))\b")
-_HIDES = re.compile(r"(?:\w+ )?(?:hide|hidden|secret)(?: content)?|reply|login to (?:view|read)")
+# Words that mean little on a custom field, but say who or when on a shortcode around some text.
+_FOR_SOME = re.compile(
+    r"^(?:(?:\w+ )?(?:hide|hidden|secret)(?: content)?|reply|login to (?:view|read))$"
+    r"|\b(?:(?:is|if) (?:user|admin)|user (?:is|has|can)|(?:show|hide|display) (?:if|to|for|after)"
+    r"|enrolled|(?:has|if) (?:purchased|bought)|sell this|expires?|patreon|am4show)\b"
+    r"|^(?:not )?level |\bstudent$"
+)
 
 _NO = ("0", "false", "no", "off")
 _OPEN = re.compile(
@@ -55,8 +62,9 @@ _OPEN = re.compile(
     re.DOTALL,
 )
 _AUDIENCE = re.compile(
-    r"(?:paid.|only.|free.|all.)?(?:members?|subscribers?|patrons?|users|paid|premium|private"
-    r"|logged.?in|registered|user.role|administrator|restricted|protected)(?:.only|.users)?"
+    r"(?:paid.|only.|free.|all.|user.|is.)*(?:members?|subscribers?|patrons?|users|paid|premium"
+    r"|private|logged.?in|registered|user.role|administrator|restricted|protected|deny|denied)"
+    r"(?:.only|.users)?"
 )
 _MEMBERS_LABEL = re.compile(r"(?:members?|subscribers?|patrons?)[ -]only", re.IGNORECASE)
 
@@ -93,7 +101,7 @@ def in_fields(fields: Iterable[tuple[str, str]]) -> str:
             is_read = _sign(key) is not _Sign.NONE or _WORTH_READING.search(value.lower())
             if is_read and _closes(key, serialized.load(value), is_plugins):
                 return key
-        elif _closes(key, value, is_plugins or bool(_ACCESS.fullmatch(words))):
+        elif _closes(key, value, is_plugins or _is_bare_gate(words)):
             return key
     return ""
 
@@ -114,6 +122,11 @@ def in_text(text: str) -> str:
     return next((name for name, place in _gates(text) if not code.span_at(place)), "")
 
 
+def _is_bare_gate(words: str) -> bool:
+    """A field called just "premium" or "access". One called "role" is mostly a person's job."""
+    return bool(_ACCESS.fullmatch(words)) and not words.startswith("role")
+
+
 def _gates(text: str) -> Iterator[tuple[str, int]]:
     closed = {name.lower() for name in re.findall(r"\[/([\w-]+)\]", text)}
     for found in _SHORTCODE.finditer(text):
@@ -131,7 +144,7 @@ def _is_gate(shortcode: re.Match[str], encloses: bool) -> bool:
     if encloses:
         return (
             _sign(name) is not _Sign.NONE
-            or bool(_GATE.search(_words(name)) or _HIDES.fullmatch(_words(name)))
+            or bool(_GATE.search(_words(name)) or _FOR_SOME.search(_words(name)))
             or _closes("", snippets.arguments(html.unescape(arguments)))
         )
     # One that cuts off the rest has a line to itself. After a link, “[paywall]” is only a remark.

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from blog.exchange.readers.code import Code
 from blog.exchange.readers.fields import Fields, json_in
 
 COMMENT = re.compile(
@@ -16,6 +17,12 @@ COMMENT = re.compile(
 PATTERN_DEPTH = 2
 
 _HIDDEN = re.compile(r'"blockVisibility":\s*false|"hideBlock":\s*true')
+# A row or a module that is switched off in WPBakery, Divi or Avada, whose blocks are shortcodes.
+_SWITCHED_OFF = re.compile(
+    r"""\[((?:vc|et_pb|fusion)_\w+)(?=[^\[\]]*?\s(?:disable_element="yes"|disabled="on"|status="draft"))"""
+    r"[^\[\]]*+(?<!/)\].*?(?:\[/\1\]|\Z)",
+    re.DOTALL,
+)
 # A block that a post can override, and its own HTML, which ends where any block inside it begins.
 _OVERRIDABLE = re.compile(
     r"(<!--\s+wp:[\w/-]+\s+(\{(?:(?!-->).)*?pattern-overrides.*?\})\s+-->)(.*?)(?=<!--\s+/?wp:)",
@@ -28,6 +35,7 @@ _ATTRIBUTES = {"url": ("img", "src"), "alt": ("img", "alt"), "title": ("img", "t
 
 def without_hidden(text: str) -> str:
     """Leaves out each block that its author hid, with the blocks inside it."""
+    text = Code(text, "html").sub_outside(_SWITCHED_OFF, lambda found: "")
     parts, position, depth = [], 0, 0
     for found in COMMENT.finditer(text) if _HIDDEN.search(text) else ():
         if not depth:
