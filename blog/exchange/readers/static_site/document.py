@@ -30,7 +30,7 @@ SUFFIXES: dict[str, Format] = {
 }
 NOT_CONTENT = ("layout", "type", "template", "extra", "params", "taxonomies", "permalink")
 
-_HEADING = re.compile(r"\s*(?:#[ \t]+(.+?)(?:[ \t]+#+)?[ \t]*|(\S.*)\n=+[ \t]*)(?:\n|\Z)")
+_HEADING = re.compile(r"\s*+(?:#[ \t]++(.*?\S)(?:[ \t]++#++)?[ \t]*+|(\S.*)\n=+[ \t]*)(?:\n|\Z)")
 _EMPHASIS = re.compile(r"(\*\*|`)(.+?)\1|\[([^\]]+)\]\([^)]*\)")
 # A repository's notes to its own developers.
 _WORKING_NOTES = re.compile(

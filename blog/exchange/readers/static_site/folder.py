@@ -6,11 +6,12 @@ from pathlib import Path, PurePosixPath
 
 from blog.content.redirects import normal_form
 from blog.content.urls import post_path, tidy
-from blog.errors import Invalid
+from blog.errors import Invalid, TooLarge
 from blog.exchange.files import files_in
 from blog.exchange.readers.static_site import dating, detection, document, visibility
 from blog.exchange.readers.static_site.generators.plain import Plain
-from blog.exchange.readers.static_site.git import History, Ignored
+from blog.exchange.readers.static_site.git import History
+from blog.exchange.readers.static_site.gitignore import Ignored
 from blog.exchange.readers.static_site.site_config import SiteConfig
 from blog.exchange.readers.static_site.tree import Tree
 from blog.exchange.record import Entry, Source
@@ -59,6 +60,8 @@ def _entries(tree: Tree, history: History) -> Iterator[Entry]:
             try:
                 is_ignored = path in ignored and not history.tracks(path)
                 entry = document.entry_for(file, site, IGNORED_BY_GIT if is_ignored else None)
+            except TooLarge:  # every other file would take as long
+                raise
             except (Invalid, OSError) as error:
                 source.report.bad_file(str(path), str(getattr(error, "strerror", error)))
                 continue

@@ -16,6 +16,8 @@ TELLING_KEYS = {
 }  # fmt: skip
 # The C loader recurses without a limit; no honest header opens this many brackets.
 MAX_BRACKETS = 500
+# Ten lines of aliases to aliases can stand for a billion values.
+MAX_GROWTH = 20
 
 _FENCED = re.compile(
     r"\s*(<!--(?:(?!-->).)*+-->\s*)?(---|\+\+\+|;;;)-*[ \t]*(yaml|toml|json|js|node)?[ \t]*\n"
@@ -25,11 +27,12 @@ _FENCED = re.compile(
 _UNCLOSED = re.compile(r"\s*(?:---|\+\+\+)[ \t]*\n\s*\"?(\w+)\"?\s*[:=]")
 _KEY_LINE = re.compile(r"([A-Za-z][\w-]*)[ \t]*:(?!//)[ \t]*(.*)")
 _INDENTED_FLAG = re.compile(r" +(draft|published|private) *: *(true|false) *", re.IGNORECASE)
-_BARE_LINES = re.compile(rf"\s*((?:{_KEY_LINE.pattern}(?:\n|\Z)(?:(?:[ \t]+|- )\S.*\n)*)+)")
+_IN_COMMENT = re.compile(r"\s*+<!--\s*+((?:\.\. .*\n\s*+)++)-->")  # Nikola's
+_BARE_LINES = re.compile(rf"\s*+((?:{_KEY_LINE.pattern}(?:\n|\Z)(?:(?:[ \t]+|- )\S.*\n)*)+)")
 # Hexo needs no rule above its YAML, only the one below. Prose ends Pelican's lines at an empty
 # one, so only a key in lower case carries a header past that.
 _UNOPENED = re.compile(
-    r"""\s*((?:["']?[\w-]+["']?[ \t]*:(?!//).*\n|[ \t]++\S.*\n|- .*\n|#.*\n"""
+    r"""\s*+((?:["']?[\w-]+["']?[ \t]*:(?!//).*\n|[ \t]++\S.*\n|- .*\n|#.*\n"""
     r"""|(?:[ \t]*\n)++(?=(?:#.*\n)*+[a-z_][\w-]*:\s|---|;;;))++)(-{3,}|;{3,})[ \t]*(?:\n|\Z)"""
 )
 _LITERAL = re.compile(
@@ -41,14 +44,16 @@ _HASH_IN_TITLE = re.compile(r"^title:[ \t]*([^\"'\s>|#].* #.*)$", re.IGNORECASE 
 
 def split(text: str) -> tuple[dict[str, Any], str]:
     if fenced := _FENCED.match(text):
-        comment, mark, language, header = fenced.groups()
+        before, mark, language, header = fenced.groups()
         language = language or {"---": "yaml", "+++": "toml", ";;;": "json"}[mark]
         if (values := _parse(header, language)) is not None:
-            return values, (comment or "") + text[fenced.end() :]
+            return values, (before or "") + text[fenced.end() :]
     elif (opening := _UNCLOSED.match(text)) and opening[1].lower() in TELLING_KEYS:
         raise Invalid("The front matter is never closed. End it with the line that opens it.")
     elif re.match(r'\s*\{\s*"', text):
         return _json(text.lstrip())
+    elif comment := _IN_COMMENT.match(text):
+        return _key_lines(re.sub(r"(?m)^\.\. ", "", comment[1])), text[comment.end() :]
     elif found := _unopened(text):
         return found
     elif bare := _BARE_LINES.match(text):
@@ -68,9 +73,22 @@ def literals(script: str) -> dict[str, Any]:
 
 def load_yaml(text: str) -> Any:
     """Parse YAML, keeping every scalar but null as text: `no` is not false, nor `3.10` 3.1."""
-    if text.count("[") + text.count("{") + text.count("- - ") > MAX_BRACKETS:
-        return yaml.load(text, _SlowLoader)
-    return yaml.load(text, _Loader)
+    is_deep = text.count("[") + text.count("{") + text.count("- - ") > MAX_BRACKETS
+    values = yaml.load(text, _SlowLoader if is_deep else _Loader)
+    if "*" in text and _outgrows(values, MAX_GROWTH * len(text)):
+        raise yaml.YAMLError("Its aliases repeat too much.")
+    return values
+
+
+def _outgrows(values: Any, size: int) -> bool:
+    """Whether `values`, with every alias written out, is longer than `size`."""
+    waiting = [values]
+    while waiting and size >= 0:
+        value = waiting.pop()
+        size -= len(value or "") + 1
+        if isinstance(value, list | dict):
+            waiting += value.values() if isinstance(value, dict) else value
+    return size < 0
 
 
 class _Text(yaml.constructor.BaseConstructor):

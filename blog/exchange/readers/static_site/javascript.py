@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from blog.exchange.readers.static_site import patterns, visibility
-from blog.exchange.readers.static_site.tree import Tree
+from blog.exchange.readers.static_site.tree import Tree, Unreadable
 
 SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".jsx", ".tsx", ".astro", ".svelte", ".vue")
 # What code sorts and groups posts by. A test of any other key may be what keeps a post back.
@@ -15,6 +15,9 @@ HARMLESS = {
     "title", "slug", "tags", "tag", "category", "categories", "series", "author", "lang", "locale",
     "featured", "page", "permalink", "layout", "length", "description", "pagination",
 }  # fmt: skip
+# Far beyond any author's code: how often one thing is called, and how deep inside itself.
+MAX_MATCHES = 1000
+MAX_READINGS = 10
 
 _STRING = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|`(?:\\.|[^`\\])*+`"""
 _COMMENT = re.compile(rf"({_STRING}|\\.)|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -39,14 +42,12 @@ def read(tree: Tree, *files: str | PurePosixPath) -> str:
 
 def expressions(code: str, opening: str) -> Iterator[str]:
     """What follows each match of `opening`, up to a comma or an end that is not its own."""
-    for found in re.finditer(opening, code):
-        yield _up_to(code, found.end(), ",;").strip()
+    return map(str.strip, _after(code, opening, ",;"))
 
 
 def calls(code: str, name: str) -> Iterator[str]:
     """The arguments of each call of `name`."""
-    for found in re.finditer(rf"\b(?:{name})\s*\(", code):
-        yield _up_to(code, found.end(), "")
+    return _after(code, rf"\b(?:{name})\s*\(", "")
 
 
 def setting(code: str, key: str) -> str | None:
@@ -90,6 +91,16 @@ def tests_unknown_keys(code: str) -> bool:
 
 def is_unknown(key: str) -> bool:
     return key.lower() not in HARMLESS and not visibility.is_known(key)
+
+
+def _after(code: str, opening: str, stops: str) -> Iterator[str]:
+    allowance = MAX_READINGS * len(code)
+    for count, found in enumerate(re.finditer(opening, code)):
+        text = _up_to(code, found.end(), stops)
+        allowance -= len(text)
+        if allowance < 0 or count > MAX_MATCHES:
+            raise Unreadable("the site's scripts")
+        yield text
 
 
 def _up_to(code: str, start: int, stops: str) -> str:

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import regex
 from anyascii import anyascii
 
-from blog.errors import Invalid
+from blog.errors import Invalid, TooLarge
 
 # A pattern comes from the imported folder, and may be one that backtracks for ever.
 PATTERN_SECONDS = 1
@@ -86,7 +86,9 @@ def in_ascii(text: str) -> str:
 def _applied(pattern: str, apply: Callable[[], Result]) -> Result:
     try:
         return apply()
-    except (regex.error, TimeoutError, IndexError) as error:
+    except TimeoutError:
+        raise TooLarge(f"The site's pattern “{pattern}” takes too long. Simplify it.") from None
+    except (regex.error, IndexError) as error:
         raise Invalid(f"The site's pattern “{pattern}” cannot be applied: {error}.") from None
 
 

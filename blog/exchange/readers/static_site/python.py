@@ -3,25 +3,24 @@
 import ast
 from typing import Any
 
-from blog.exchange.readers.static_site.tree import (
-    Tree,
-    Unreadable,
-    Values,
-)
+from blog.exchange.readers.static_site.tree import Tree, Unreadable, Values
 
-# Sums of names can double a setting's size with each line.
-MAX_SETTING = 10_000
+# A setting that is made of others can double in size with each line.
+MAX_COPIED = 1_000_000
 
 
 def read(tree: Tree, name: str, values: Values, needed: set[str]) -> None:
     """Add the file's constants to `values`. Refuse it if other code sets one of those `needed`."""
+    copied = 0
     try:
-        statements = ast.parse(tree.text(name)).body
+        for statement in ast.parse(tree.text(name)).body:
+            for used in (node.id for node in ast.walk(statement) if isinstance(node, ast.Name)):
+                if (copied := copied + len(repr(values.get(used)))) > MAX_COPIED:
+                    raise Unreadable(name)
+            if not _assign(statement, values) and _changed_by(statement) & needed:
+                raise Unreadable(name)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise Unreadable(name) from None
-    for statement in statements:
-        if not _assign(statement, values) and _changed_by(statement) & needed:
-            raise Unreadable(name)
 
 
 def _assign(statement: ast.stmt, values: Values) -> bool:
@@ -50,9 +49,7 @@ def _constant(node: ast.expr, values: Values) -> Any:
         case ast.Name(name):
             return values[name]
         case ast.BinOp(left, ast.Add(), right):
-            if len(total := _constant(left, values) + _constant(right, values)) > MAX_SETTING:
-                raise ValueError("too long")
-            return total
+            return _constant(left, values) + _constant(right, values)
         case ast.List(items) | ast.Tuple(items):
             return [_constant(item, values) for item in items]
         case ast.Call(ast.Name("dict"), [], keywords):

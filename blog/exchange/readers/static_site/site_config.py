@@ -25,6 +25,7 @@ STRUCTURE = {
     "articles", "blog", "content", "data", "docs", "drafts", "entries", "notes", "pages", "post",
     "posts", "published", "site", "source", "src", "writing",
 }  # fmt: skip
+PLURALS = {"tag": "tags", "category": "categories"}
 PAGE_NAMES = {"about", "about-me", "colophon", "contact", "imprint", "now", "privacy", "uses"}
 
 

@@ -5,18 +5,20 @@ import time
 from dataclasses import dataclass
 
 from blog.exchange.readers.dates import parse_date
-from blog.exchange.readers.fields import STATUSES, Fields
+from blog.exchange.readers.fields import STATUSES, Fields, keyword
 from blog.exchange.record import Status
 
 DATE_KEYS = (
     "publishDate", "pubDate", "pubDatetime", "published_at", "published_date", "published_on",
     "published_time", "publish_at", "publish_on", "date_published", "publication_date", "date",
     "published", "post_date", "posted", "created", "created_at", "date_created",
+    "scheduled", "scheduled_at", "embargo",
 )  # fmt: skip
 DRAFT = ("draft", "is_draft", "wip", "unpublished", "headless")
 SHOWN = ("published", "is_published", "publish", "dg-publish", "render")
 UNLISTED = ("hidden", "hide", "unlisted", "eleventyExcludeFromCollections")
 PRIVATE = ("private", "is_private")
+OPEN_TO_ALL = {"", "public", "all", "everyone", "free"}
 EXPIRY = ("expiryDate", "unpublishdate")
 KEYS = (
     *DRAFT, *SHOWN, *UNLISTED, *PRIVATE, *EXPIRY, "status", "build", "public", "visible",
@@ -65,7 +67,7 @@ def is_known(key: str) -> bool:
 
 def withheld(fields: Fields, *, is_site: bool) -> Withheld | None:
     """What the front matter says. Any value but a plain "no" sets a flag, to be safe."""
-    word = fields.text("status").lower().strip(" .") or "published"
+    word = _status_word(fields)
     stated = STATUSES.get(word)
     shown = map(fields.flag, SHOWN)
     if stated == "draft" or _is_set(fields, *DRAFT) or False in shown:
@@ -81,13 +83,19 @@ def withheld(fields: Fields, *, is_site: bool) -> Withheld | None:
     return _restriction(fields, stated) or unknown
 
 
+def _status_word(fields: Fields) -> str:
+    state = keyword(fields.text("state"))  # it may as well be Texas
+    word = keyword(fields.text("status", "post_status"))
+    return word or (state if state in STATUSES else "published")
+
+
 def _restriction(fields: Fields, stated: Status | None) -> Withheld | None:
     if _is_set(fields, *filter(LOCK.search, fields.unread())):
         return LOCKED
     if (
         _is_set(fields, *PRIVATE)
         or False in map(fields.flag, ("public", "visible"))
-        or {fields.text(key).lower() for key in ("visibility", "access")} - {"", "public"}
+        or {fields.text(key).lower() for key in ("visibility", "access")} - OPEN_TO_ALL
     ):
         return Withheld("", "private")
     # As a list, `hide` and its like name parts of the theme, or single collections.

@@ -43,3 +43,16 @@ def test_a_header_needs_no_opening_rule(read, text):
         "draft",
         "Text",
     )
+
+
+def test_with_asset_folders_a_page_beside_a_post_is_an_asset(read):
+    site = read(
+        {"_config.yml": "post_asset_folder: true"}, "source/_posts/a.md source/_posts/a/b.html"
+    )
+    assert site.public == {"source/_posts/a.md"}
+
+
+def test_tags_keep_their_addresses(load, blog):
+    config = "tag_dir: label\ntag_map: {Web Dev: www}"
+    load({"_config.yml": config, "source/_posts/a.md": post("tags: [Web Dev]")})
+    assert blog.redirect("/label/www/") == "/tags/web-dev"

@@ -51,6 +51,11 @@ def test_what_only_looks_like_a_remark_stays(read, shown):
         ("a.md", "{% capture a %}A{% endcapture %}B{{ a | markdownify }}", "BA"),
         ("a.md", "A {% if site.x %}y\n\n--> z{% endif %}", "A <!-- y - -> z -->"),
         ("a.md", "A\n\nx\ny\n{: .hidden}\n\nB", "A\n\n\nB"),
+        (
+            "a.md",
+            '<details markdown="1">\n<summary>A</summary>\n*B*\n</details>',
+            "<details>\n\n<summary>A</summary>\n\n*B*\n\n</details>",
+        ),
         ("a.md", "* TOC\n{:toc}\n\nA\n\n[TOC]\n\nB", "A\n\nB"),
         ("a.md", "{{< highlight j >}}\n{# a #}\n{{< /highlight >}}", "```j\n{# a #}\n```"),
         (

@@ -81,9 +81,9 @@ def test_the_sites_own_shortcodes_say_what_they_show(read):
     body = "A{{< mine >}}1{{< /mine >}}{{% dev %}}2{{% /dev %}}{{< hide >}}B{{< /hide >}}"
     files = {
         "hugo.yaml": BASE,
-        "layouts/shortcodes/mine.html": "{{ if .Inner }}{{ end }}",
+        "layouts/shortcodes/mine.html": "{{ if .Inner }}{{ end }}{{ $unused := .Inner }}",
         "layouts/_shortcodes/dev.html": "{{ if hugo.IsServer }}{{ .Inner }}{{ end }}",
-        "layouts/shortcodes/hide.html": "<details>{{ .Inner }}</details>",
+        "layouts/shortcodes/hide.html": "{{ $text := .Inner }}<details>{{ $text }}</details>",
         "content/a.md": post(body=body),
     }
     assert read(files)["content/a.md"].body == "A{{< hide >}}B{{< /hide >}}"
@@ -92,3 +92,16 @@ def test_the_sites_own_shortcodes_say_what_they_show(read):
 def test_a_sign_of_a_draft_that_hugo_ignores_leaves_the_post_in_doubt(read):
     site = read({"hugo.yaml": BASE, "content/a.md": post("status: seed")}, "content/drafts/b.md")
     assert [(entry.status, entry.in_doubt) for entry in site.values()] == [("private", True)] * 2
+
+
+def test_the_settings_may_name_another_key_for_expiry(read):
+    files = {"hugo.yaml": "frontmatter: {expiryDate: [until]}"}
+    site = read(files | {"content/a.md": post("until: 2022-01-01")}, "content/b.md")
+    assert site.public == {"content/b.md"}
+
+
+def test_tags_and_categories_keep_their_addresses(load, blog):
+    text = post("tags: [Web Dev]\ncategories: [Café]")
+    load({"hugo.yaml": "permalinks: {term: {tags: '/t/:slug/'}}", "content/a.md": text})
+    assert blog.redirect("/t/web-dev/") == "/tags/web-dev"
+    assert blog.redirect("/categories/café/") == "/categories/cafe"

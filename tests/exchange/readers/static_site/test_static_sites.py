@@ -15,6 +15,9 @@ HUGO = "baseURL: https://old.example/\n"
         "---\ntitle: Rye\n draft: true\n---\nText",
         "<!-- A licence -->\n---\ntitle: Rye\ndraft: true\n---\nText",
         '+++\ntitle = "Rye"\nrender = false\n+++\nText',
+        "<!--\n.. title: Rye\n.. status: draft\n-->\nText",
+        post("state: draft"),
+        post("post_status: draft"),
     ],
 )
 def test_a_draft_stays_one_in_unusual_front_matter(load, blog, text):
@@ -44,12 +47,24 @@ def test_a_locked_post_is_private_beyond_doubt(read, text):
     assert (entry.status, entry.in_doubt, "password" in entry.withheld) == ("private", False, True)
 
 
-@pytest.mark.parametrize("line", ["password: ''", "encrypt: false", "hide: [toc]", "script: a.js"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "password: ''",
+        "encrypt: false",
+        "hide: [toc]",
+        "script: a.js",
+        "state: Texas",
+        "access: free",
+    ],
+)
 def test_a_key_that_locks_nothing_is_harmless(read, line):
     assert read({"a.md": post(line)}).public == {"a.md"}
 
 
-@pytest.mark.parametrize("key", ["pubDatetime", "published", "published_date", "publish_at"])
+@pytest.mark.parametrize(
+    "key", ["pubDatetime", "published", "published_date", "publish_at", "scheduled"]
+)
 def test_a_future_date_under_any_key_counts(read, key):
     assert read({"a.md": post(f"{key}: 2999-01-01")})["a.md"].date.year == 2999
 
@@ -83,6 +98,22 @@ def test_settings_that_cannot_be_read_leave_posts_in_doubt(read, broken):
 def test_a_zip_of_nothing_but_drafts_gives_drafts(load, blog):
     load(zipped({"site/_drafts/bread/a.md": POST}))
     assert blog.each("status") == {"a": "draft"}
+
+
+@pytest.mark.parametrize("wrapper", ["", "site-main/"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {".eleventy.js": 'module.exports = (c) => { c.ignores.add("src/b.md") }'},
+        {".eleventyignore": "src/b.md"},
+        {".gitignore": "src/b.md"},
+        {".obsidian/publish.json": '{"included": ["src/a.md"]}'},
+    ],
+)
+def test_hidden_settings_beside_a_zips_only_folder_count(load, blog, wrapper, settings):
+    files = settings | {"src/a.md": post(title="A"), "src/b.md": post(title="B")}
+    load(zipped({wrapper + name: text for name, text in files.items()} | {".DS_Store": ""}))
+    assert [slug for slug, status in blog.each("status").items() if status == "published"] == ["a"]
 
 
 def test_a_post_in_a_template_language_is_reported(load):

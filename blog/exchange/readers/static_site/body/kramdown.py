@@ -17,6 +17,7 @@ _CONTENTS = re.compile(
     re.MULTILINE,
 )
 _OPTIONS = re.compile(r"\{::options\b[^{}]*\}\n?|\{::nomarkdown\b[^{}]*\}\n?|\{:/(?:nomarkdown)?\}")
+_BLOCK_END = re.compile(r"</(?:summary|h[1-6]|p)>\n(?=[^\s<])")
 _MARKED = re.compile(
     r"""<(\w+)([^<>]*?)\s+markdown(?:=["']?(1|block|span|true)["']?)?(?=[\s>])([^<>]*)>"""
 )
@@ -49,6 +50,7 @@ def _opened(text: str) -> str:
         indent = text[text.rfind("\n", 0, tag.start()) + 1 : tag.start()]
         is_inline = tag[1].lower() in ("span", "a", "em", "strong", "small")
         if not is_inline:
+            inner = Code(inner, "markdown").sub_outside(_BLOCK_END, lambda end: f"{end[0]}\n")
             margin = "" if indent.strip() or len(indent) > 3 else indent
             inner = f"\n\n{textwrap.indent(inner, margin)}\n\n{margin}"
         parts += text[position : tag.start()], f"<{tag[1]}{tag[2]}{tag[4]}>", inner

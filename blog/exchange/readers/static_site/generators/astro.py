@@ -121,12 +121,12 @@ class Astro(SiteConfig):
             for ending in ("ts", "js", "mjs", "mts")
         )
         code, loaded = javascript.read(tree, *names), set()
-        variables = re.findall(r"""(\w+)["']?\s*[:=]\s*defineCollection\s*\(""", code)
+        variables = re.findall(r"""\b(\w+)["']?\s*[:=]\s*defineCollection\s*\(""", code)
         for variable, definition in zip(
             variables, javascript.calls(code, "defineCollection"), strict=False
         ):
             for loader in javascript.calls(definition, "glob"):
-                exported = re.search(rf"""([\w-]+)["']?\s*:\s*{variable}\s*[,}}]""", code)
+                exported = re.search(rf"""(?<![\w-])([\w-]+)["']?\s*:\s*{variable}\s*[,}}]""", code)
                 base = javascript.constant(code, javascript.setting(loader, "base") or "''")
                 globs = javascript.strings(javascript.setting(loader, "pattern") or "")
                 loaded.add(name := exported[1] if exported else variable)

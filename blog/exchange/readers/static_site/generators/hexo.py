@@ -12,7 +12,7 @@ from blog.exchange.readers.dates import in_zone
 from blog.exchange.readers.fields import Fields, json_in
 from blog.exchange.readers.static_site import patterns, visibility
 from blog.exchange.readers.static_site.body.dialect import Dialect
-from blog.exchange.readers.static_site.site_config import Page, SiteConfig
+from blog.exchange.readers.static_site.site_config import PLURALS, Page, SiteConfig
 from blog.exchange.readers.static_site.tree import Tree, Values, listed, place, within
 from blog.exchange.readers.static_site.visibility import Withheld
 from blog.exchange.record import Entry
@@ -78,6 +78,9 @@ class Hexo(SiteConfig):
             or named("exclude")
         ):
             return visibility.EXCLUDED
+        usual = PurePosixPath(self.settings.text("new_post_name") or ":title.md").suffix
+        if is_post and self.settings.flag("post_asset_folder") and path.suffix != usual:
+            return Withheld(f"With post_asset_folder, Hexo makes posts of {usual} files only")
         if any(part[0] == "_" for part in path.parts[is_post:]) and (
             is_post or not named("include")
         ):
@@ -103,6 +106,13 @@ class Hexo(SiteConfig):
             patterns.fill(pattern, partial(self._part, page, date), r":(\w*[^_\W])")
             for date in dates
         ]
+
+    def list_address(self, kind: str, name: str) -> str:
+        folder = self.settings.text(f"{kind}_dir") or PLURALS[kind]
+        return f"{folder}/{self._label_slug(kind, name)}/"
+
+    def _label_slug(self, kind: str, name: str) -> str:
+        return slugize(self.settings.table(f"{kind}_map").text(name) or name)
 
     def _part(self, page: Page, date: datetime | None, token: str) -> str | None:
         slug = self._named(page.file).get("title", "")
@@ -130,8 +140,7 @@ class Hexo(SiteConfig):
         """A list is a path from the outermost category; of several paths, the last counts."""
         given = listed(page.fields.get("categories", "category"))
         names = listed(given[-1]) if any(isinstance(each, list) for each in given) else given
-        slugs = self.settings.table("category_map")
-        path = "/".join(slugize(slugs.text(str(name)) or str(name)) for name in names)
+        path = "/".join(self._label_slug("category", str(name)) for name in names)
         return path or self.settings.text("default_category") or "uncategorized"
 
     def _named(self, file: PurePosixPath) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Hugo builds what is mounted at `content`, at its path there or by its section's permalink."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +12,7 @@ from blog.exchange.readers.static_site import patterns, visibility
 from blog.exchange.readers.static_site.body.dialect import Dialect
 from blog.exchange.readers.static_site.generators.hugo_addresses import Addresses
 from blog.exchange.readers.static_site.generators.sections import Sections
-from blog.exchange.readers.static_site.site_config import Page, SiteConfig
+from blog.exchange.readers.static_site.site_config import PLURALS, Page, SiteConfig
 from blog.exchange.readers.static_site.tree import TOP, Tree, Values, listed, merged, place, within
 from blog.exchange.readers.static_site.visibility import Withheld
 from blog.exchange.record import Entry
@@ -20,7 +21,8 @@ FORMATS = (".toml", ".yaml", ".yml", ".json")
 CONFIGS = [name + suffix for name in ("hugo", "config") for suffix in FORMATS]
 PUBLISH_KEYS = ("publishDate", "pubDate", "published", "date")
 
-_INNER = re.compile(r"\{\{(?!-?\s*(?:if\b|/\*|\$_\w*\s*:=))[^{}]*\.Inner|\{\{-?\s*with \.Inner")
+_INNER = re.compile(r"\{\{(?!-?\s*(?:if\b|/\*))[^{}]*\.Inner")
+_ASSIGNMENT = re.compile(r"\{\{-?\s*(\$\w+)\s*:=[^{}]*\}\}")
 _PREVIEW_ONLY = re.compile(
     r"IsServer|IsDevelopment|IsProduction|BuildDrafts|\.Environment|if false", re.I
 )
@@ -102,7 +104,9 @@ class Hugo(SiteConfig):
         if path is None:
             return header
         rules = [self._values.get("cascade"), self._language(language).get("cascade")]
-        return merged([self._sections.cascade(path, language or self._default, rules), header])
+        values = merged([self._sections.cascade(path, language or self._default, rules), header])
+        expiry = Fields(values).get(*self.settings.table("frontmatter").names("expiryDate"))
+        return values | ({"expirydate": expiry} if expiry else {})
 
     def withheld(self, page: Page) -> Withheld | None:
         path, language = page.path, page.language or self._default
@@ -130,6 +134,9 @@ class Hugo(SiteConfig):
 
     def addresses(self, page: Page, entry: Entry) -> list[str]:
         return self._addresses.of(page, entry, page.language or self._default)
+
+    def list_address(self, kind: str, name: str) -> str:
+        return self._addresses.of_list(PLURALS[kind], name)
 
     def _language(self, code: str) -> Fields:
         return Fields(json_in(self._languages.get(code or self._default), dict))
@@ -184,9 +191,16 @@ class Hugo(SiteConfig):
         for template in map(self._tree.text, self._tree.existing(*names)):
             if ".Inner" not in template:  # it can have no content
                 return False
-            shown = re.sub(r"<!--.*?-->", "", template, flags=re.DOTALL)
-            return bool(_PREVIEW_ONLY.search(shown)) or not _INNER.search(shown)
+            return not _shows_content(template)
         return None
+
+
+def _shows_content(template: str) -> bool:
+    """Whether a shortcode's template prints `.Inner` on the published site."""
+    live = re.sub(r"<!--.*?(?:-->|\Z)", "", template, flags=re.DOTALL)
+    uses = Counter(re.findall(r"\$\w+", live))
+    printed = _ASSIGNMENT.sub(lambda found: found[0] if uses[found[1]] > 1 else "", live)
+    return bool(_INNER.search(printed)) and not _PREVIEW_ONLY.search(live)
 
 
 def _part(tree: Tree, file: PurePosixPath) -> Values:

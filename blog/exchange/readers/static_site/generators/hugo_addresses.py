@@ -79,6 +79,11 @@ class Addresses:
             found.append(prefix + alias if url or alias.startswith("/") else "")
         return found
 
+    def of_list(self, taxonomy: str, name: str) -> str:
+        table = Fields(self._values).table("permalinks")
+        pattern = table.table("term").text(taxonomy) or table.text(taxonomy) or f"{taxonomy}/:slug/"
+        return patterns.fill(pattern, dict.fromkeys(("slug", "title"), urlize(name).lower()).get)
+
     def _permalink(self, settings: Fields, section: str, path: PurePosixPath, language: str) -> str:
         if isinstance(given := settings.get("permalinks"), list):
             rules = (Fields(json_in(rule, dict)) for rule in given)
