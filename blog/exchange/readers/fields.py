@@ -41,6 +41,11 @@ class Fields:
         self._values = {_key(str(key)): value for key, value in values.items()}
         self._asked: list[str] = []
 
+    @classmethod
+    def of(cls, value: object) -> "Fields":
+        """The value's fields, or none if it is no table."""
+        return cls(value if isinstance(value, dict) else {})
+
     def unread(self, *known: str) -> list[str]:
         """The keys with a value that nobody has asked for."""
         asked = set(map(_key, (*self._asked, *known)))
@@ -59,8 +64,14 @@ class Fields:
         return next((value for value in values if value not in (None, "", [], {})), None)
 
     def table(self, *keys: str) -> "Fields":
-        value = self.get(*keys)
-        return Fields(value if isinstance(value, dict) else {})
+        return Fields.of(self.get(*keys))
+
+    def tables(self, *keys: str) -> "list[Fields]":
+        return [Fields.of(each) for each in listed(self.get(*keys))]
+
+    def texts(self, *keys: str) -> list[str]:
+        """One text or a list of them. Unlike `names`, a comma parts nothing."""
+        return [str(each) for each in listed(self.get(*keys))]
 
     def text(self, *keys: str) -> str:
         value = self.get(*keys)
@@ -90,6 +101,11 @@ class Fields:
             return choices[word]
         allowed = ", ".join(dict.fromkeys(map(str, choices.values())))
         raise Invalid(f"The {key} “{self.get(key)}” is not known. Use one of: {allowed}.")
+
+
+def listed(value: object) -> list[Any]:
+    """A setting that may be one thing or a list of them."""
+    return list(value) if isinstance(value, list | tuple) else [value] if value else []
 
 
 def plain(markup: str) -> str:

@@ -8,6 +8,7 @@ from blog.exchange.readers.formats import DOCUMENTS
 from blog.exchange.readers.static_site import visibility
 from blog.exchange.readers.static_site.generators import (
     astro,
+    docusaurus,
     eleventy,
     hexo,
     hugo,
@@ -23,7 +24,7 @@ from blog.exchange.readers.static_site.tree import TOP, Tree, Unreadable
 from blog.exchange.readers.static_site.visibility import Withheld
 
 # Those whose files are least mistakable come first: four of them may have a `config.yml`.
-GENERATORS = (astro, eleventy, pelican, zola, hexo, hugo, scripted, jekyll, obsidian)
+GENERATORS = (astro, eleventy, pelican, zola, hexo, hugo, docusaurus, scripted, jekyll, obsidian)
 # A repository may keep its site in `docs/` or `apps/blog/`.
 MAX_DEPTH = 2
 

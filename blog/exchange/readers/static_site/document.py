@@ -5,16 +5,14 @@ from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from urllib.parse import quote
 
 from blog.content.text import name_key
 from blog.errors import Invalid
 from blog.exchange.decoding import read_text
 from blog.exchange.files import DRAFT_FOLDERS
-from blog.exchange.readers.dates import date_or_none
-from blog.exchange.readers.fields import FORMATS, Fields, json_in, plain
+from blog.exchange.readers.fields import FORMATS, Fields, plain
 from blog.exchange.readers.formats import DOCUMENTS
-from blog.exchange.readers.static_site import dating, front_matter, visibility
+from blog.exchange.readers.static_site import dating, details, front_matter, visibility
 from blog.exchange.readers.static_site.body import hidden, kramdown
 from blog.exchange.readers.static_site.body.template_tags import Converter
 from blog.exchange.readers.static_site.git import History
@@ -73,9 +71,9 @@ def entry_for(file: PurePosixPath, site: Site, suspicion: Withheld | None = None
     entry.format = FORMATS.get(fields.text("format").lower(), format)
     _withhold(entry, [*_reasons(page, entry, site, is_inside=inside is not None), suspicion])
     _convert(entry, page, site)
-    _describe(entry, page, site)
+    details.describe(entry, page, config, report)
     if inside is not None:
-        _add_addresses(entry, page, site)
+        details.add_addresses(entry, page, config, site.source)
     if format != "html":
         own = _with_tables(page.header)
         for key in fields.unread(*visibility.KEYS, *visibility.DATE_KEYS, *NOT_CONTENT):
@@ -158,76 +156,3 @@ def _take_heading(entry: Entry) -> None:
         title = plain(_EMPHASIS.sub(lambda found: found[2] or found[3], heading[1] or heading[2]))
         if name_key(entry.title) in ("", name_key(title)):
             entry.title, entry.body = title, entry.body[heading.end() :].lstrip("\n")
-
-
-def _describe(entry: Entry, page: Page, site: Site) -> None:
-    fields, config, report = page.fields, site.config, site.source.report
-    dated = dating.DATED_NAME.fullmatch(page.name)
-    name = (dated and dated[4]) or page.name
-    entry.slug = fields.text("slug") or name
-    entry.title = entry.title or _title_from(name)
-    entry.date = dating.stated(page, config.date_keys(page), entry, report)
-    updates = ("lastmod", "modified", "updated", "last_modified_at", "updatedDate", "modDatetime")
-    entry.updated = date_or_none(fields.get(*updates))
-    entry.kind = "page" if config.is_page(page, entry.date) else "post"
-    by_spaces = config.has_spaced_lists
-    entry.categories = page.categories(by_spaces=by_spaces)
-    was_built = entry.in_doubt or not entry.withheld
-    if (
-        was_built
-        and entry.kind == "post"
-        and not entry.categories
-        and (topics := config.topics(page))
-    ):
-        entry.categories = topics
-        report.changed("A folder's name became the category", entry.label)
-    entry.tags = fields.names("tags", spaces_separate=by_spaces) + fields.names("tag", "series")
-    entry.tags += map(str, json_in(fields.get("all_tags"), list))  # Bear's
-    entry.byline = ", ".join(fields.names("authors", "author"))
-    entry.excerpt = plain(fields.text("excerpt", "summary", "description", "subtitle"))
-    entry.lang = fields.text("lang", "language", "locale") or entry.lang
-    entry.comments_open = fields.flag("comments") is not False
-    covers = (
-        "cover",
-        "image",
-        "featured_image",
-        "feature_image",
-        "cover_image",
-        "heroImage",
-        "thumbnail",
-    )
-    entry.cover = fields.text(*covers) or fields.table(*covers).text("image", "path", "src")
-    entry.cover = entry.cover or "".join(fields.names("images")[:1])
-
-
-def _title_from(name: str) -> str:
-    as_typed = " " in name or dating.DATED_NAME.fullmatch(name)
-    words = name if as_typed else re.sub(r"[-_]+", " ", name)
-    return words[:1].upper() + words[1:]
-
-
-def _add_addresses(entry: Entry, page: Page, site: Site) -> None:
-    config, source = site.config, site.source
-    paths = [_address(path) for path in config.addresses(page, entry) if path]
-    aliases = page.fields.names("aliases", "alias") + page.fields.names("redirect_from")
-    aliases = [alias for alias in aliases if "/" in alias and not alias.startswith(".")]
-    entry.old_urls = list(dict.fromkeys(paths + aliases))
-    entry.feed_id = page.fields.text("guid") or None
-    if not entry.feed_id and source.url and paths and entry.date and "://" not in paths[0]:
-        entry.feed_id = config.feed_id(source.url.rstrip("/") + paths[0], entry.date)
-    lists = (
-        ("tag", entry.tags, source.tag_urls),
-        ("category", entry.categories, source.category_urls),
-    )
-    for kind, names, urls in lists if entry.status == "published" else ():
-        urls |= {
-            _address(path): name for name in names if (path := config.list_address(kind, name))
-        }
-
-
-def _address(path: str) -> str:
-    """The address of the file that a generator wrote at `path`."""
-    if "://" in path:
-        return path
-    path = re.sub("/+", "/", f"/{path}")
-    return quote(re.sub(r"(?<=/)index\.html$", "", path), safe="/%~@!$&'()*+,;=:", errors="replace")

@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from blog.content.redirects import normal_form
-from blog.content.urls import post_path, tidy
 from blog.errors import Invalid, TooLarge
 from blog.exchange.files import files_in
-from blog.exchange.readers.static_site import dating, detection, document, visibility
+from blog.exchange.readers.static_site import claims, dating, detection, document, visibility
 from blog.exchange.readers.static_site.generators.plain import Plain
 from blog.exchange.readers.static_site.git import History
 from blog.exchange.readers.static_site.gitignore import Ignored
@@ -43,8 +41,7 @@ def read(path: Path, source: Source) -> Iterator[Entry]:
     source.redirects |= dict.fromkeys(FEEDS, "/feed.xml")
     entries = list(_entries(tree, history))
     dating.supply(entries, path, history, source.report)
-    _disown_public_addresses(entries)
-    yield from _by_claim(entries)
+    yield from claims.settle(entries)
 
 
 def _entries(tree: Tree, history: History) -> Iterator[Entry]:
@@ -108,33 +105,3 @@ def _is_writing(file: PurePosixPath, config: SiteConfig, name: str, source: Sour
         return True
     source.report.skipped(reason, name)
     return False
-
-
-def _disown_public_addresses(entries: list[Entry]) -> None:
-    """A sitemap that lists a public post must not publish another that was guessed to be there."""
-    published = (entry for entry in entries if entry.status == "published")
-    public = {normal_form(url) for entry in published for url in entry.old_urls}
-    for entry in (entry for entry in entries if entry.in_doubt):
-        entry.old_urls = [url for url in entry.old_urls if normal_form(url) not in public]
-
-
-def _by_claim(entries: list[Entry]) -> list[Entry]:
-    """Put first those with the best claim to a slug or an old address that two of them want.
-
-    An old address like `/posts/rye/` is one of ours too, so its post must be the one called rye.
-    """
-
-    def here(entry: Entry) -> str:
-        return normal_form(post_path(tidy(entry.slug or ""), entry.kind))
-
-    def before(entry: Entry) -> str:
-        return normal_form(entry.old_urls[0]) if entry.old_urls else ""
-
-    wanted = set(map(here, entries))
-    for entry in entries:
-        slug = before(entry).rpartition("/")[2]
-        if here(entry) != before(entry) == post_path(slug, entry.kind) and before(entry) in wanted:
-            entry.slug = slug
-    return sorted(
-        entries, key=lambda entry: (entry.status != "published", here(entry) != before(entry))
-    )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePosixPath
 
-from blog.exchange.readers.static_site import patterns, visibility
+from blog.exchange.readers.static_site import permalinks, visibility
 from blog.exchange.readers.static_site.tree import Tree, Unreadable
 
 SUFFIXES = (".js", ".mjs", ".cjs", ".ts", ".mts", ".jsx", ".tsx", ".astro", ".svelte", ".vue")
@@ -65,7 +65,7 @@ def constant(code: str, expression: str | None, depth: int = 0) -> str | None:
         text = found[1] if found else ""
     if not re.fullmatch(_STRING, text) or depth > 1:
         return None
-    return patterns.fill(
+    return permalinks.fill(
         text[1:-1], lambda inner: constant(code, inner, depth + 1), r"\$\{(.*?)\}"
     ) or (None if "${" in text else "")
 

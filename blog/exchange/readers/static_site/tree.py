@@ -45,15 +45,19 @@ class Tree:
     def has_folder(self, name: str) -> bool:
         return (self.root / name).is_dir()
 
+    @property
+    def is_vault(self) -> bool:
+        """Whether the files are edited in Obsidian, so that `%%` marks a remark in them."""
+        return self.has_folder(".obsidian")
+
     def text(self, file: str | PurePosixPath) -> str:
         """The file's text, or nothing if there is no such file."""
-        name = str(file)
         try:
-            return (
-                read_text(self.root / name, self.source.report, name) if self.existing(name) else ""
-            )
+            if not self.existing(str(file)):
+                return ""
+            return read_text(self.root / file, self.source.report, str(file))
         except (Invalid, OSError):
-            raise Unreadable(name) from None
+            raise Unreadable(file) from None
 
     def values(self, file: str | PurePosixPath) -> Any:
         """What a TOML, JSON or YAML file holds."""
@@ -97,8 +101,3 @@ def merged(layers: Iterable[Values]) -> Values:
             both = isinstance(value, dict) and isinstance(result.get(key), dict)
             result[key] = merged([result[key], value]) if both else value
     return result
-
-
-def listed(value: object) -> list[Any]:
-    """A setting that may be one thing or a list of them."""
-    return list(value) if isinstance(value, list | tuple) else [value] if value else []

@@ -72,12 +72,8 @@ def withheld(fields: Fields, *, is_site: bool) -> Withheld | None:
     shown = map(fields.flag, SHOWN)
     if stated == "draft" or _is_set(fields, *DRAFT) or False in shown:
         return Withheld("")
-    build = fields.table("build")
-    if fields.flag("permalink") is False or build.text("render").lower() in (
-        "never",
-        "link",
-        "false",
-    ):
+    render = fields.table("build").text("render").lower()
+    if fields.flag("permalink") is False or render in ("never", "link", "false"):
         return NO_PAGE
     unknown = None if stated else perhaps_draft(f"Its status is “{word}”", is_site)
     return _restriction(fields, stated) or unknown

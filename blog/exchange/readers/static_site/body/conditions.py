@@ -1,41 +1,22 @@
 """Runs as much of Liquid and Nunjucks as decides what a page shows: comments and conditions."""
 
-import operator
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from blog.errors import Invalid
 from blog.exchange.readers.code import Code
+from blog.exchange.readers.static_site.body.expressions import Lookup, Scope, both, either, negated
 from blog.markup.limits import MAX_CHARACTERS
 
 UNSURE = "Text that only the old site's templates could decide to show is kept as an HTML comment"
-# What these were on the site that readers saw.
-BUILD = {"jekyll.environment": "production", "eleventy.env.runMode": "build"}
-CONSTANTS = {"true": True, "false": False, "nil": False, "null": False, "none": False}
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    **dict.fromkeys(("==", "==="), operator.eq),
-    **dict.fromkeys(("!=", "!=="), operator.ne),
-    "<": lambda left, right: float(left) < float(right),
-    ">": lambda left, right: float(left) > float(right),
-    "<=": lambda left, right: float(left) <= float(right),
-    ">=": lambda left, right: float(left) >= float(right),
-    "contains": lambda left, right: left is not False and right in left,
-}
-
 # Liquid itself refuses more.
 MAX_DEPTH = 100
-
-Lookup = Callable[[str], Any]
-"""The value of a variable, or None if it is not known."""
 
 _TAG = re.compile(
     r"\{%-?\s*(?P<name>#|\w+)(?P<rest>(?:(?!\{%).)*?)-?%\}"
     r"|\{\{-?\s*(?P<output>\w+)\s*(?:\|[^{}]*)?-?\}\}",
     re.DOTALL,
 )
-_COMPARISON = re.compile(r"(.+?)([=!]==?|[<>]=?|\bcontains\b)(.+)", re.DOTALL)
 
 
 @dataclass(slots=True)
@@ -47,6 +28,8 @@ class _Block:
     shows: bool | None = True
     taken: bool | None = False
     parts: list[str] = field(default_factory=list)
+    shown: list[str] = field(default_factory=list)
+    """What is kept of its earlier branches."""
 
 
 def run(text: str, code: Code, lookup: Lookup) -> tuple[str, bool]:
@@ -80,10 +63,8 @@ def past_line(text: str, start: int, end: int) -> int:
 
 class _Template:
     def __init__(self, lookup: Lookup) -> None:
-        self._lookup = lookup
+        self._scope = Scope(lookup)
         self._blocks = [_Block("")]
-        self._shown: list[list[str]] = [[]]
-        self._assigned: dict[str, Any] = {}
         self._unused: dict[str, str] = {}
         self.captured: dict[str, str] = {}
         self._repeated = 0
@@ -111,7 +92,7 @@ class _Template:
         if name in ("assign", "set") and "=" in rest:
             variable, _, value = rest.partition("=")
             certain = all(each.shows for each in self._blocks)
-            self._assigned[variable.strip()] = self._value(value) if certain else None
+            self._scope.assigned[variable.strip()] = self._scope.value(value) if certain else None
         elif name in ("if", "unless", "case", "comment", "capture", "set", "for"):
             self._open(name, rest)
         elif name in ("elsif", "elif", "elseif", "else", "when") and block.name != "for":
@@ -127,12 +108,8 @@ class _Template:
     def finish(self) -> str:
         while len(self._blocks) > 1:
             self._close()
-        return "".join(
-            [
-                *self._blocks[0].parts,
-                *(f"\n\n{self._aside(text)}" for text in self._unused.values()),
-            ]
-        )
+        asides = [f"\n\n{self._aside(text)}" for text in self._unused.values()]
+        return "".join(self._blocks[0].parts + asides)
 
     def _open(self, name: str, rest: str) -> None:
         if len(self._blocks) > MAX_DEPTH:
@@ -141,20 +118,19 @@ class _Template:
             self._holds(name, rest) if name in ("if", "unless") else name not in ("case", "comment")
         )
         self._blocks.append(_Block(name, rest, shows, shows))
-        self._shown.append([])
 
     def _branch(self, holds: bool | None) -> None:
         block = self._blocks[-1]
         text, block.parts = "".join(block.parts), []
-        self._shown[-1].append(
-            text if block.shows else self._aside(text) if block.shows is None else ""
-        )
-        block.shows = _both(_not(block.taken), holds)
-        block.taken = _not(_both(_not(block.taken), _not(holds)))
+        if block.shows is not False:
+            block.shown.append(text if block.shows else self._aside(text))
+        block.shows = both(negated(block.taken), holds)
+        block.taken = either(block.taken, holds)
 
     def _close(self) -> None:
         self._branch(False)
-        block, text = self._blocks.pop(), "".join(self._shown.pop())
+        block = self._blocks.pop()
+        text = "".join(block.shown)
         if block.name not in ("capture", "set"):
             self.write(text)
         elif all(each.shows for each in self._blocks):
@@ -170,52 +146,5 @@ class _Template:
         if name == "when":
             subject = self._blocks[-1].subject
             test = " or ".join(f"{subject} == {each}" for each in re.split(r",| or ", test))
-        result = name == "else" or self._truth(test)
-        return _not(result) if name == "unless" else result
-
-    def _truth(self, test: str) -> bool | None:
-        # Liquid has no precedence: it reads from the right.
-        *terms, last = re.split(r"\s+(and|or)\s+", test)
-        result = self._term(last)
-        for term, joint in reversed(list(zip(terms[::2], terms[1::2], strict=True))):
-            left = self._term(term)
-            result = (
-                _both(left, result) if joint == "and" else _not(_both(_not(left), _not(result)))
-            )
-        return result
-
-    def _term(self, test: str) -> bool | None:
-        bare = test.removeprefix("not ")
-        if compared := _COMPARISON.fullmatch(bare):
-            result = _compare(self._value(compared[1]), compared[2], self._value(compared[3]))
-        else:
-            value = self._value(bare)
-            result = None if value in (None, "0", "") else value is not False  # the two disagree
-        return result if bare == test else _not(result)
-
-    def _value(self, expression: str) -> Any:
-        word = expression.strip()
-        if literal := re.fullmatch(r"""(["'])([^"']*)\1|(\d+)""", word):
-            return literal[3] or literal[2]
-        for known in (CONSTANTS, BUILD, self._assigned):
-            if word in known:
-                return known[word]
-        value = self._lookup(word) if re.fullmatch(r"[\w.-]+", word) else None
-        if isinstance(value, str):  # YAML's scalars arrive as text
-            return {"no": False, "off": False, **CONSTANTS}.get(value.lower(), value)
-        return str(value) if type(value) is int else value
-
-
-def _compare(left: Any, relation: str, right: Any) -> bool | None:
-    try:
-        return None if left is None or right is None else COMPARISONS[relation](left, right)
-    except (TypeError, ValueError):
-        return None
-
-
-def _not(value: bool | None) -> bool | None:
-    return None if value is None else not value
-
-
-def _both(one: bool | None, other: bool | None) -> bool | None:
-    return False if one is False or other is False else one and other
+        result = name == "else" or self._scope.truth(test)
+        return negated(result) if name == "unless" else result

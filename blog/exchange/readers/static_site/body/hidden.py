@@ -7,22 +7,15 @@ from blog.exchange.readers.code import Code
 from blog.exchange.readers.static_site import visibility
 from blog.exchange.readers.static_site.body import conditions
 from blog.exchange.readers.static_site.body.dialect import Dialect
+from blog.exchange.readers.static_site.body.expressions import Lookup
 from blog.exchange.record import Entry
 from blog.exchange.report import Report
 
 # What people call a shortcode that they wrote to keep text to themselves.
 HIDING = {
-    "comment",
-    "comments",
-    "draft",
-    "hidden",
-    "hide",
-    "ignore",
-    "private",
-    "remark",
-    "secret",
+    "comment", "comments", "draft", "hidden", "hide", "ignore", "private", "remark", "secret",
     "todo",
-}
+}  # fmt: skip
 
 # Each costs a pass over the text. Past this many, remarks are cut from code too.
 MAX_RESCANS = 50
@@ -61,9 +54,7 @@ def is_locked(body: str, format: str) -> bool:
     )
 
 
-def without_hidden(
-    entry: Entry, dialect: Dialect, variable: conditions.Lookup, report: Report
-) -> str:
+def without_hidden(entry: Entry, dialect: Dialect, variable: Lookup, report: Report) -> str:
     text, is_markdown = entry.body, entry.format == "markdown"
     if dialect.nunjucks and "{#" in text:
         text = _without(
@@ -92,21 +83,21 @@ def without_hidden(
 
 def _hiding_shortcodes(text: str, dialect: Dialect) -> Iterator[str]:
     """A pattern for each such shortcode, as Hugo, Zola or a Liquid plugin writes it."""
-    for hugo, name, is_call in sorted(set(_SHORTCODE.findall(text))):
-        hides = dialect.hides(hugo or name)
-        if hides or (hides is None and (hugo or name).lower() in HIDING):
-            tag = re.escape(hugo or name)
-            if hugo:
-                opening, end = (
-                    rf"\{{\{{[<%]\s*{tag}(?![\w-])",
-                    rf"\{{\{{[<%]\s*/\s*{tag}\s*[>%]\}}\}}",
-                )
-            else:
-                opening = rf"\{{%-?\s*{tag}(?![\w-])"
-                end = rf"\{{%-?\s*end{'' if is_call else tag}\s*-?%\}}"
-            inner = rf"(?:(?!{opening}|{end}).)*+"
-            pair = f"{opening}{inner}(?:{opening}{inner}{end}{inner})*{end}"
-            yield rf"(?:{pair}|{opening}[^{{}}]*[>%]\}}\}}?)"
+    for hugo, liquid, is_call in sorted(set(_SHORTCODE.findall(text))):
+        name = hugo or liquid
+        hides = dialect.hides(name)
+        if not (name.lower() in HIDING if hides is None else hides):
+            continue
+        tag = re.escape(name)
+        if hugo:
+            opening = rf"\{{\{{[<%]\s*{tag}(?![\w-])"
+            end = rf"\{{\{{[<%]\s*/\s*{tag}\s*[>%]\}}\}}"
+        else:
+            opening = rf"\{{%-?\s*{tag}(?![\w-])"
+            end = rf"\{{%-?\s*end{'' if is_call else tag}\s*-?%\}}"
+        inner = rf"(?:(?!{opening}|{end}).)*+"
+        pair = f"{opening}{inner}(?:{opening}{inner}{end}{inner})*{end}"
+        yield rf"(?:{pair}|{opening}[^{{}}]*[>%]\}}\}}?)"
 
 
 def _without(text: str, pattern: str, format: str, guard: str = _LISTING) -> str:

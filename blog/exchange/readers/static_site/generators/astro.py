@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 import regex
 
-from blog.exchange.readers.static_site import javascript, patterns, visibility
+from blog.exchange.readers.static_site import javascript, patterns, permalinks, visibility
 from blog.exchange.readers.static_site.body.dialect import Dialect
 from blog.exchange.readers.static_site.site_config import Page, SiteConfig
 from blog.exchange.readers.static_site.tree import Tree, place, within
@@ -52,7 +52,7 @@ class Astro(SiteConfig):
         )
         self.url = site.rstrip("/") + f"/{base.strip('/')}".rstrip("/")
         self.content = place(source or "src")
-        self.dialect = Dialect(liquid=False, nunjucks=False, obsidian=tree.has_folder(".obsidian"))
+        self.dialect = Dialect(liquid=False, nunjucks=False, obsidian=tree.is_vault)
         self._pages = self.content / "pages"
         self._collections = list(self._read_collections(tree))
         self._routes = dict(
@@ -106,7 +106,7 @@ class Astro(SiteConfig):
             is_id = route.count("[") == 1 or name in ("slug", "id")
             return slug if is_id else page.fields.text(name)
 
-        return [patterns.fill(route, part, _PARAMETER) + "/"]
+        return [permalinks.fill(route, part, _PARAMETER) + "/"]
 
     def _collection(self, file: PurePosixPath) -> Collection | None:
         around = [each for each in self._collections if within(file, each.folder)]

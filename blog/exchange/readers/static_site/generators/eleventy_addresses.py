@@ -7,7 +7,7 @@ from functools import partial
 from anyascii import anyascii
 
 from blog.exchange.readers.code import Code
-from blog.exchange.readers.static_site import javascript, patterns
+from blog.exchange.readers.static_site import javascript, permalinks
 from blog.exchange.readers.static_site.body import conditions
 from blog.exchange.readers.static_site.site_config import Page
 from blog.exchange.record import Entry
@@ -26,7 +26,7 @@ _DATED = re.compile(r".*?\d{4}-\d\d-\d\d-")
 
 def permalink(page: Page, entry: Entry) -> str:
     """The page's `permalink` with its variables filled in, or nothing."""
-    return patterns.fill(decided(page)[0], partial(_output, page, entry), r"\{\{-?(.*?)-?\}\}")
+    return permalinks.fill(decided(page)[0], partial(_output, page, entry), r"\{\{-?(.*?)-?\}\}")
 
 
 def decided(page: Page) -> tuple[str, bool]:

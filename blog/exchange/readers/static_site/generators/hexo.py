@@ -9,11 +9,11 @@ from pathlib import PurePosixPath
 from anyascii import anyascii
 
 from blog.exchange.readers.dates import in_zone
-from blog.exchange.readers.fields import Fields, json_in
-from blog.exchange.readers.static_site import patterns, visibility
+from blog.exchange.readers.fields import Fields, listed
+from blog.exchange.readers.static_site import patterns, permalinks, visibility
 from blog.exchange.readers.static_site.body.dialect import Dialect
 from blog.exchange.readers.static_site.site_config import PLURALS, Page, SiteConfig
-from blog.exchange.readers.static_site.tree import Tree, Values, listed, place, within
+from blog.exchange.readers.static_site.tree import Tree, Values, place, within
 from blog.exchange.readers.static_site.visibility import Withheld
 from blog.exchange.record import Entry
 
@@ -49,9 +49,9 @@ class Hexo(SiteConfig):
         self.settings = settings = Fields(tree.table("_config.yml"))
         self.url = settings.text("url")
         self.content = place(settings.text("source_dir") or "source")
-        self._obsidian = tree.has_folder(".obsidian")
-        locks = listed(settings.table("encrypt").get("tags"))
-        self._locked = {Fields(json_in(lock, dict)).text("name") for lock in locks}
+        self._obsidian = tree.is_vault
+        self._locked = {lock.text("name") for lock in settings.table("encrypt").tables("tags")}
+        self._new_name = PurePosixPath(settings.text("new_post_name") or ":title.md")
 
     def values(self, file: PurePosixPath, header: Values) -> Values:
         """The parts of a post's file name, such as `:lang`, count as front matter."""
@@ -61,29 +61,19 @@ class Hexo(SiteConfig):
         return named | ({"date": "-".join(map(str, day))} if all(day) else {}) | header
 
     def withheld(self, page: Page) -> Withheld | None:
-        path = page.path
+        path, globs = page.path, self.settings.texts
         is_post = path.parts[0] == "_posts"
-
-        def named(key: str, file: PurePosixPath = path) -> bool:
-            return patterns.matches(
-                map(str, listed(self.settings.get(key))), file, folders=key == "ignore"
-            )
-
         if path.parts[0] == "_drafts":
             return visibility.IN_DRAFTS
-        if (
-            named("skip_render")
-            or named("ignore", page.file)
-            or named("ignore")
-            or named("exclude")
+        if patterns.matches(globs("skip_render") + globs("exclude"), path, folders=False) or any(
+            patterns.matches(globs("ignore"), each) for each in (page.file, path)
         ):
             return visibility.EXCLUDED
-        usual = PurePosixPath(self.settings.text("new_post_name") or ":title.md").suffix
+        usual = self._new_name.suffix
         if is_post and self.settings.flag("post_asset_folder") and path.suffix != usual:
             return Withheld(f"With post_asset_folder, Hexo makes posts of {usual} files only")
-        if any(part[0] == "_" for part in path.parts[is_post:]) and (
-            is_post or not named("include")
-        ):
+        is_included = not is_post and patterns.matches(globs("include"), path, folders=False)
+        if not is_included and any(part[0] == "_" for part in path.parts[is_post:]):
             return visibility.UNDERSCORED
         return visibility.LOCKED if self._locked.intersection(page.fields.names("tags")) else None
 
@@ -101,9 +91,9 @@ class Hexo(SiteConfig):
             path = page.path
             return [str(path.with_suffix(".html")), str(path.with_suffix(""))]
         pattern = self.settings.text("permalink") or ":year/:month/:day/:title/"
-        dates = patterns.clocks(entry.date, self.settings.text("timezone"))
+        dates = permalinks.clocks(entry.date, self.settings.text("timezone"))
         return [
-            patterns.fill(pattern, partial(self._part, page, date), r":(\w*[^_\W])")
+            permalinks.fill(pattern, partial(self._part, page, date), r":(\w*[^_\W])")
             for date in dates
         ]
 
@@ -119,7 +109,7 @@ class Hexo(SiteConfig):
         if token in DATES:
             return date.strftime(DATES[token]) if date else None
         if token in ("hash", "timestamp"):
-            moment = in_zone(date, patterns.zone_named(self.settings.text("timezone")) or UTC)
+            moment = in_zone(date, permalinks.zone_named(self.settings.text("timezone")) or UTC)
             seconds = str(int(moment.timestamp())) if moment else ""
             digest = sha1(f"{slug}{seconds}".encode(errors="replace"), usedforsecurity=False)
             return seconds if token == "timestamp" else digest.hexdigest()[:12]
@@ -147,7 +137,7 @@ class Hexo(SiteConfig):
         """The parts that `new_post_name` finds in a post's path."""
         if not (path := within(file, self.content / "_posts")):
             return {}
-        name, rule = str(path.with_suffix("")), self.settings.text("new_post_name") or ":title.md"
+        name, rule = str(path.with_suffix("")), str(self._new_name)
         pieces = re.split(r":([a-z]\w*[^_\W])", rule.rpartition(".")[0])
         expression = "".join(
             f"(?P<{piece}>{'[0-9]+' if piece in DATES else '.+?'})"

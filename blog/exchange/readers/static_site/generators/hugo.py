@@ -1,31 +1,23 @@
 """Hugo builds what is mounted at `content`, at its path there or by its section's permalink."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePosixPath
 
 from blog.exchange.readers.fields import Fields, json_in
 from blog.exchange.readers.static_site import patterns, visibility
 from blog.exchange.readers.static_site.body.dialect import Dialect
+from blog.exchange.readers.static_site.generators import hugo_mounts, hugo_shortcodes
 from blog.exchange.readers.static_site.generators.hugo_addresses import Addresses
 from blog.exchange.readers.static_site.generators.sections import Sections
 from blog.exchange.readers.static_site.site_config import PLURALS, Page, SiteConfig
-from blog.exchange.readers.static_site.tree import TOP, Tree, Values, listed, merged, place, within
+from blog.exchange.readers.static_site.tree import Tree, Values, merged, place, within
 from blog.exchange.readers.static_site.visibility import Withheld
 from blog.exchange.record import Entry
 
 FORMATS = (".toml", ".yaml", ".yml", ".json")
 CONFIGS = [name + suffix for name in ("hugo", "config") for suffix in FORMATS]
 PUBLISH_KEYS = ("publishDate", "pubDate", "published", "date")
-
-_INNER = re.compile(r"\{\{(?!-?\s*(?:if\b|/\*))[^{}]*\.Inner")
-_ASSIGNMENT = re.compile(r"\{\{-?\s*(\$\w+)\s*:=[^{}]*\}\}")
-_PREVIEW_ONLY = re.compile(
-    r"IsServer|IsDevelopment|IsProduction|BuildDrafts|\.Environment|if false", re.I
-)
 
 
 def find(tree: Tree) -> SiteConfig | None:
@@ -45,44 +37,23 @@ def find(tree: Tree) -> SiteConfig | None:
     return Hugo(tree, merged([*map(tree.table, names), *(_part(tree, file) for file in parts)]))
 
 
-@dataclass(frozen=True, slots=True)
-class Mount:
-    source: PurePosixPath
-    target: PurePosixPath = TOP
-    language: str = ""
-    included: Sequence[str] = ()
-    excluded: Sequence[str] = ()
-
-    def admits(self, file: PurePosixPath) -> bool:
-        path = file.relative_to(self.source)
-        if not self.included or patterns.matches(self.excluded, path):
-            return not patterns.matches(self.excluded, path)
-        # Hugo enters only the folders that a pattern names, or that the start of one does.
-        starts = [str(start) for glob in self.included for start in (glob, *place(glob).parents)]
-        steps = [(self.included, path), *((starts, folder) for folder in path.parents[:-1])]
-        return all(patterns.matches(globs, step, folders=False) for globs, step in steps)
-
-
 class Hugo(SiteConfig):
     name = "Hugo"
 
     def __init__(self, tree: Tree, values: Values) -> None:
-        self._tree, self._values = tree, values
+        self._values = values
         self.settings = settings = Fields(values)
         self.url = settings.text("baseURL")
         self._languages = merged([json_in(settings.get("languages"), dict)])
         self._default = settings.text("defaultContentLanguage").lower() or "en"
-        self._mounts = self._read_mounts()
+        self._mounts = hugo_mounts.read(settings, self._languages)
         self.dialect = Dialect(
             liquid=False,
             nunjucks=False,
-            obsidian=tree.has_folder(".obsidian"),
-            hides=cache(self._hides),
+            obsidian=tree.is_vault,
+            hides=cache(partial(hugo_shortcodes.hides, tree, settings.names("theme"))),
         )
-        indexes = [(file, *self.locate(file)) for file in tree.files if "index." in file.name]
-        self._sections = Sections(
-            tree, [(file, path, lang) for file, path, lang in indexes if path]
-        )
+        self._sections = Sections(tree, self.locate)
         self._addresses = Addresses(values, self._default, self._sections.folders)
 
     def is_machinery(self, file: PurePosixPath) -> bool:
@@ -110,10 +81,10 @@ class Hugo(SiteConfig):
 
     def withheld(self, page: Page) -> Withheld | None:
         path, language = page.path, page.language or self._default
-        ignored = self.settings.get("ignoreFiles")
+        ignored = self.settings.texts("ignoreFiles")
         if (
             not any(mount.admits(page.file) for mount in self._mounts_of(page.file))
-            or any(patterns.search(str(each), f"/{page.file}") for each in listed(ignored))
+            or any(patterns.search(each, f"/{page.file}") for each in ignored)
             or page.file.name.startswith("#")
             or "page" in self.settings.names("disableKinds")
         ):
@@ -139,68 +110,10 @@ class Hugo(SiteConfig):
         return self._addresses.of_list(PLURALS[kind], name)
 
     def _language(self, code: str) -> Fields:
-        return Fields(json_in(self._languages.get(code or self._default), dict))
+        return Fields.of(self._languages.get(code or self._default))
 
-    def _mounts_of(self, file: PurePosixPath) -> list[Mount]:
+    def _mounts_of(self, file: PurePosixPath) -> list[hugo_mounts.Mount]:
         return [mount for mount in self._mounts if within(file, mount.source)]
-
-    def _read_mounts(self) -> list[Mount]:
-        """Any mount for content replaces the content folders."""
-        mounts = []
-        for given in listed(self.settings.table("module").get("mounts")):
-            mount = Fields(json_in(given, dict))
-            target = within(place(mount.text("target")), PurePosixPath("content"))
-            if target and mount.text("source"):
-                files = [str(glob) for glob in listed(mount.get("files"))]
-                languages = mount.names("lang") or mount.table("sites").table("matrix").names(
-                    "languages"
-                )
-                included = [
-                    *map(str, listed(mount.get("includeFiles"))),
-                    *(glob for glob in files if glob[:1] != "!"),
-                ]
-                excluded = [
-                    *map(str, listed(mount.get("excludeFiles"))),
-                    *(glob[1:].strip() for glob in files if glob[:1] == "!"),
-                ]
-                source = place(mount.text("source"))
-                mounts.append(
-                    Mount(source, target, "".join(languages[:1]).lower(), included, excluded)
-                )
-        if mounts:
-            return mounts
-        shared = self.settings.text("contentDir") or "content"
-        folders = {code: self._language(code).text("contentDir") for code in self._languages}
-        mounts = [
-            Mount(place(folder), language=code)
-            for code, folder in folders.items()
-            if folder and folder != shared
-        ]
-        mounts.sort(key=lambda mount: -len(mount.source.parts))
-        return (
-            mounts if folders and len(mounts) == len(folders) else [*mounts, Mount(place(shared))]
-        )
-
-    def _hides(self, shortcode: str) -> bool | None:
-        themes = ["", *(f"themes/{theme}/" for theme in self.settings.names("theme"))]
-        names = [
-            f"{theme}layouts/{mark}shortcodes/{shortcode}.html"
-            for theme in themes
-            for mark in ("", "_")
-        ]
-        for template in map(self._tree.text, self._tree.existing(*names)):
-            if ".Inner" not in template:  # it can have no content
-                return False
-            return not _shows_content(template)
-        return None
-
-
-def _shows_content(template: str) -> bool:
-    """Whether a shortcode's template prints `.Inner` on the published site."""
-    live = re.sub(r"<!--.*?(?:-->|\Z)", "", template, flags=re.DOTALL)
-    uses = Counter(re.findall(r"\$\w+", live))
-    printed = _ASSIGNMENT.sub(lambda found: found[0] if uses[found[1]] > 1 else "", live)
-    return bool(_INNER.search(printed)) and not _PREVIEW_ONLY.search(live)
 
 
 def _part(tree: Tree, file: PurePosixPath) -> Values:

@@ -11,7 +11,7 @@ import regex
 
 from blog.exchange.readers.dates import date_or_none
 from blog.exchange.readers.fields import Fields, json_in
-from blog.exchange.readers.static_site import patterns
+from blog.exchange.readers.static_site import permalinks
 from blog.exchange.readers.static_site.dating import DATED_NAME
 from blog.exchange.readers.static_site.generators.sections import targets
 from blog.exchange.readers.static_site.site_config import Page
@@ -55,10 +55,9 @@ class Addresses:
         own = merged([json_in(self._values.get("languages"), dict)]).get(language)
         settings = Fields(merged([self._values, json_in(own, dict)]))
         in_folder = language != self._default or settings.flag("defaultContentLanguageInSubdir")
-        has_own_host = Fields(json_in(own, dict)).has("baseURL") and language == self._default
+        has_own_host = Fields.of(own).has("baseURL") and language == self._default
         prefix = f"/{language}/" if in_folder and not has_own_host else "/"
         section = "".join(page.folders[:1])
-        is_ugly = settings.flag("uglyURLs") or settings.table("uglyURLs").flag(section)
         url = page.fields.text("url")
         pattern = url or self._permalink(settings, section, page.path, language)
         date, slug = self._date_and_slug(page, entry, settings.table("frontmatter").names("date"))
@@ -66,12 +65,9 @@ class Addresses:
         for spell in SPELLINGS:
             part = partial(self._part, page, date, slug, spell)
             default = "/".join((*map(spell, page.folders), urlize(slug) or spell(page.name))) + "/"
-            made = patterns.fill(pattern, part, _TOKEN) if pattern else default
+            made = permalinks.fill(pattern, part, _TOKEN) if pattern else default
             if made and not url:
-                made = patterns.unaccented(made) if settings.flag("removePathAccents") else made
-                made = made if settings.flag("disablePathToLower") else made.lower()
-                has_ending = made.endswith(".html")
-                made = made.rstrip("/") + ("" if has_ending else ".html" if is_ugly else "/")
+                made = _finished(made, settings, section)
             found.append(made and (made if url.startswith("/") else prefix + made))
         beside = posixpath.dirname(found[0].rstrip("/"))
         for alias in page.fields.names("aliases"):
@@ -82,14 +78,14 @@ class Addresses:
     def of_list(self, taxonomy: str, name: str) -> str:
         table = Fields(self._values).table("permalinks")
         pattern = table.table("term").text(taxonomy) or table.text(taxonomy) or f"{taxonomy}/:slug/"
-        return patterns.fill(pattern, dict.fromkeys(("slug", "title"), urlize(name).lower()).get)
+        return permalinks.fill(pattern, dict.fromkeys(("slug", "title"), urlize(name).lower()).get)
 
     def _permalink(self, settings: Fields, section: str, path: PurePosixPath, language: str) -> str:
-        if isinstance(given := settings.get("permalinks"), list):
-            rules = (Fields(json_in(rule, dict)) for rule in given)
-            return next(
-                (rule.text("pattern") for rule in rules if targets(rule, path, language)), ""
+        if isinstance(settings.get("permalinks"), list):
+            rules = (
+                rule for rule in settings.tables("permalinks") if targets(rule, path, language)
             )
+            return next((rule.text("pattern") for rule in rules), "")
         table = settings.table("permalinks")
         return table.table("page").text(section or "/") or table.text(section or "/")
 
@@ -124,6 +120,18 @@ class Addresses:
             "slug": slug or title,
             "title": title,
         }.get(name)
+
+
+def _finished(path: str, settings: Fields, section: str) -> str:
+    """The path with the letters and the ending that the settings ask for."""
+    if settings.flag("removePathAccents"):
+        path = permalinks.unaccented(path)
+    if not settings.flag("disablePathToLower"):
+        path = path.lower()
+    if path.endswith(".html"):
+        return path
+    is_ugly = settings.flag("uglyURLs") or settings.table("uglyURLs").flag(section)
+    return path.rstrip("/") + (".html" if is_ugly else "/")
 
 
 def _sliced(folders: tuple[str, ...], cut: str) -> tuple[str, ...]:

@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from blog.exchange.readers.fields import Fields, json_in
-from blog.exchange.readers.static_site import patterns, visibility
+from blog.exchange.readers.static_site import patterns, permalinks, visibility
 from blog.exchange.readers.static_site.body.dialect import Dialect
 from blog.exchange.readers.static_site.generators.jekyll_addresses import POST_NAME, STYLES, address
 from blog.exchange.readers.static_site.site_config import MACHINERY, Page, SiteConfig
-from blog.exchange.readers.static_site.tree import Tree, Values, listed, merged, place, within
+from blog.exchange.readers.static_site.tree import Tree, Values, merged, place, within
 from blog.exchange.readers.static_site.visibility import Withheld
 from blog.exchange.record import Entry
 
@@ -23,12 +23,13 @@ BUILT_IN = {
     "related_posts", "slug", "static_files", "tags", "time", "title", "url",
 }  # fmt: skip
 
+_BUILDS_BARE_PAGES = re.compile(r"^[^#\n]*(?:github-pages|optional-front-matter)", re.MULTILINE)
+
 
 def find(tree: Tree) -> SiteConfig | None:
     names = tree.existing("_config.yml", "_config.yaml", "_config.toml")[:1]
-    if names or any(
-        file.parts[0] == "_posts" and POST_NAME.match(file.name) for file in tree.files
-    ):
+    posts = (file for file in tree.files if file.parts[0] == "_posts")
+    if names or any(POST_NAME.match(file.name) for file in posts):
         return Jekyll(tree, tree.table(names[0]) if names else {"include": ["_pages"]})
     return None
 
@@ -41,16 +42,14 @@ class Jekyll(SiteConfig):
         self.settings = settings = Fields(values)
         self.url = settings.text("url").rstrip("/") + settings.text("baseurl")
         self.content = place(settings.text("source"))
-        self._shelf = place(settings.text("collections_dir"))
-        self._obsidian = tree.has_folder(".obsidian")
+        self._collections_dir = place(settings.text("collections_dir"))
+        self._obsidian = tree.is_vault
         given = settings.get("collections")
         self._collections = (
             given if isinstance(given, dict) else dict.fromkeys(settings.names("collections"))
         )
         plugins = tree.text("Gemfile") + str(settings.get("plugins", "gems"))
-        self._needs_header = not re.search(
-            r"(?m)^[^#\n]*(?:github-pages|optional-front-matter)", plugins
-        )
+        self._needs_header = not _BUILDS_BARE_PAGES.search(plugins)
         paths = filter(None, (within(file, self.content) for file in tree.files))
         dated = (path for path in paths if POST_NAME.match(path.name))
         posts = sorted(path.name for path in dated if self._collection(path)[0] == "posts")
@@ -71,9 +70,9 @@ class Jekyll(SiteConfig):
     def values(self, file: PurePosixPath, header: Values) -> Values:
         """Of the rules in `defaults`, a longer path wins, then one with a type, then the later."""
         path = within(file, self.content) or file
-        kind, names = self._collection(path)[0], [path, within(path, self._shelf) or path]
+        kind, names = self._collection(path)[0], [path, within(path, self._collections_dir) or path]
         rules = []
-        for rule in (Fields(json_in(rule, dict)) for rule in listed(self.settings.get("defaults"))):
+        for rule in self.settings.tables("defaults"):
             scope = rule.table("scope")
             where, type = scope.text("path").lstrip("/"), scope.text("type")
             is_here = any(patterns.matches([f"{where}**"], name) for name in names)
@@ -100,11 +99,8 @@ class Jekyll(SiteConfig):
             return visibility.EXCLUDED if path.name in self._too_old else None
         if kind != "pages" and not self._options(kind).flag("output"):
             return Withheld("Its collection has no pages of its own")
-        if (
-            not page.has_header
-            and (self._needs_header or kind != "pages")
-            and path.suffix != ".html"
-        ):
+        needs_header = path.suffix != ".html" and (self._needs_header or kind != "pages")
+        if needs_header and not page.has_header:
             return visibility.doubt("Without front matter, only GitHub Pages makes a page of it")
         return None
 
@@ -114,9 +110,8 @@ class Jekyll(SiteConfig):
 
     def variable(self, page: Page, name: str) -> Any:
         """What neither the settings nor the front matter set is nil, unless Jekyll sets it."""
-        is_given = (
-            re.fullmatch(r"(?:site|page)\.[\w-]+", name) and name.split(".")[1] not in BUILT_IN
-        )
+        found = re.fullmatch(r"(?:site|page)\.([\w-]+)", name)
+        is_given = found and found[1] not in BUILT_IN
         value = super().variable(page, name) if "." in name else None
         return False if value is None and is_given else value
 
@@ -137,7 +132,7 @@ class Jekyll(SiteConfig):
         categories = self._above_posts(page) + page.categories(by_spaces=True)
         paths = [
             fill(date, categories)
-            for date in patterns.clocks(entry.date, self.settings.text("timezone"))
+            for date in permalinks.clocks(entry.date, self.settings.text("timezone"))
         ]
         # A permalink without an ending is written as a file, and servers answer at both.
         paths += [f"{each}.html" for each in paths if each and not each.endswith(("/", ".html"))]
@@ -159,31 +154,28 @@ class Jekyll(SiteConfig):
         return self._options(kind).text("permalink") or default
 
     def _options(self, collection: str) -> Fields:
-        return Fields(json_in(self._collections.get(collection), dict))
+        return Fields.of(self._collections.get(collection))
 
     def _collection(self, path: PurePosixPath) -> tuple[str, PurePosixPath | None]:
         """The file's collection and that collection's folder. A page has none."""
-        inner = within(path, self._shelf)
+        inner = within(path, self._collections_dir)
         for depth, name in enumerate(inner.parent.parts if inner else ()):
-            if name in ("_posts", "_drafts") or (
-                not depth and name[0] == "_" and name[1:] in self._collections
-            ):
-                return name[1:], PurePosixPath(*path.parts[: len(self._shelf.parts) + depth + 1])
+            is_declared = not depth and name[0] == "_" and name[1:] in self._collections
+            if is_declared or name in ("_posts", "_drafts"):
+                return name[1:], PurePosixPath(
+                    *path.parts[: len(self._collections_dir.parts) + depth + 1]
+                )
         return "pages", None
 
     def _above_posts(self, page: Page) -> list[str]:
         kind, folder = self._collection(page.path)
-        return (
-            list(folder.parent.parts[len(self._shelf.parts) :])
-            if folder and kind == "posts"
-            else []
-        )
+        if not folder or kind != "posts":
+            return []
+        return list(folder.parent.parts[len(self._collections_dir.parts) :])
 
     def _filtered(self, path: PurePosixPath, collection: PurePosixPath | None) -> Withheld | None:
         def named(key: str, *paths: object) -> bool:
-            globs = (
-                str(glob).removeprefix("./").lstrip("/") for glob in listed(self.settings.get(key))
-            )
+            globs = (glob.removeprefix("./").lstrip("/") for glob in self.settings.texts(key))
             return any(
                 fnmatchcase(str(each), glob) or f"{each}/".startswith(glob)
                 for glob in globs

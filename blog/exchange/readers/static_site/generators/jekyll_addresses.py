@@ -5,7 +5,7 @@ from datetime import datetime
 
 import regex
 
-from blog.exchange.readers.static_site import patterns
+from blog.exchange.readers.static_site import permalinks
 from blog.exchange.readers.static_site.site_config import Page
 
 STYLES = {
@@ -50,7 +50,7 @@ def address(
         value = date.strftime(DATES[name]) if date and name in DATES else parts.get(name)
         return None if value is None else value + token[len(name) :]
 
-    return patterns.fill(STYLES.get(pattern, pattern), part)
+    return permalinks.fill(STYLES.get(pattern, pattern), part)
 
 
 def _slugify(text: str) -> str:

@@ -13,7 +13,7 @@ MARKS = ("publish", "dg-publish", "share", "published")
 
 
 def find(tree: Tree) -> SiteConfig | None:
-    return Obsidian(tree) if tree.has_folder(".obsidian") else None
+    return Obsidian(tree) if tree.is_vault else None
 
 
 class Obsidian(SiteConfig):

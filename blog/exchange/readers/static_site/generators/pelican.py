@@ -9,18 +9,11 @@ from pathlib import PurePosixPath
 
 from markupsafe import Markup
 
-from blog.exchange.readers.fields import Fields, json_in
-from blog.exchange.readers.static_site import patterns, python, visibility
+from blog.exchange.readers.fields import Fields, json_in, listed
+from blog.exchange.readers.static_site import patterns, permalinks, python, visibility
 from blog.exchange.readers.static_site.body.dialect import Dialect
 from blog.exchange.readers.static_site.site_config import Page, SiteConfig
-from blog.exchange.readers.static_site.tree import (
-    Tree,
-    Values,
-    listed,
-    merged,
-    place,
-    within,
-)
+from blog.exchange.readers.static_site.tree import Tree, Values, merged, place, within
 from blog.exchange.readers.static_site.visibility import Withheld
 from blog.exchange.record import Entry
 from blog.exchange.urls import split
@@ -60,7 +53,7 @@ def find(tree: Tree) -> SiteConfig | None:
 
 def slugify(text: str, settings: Fields, key: str = "SLUG") -> str:
     text = unicodedata.normalize("NFKC", Markup(text).striptags())
-    text = text if settings.flag("SLUGIFY_USE_UNICODE") else patterns.in_ascii(text)
+    text = text if settings.flag("SLUGIFY_USE_UNICODE") else permalinks.in_ascii(text)
     rules = listed(settings.get(f"{key}_REGEX_SUBSTITUTIONS", "SLUG_REGEX_SUBSTITUTIONS"))
     for rule in map(listed, rules or SUBSTITUTIONS):
         text = patterns.substitute(str(rule[0]), str(rule[1]), text) if len(rule) == 2 else text
@@ -76,7 +69,7 @@ class Pelican(SiteConfig):
         self.content = place(
             settings.text("PATH") or ("content" if tree.has_folder("content") else "")
         )
-        self.dialect = Dialect(obsidian=tree.has_folder(".obsidian"))
+        self.dialect = Dialect(obsidian=tree.is_vault)
 
     def values(self, file: PurePosixPath, header: Values) -> Values:
         path, settings = within(file, self.content) or file, self.settings
@@ -100,19 +93,15 @@ class Pelican(SiteConfig):
         readers = json_in(self.settings.get("READERS"), dict)
         if not self._is_in(path, f"{kind}_PATHS"):
             return visibility.OUTSIDE
+        ignored = self.settings.names("IGNORE_FILES")
         if (
             self._is_in(path, f"{kind}_EXCLUDES")
-            or any(
-                fnmatchcase(part, glob)
-                for part in path.parts
-                for glob in self.settings.names("IGNORE_FILES")
-            )
+            or any(fnmatchcase(part, glob) for part in path.parts for glob in ignored)
             or not readers.get(path.suffix[1:], path.suffix != ".mdx")
         ):
             return visibility.EXCLUDED
-        if not fields.has("title") or not (
-            is_page or fields.has("date") or self.settings.get("DEFAULT_DATE")
-        ):
+        is_dated = is_page or fields.has("date") or self.settings.get("DEFAULT_DATE")
+        if not (fields.has("title") and is_dated):
             return Withheld("Pelican builds no file without a title and a date")
         switches = ((fields, "save_as"), (self.settings, f"{kind}_SAVE_AS"))
         if any(owner.has(key) and not owner.get(key) for owner, key in switches):
@@ -130,13 +119,12 @@ class Pelican(SiteConfig):
     def addresses(self, page: Page, entry: Entry) -> list[str]:
         default = self.settings.text("DEFAULT_LANG").lower() or "en"
         language = page.fields.text("lang").lower() or default
-        kind = ("PAGE" if entry.kind == "page" else "ARTICLE") + (
-            "" if language == default else "_LANG"
-        )
+        kind = "PAGE" if entry.kind == "page" else "ARTICLE"
+        kind += "" if language == default else "_LANG"
         part = partial(self._part, page, entry.date, language)
         return [
             page.fields.text(key)
-            or patterns.fill(self.settings.text(f"{kind}_{key}") or URLS[kind], part, _FIELD)
+            or permalinks.fill(self.settings.text(f"{kind}_{key}") or URLS[kind], part, _FIELD)
             for key in (("save_as", "url") if page.fields.has("save_as") else ("url", "save_as"))
         ]
 
@@ -145,10 +133,10 @@ class Pelican(SiteConfig):
 
     def list_address(self, kind: str, name: str) -> str:
         pattern = self.settings.text(f"{kind}_URL") or URLS[kind.upper()]
-        return patterns.fill(pattern, {"slug": slugify(name, self.settings, kind)}.get, _FIELD)
+        return permalinks.fill(pattern, {"slug": slugify(name, self.settings, kind)}.get, _FIELD)
 
     def _is_in(self, path: PurePosixPath, key: str) -> bool:
-        return any(within(path, place(folder)) for folder in listed(self.settings.get(key)))
+        return any(within(path, place(folder)) for folder in self.settings.texts(key))
 
     def _part(self, page: Page, date: datetime | None, language: str, token: str) -> str | None:
         name, _, layout = token.partition(":")
@@ -160,13 +148,9 @@ class Pelican(SiteConfig):
             return slugify(path.stem if by_file else fields.text("title"), settings)
         if name == "category":
             folder = "" if settings.flag("USE_FOLDER_AS_CATEGORY") is False else path.parent.name
-            return slugify(
-                fields.text(name) or folder or settings.text("DEFAULT_CATEGORY") or "misc",
-                settings,
-                name,
-            )
+            default = settings.text("DEFAULT_CATEGORY") or "misc"
+            return slugify(fields.text(name) or folder or default, settings, name)
         if name == "author":
-            return slugify(
-                (fields.names("author", "authors") or [settings.text(name)])[0], settings, name
-            )
+            authors = fields.names("author", "authors") or [settings.text(name)]
+            return slugify(authors[0], settings, name)
         return {"lang": language, "path": str(path)}.get(name) or fields.text(name) or None

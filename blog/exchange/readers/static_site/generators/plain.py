@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from blog.exchange.readers.fields import Fields
-from blog.exchange.readers.static_site import patterns, visibility
+from blog.exchange.readers.static_site import permalinks, visibility
 from blog.exchange.readers.static_site.generators import (
-    eleventy,
     eleventy_addresses,
+    eleventy_data,
     jekyll_addresses,
     pelican,
 )
@@ -24,6 +24,7 @@ from blog.exchange.readers.static_site.visibility import Withheld
 from blog.exchange.record import Entry
 
 PRIVATE_FOLDERS = {"private", "secret", "secrets", "unpublished", "trash"}
+JEKYLL_FOLDERS = {"_posts", "_pages", "_drafts"}
 
 _TRANSLATION = re.compile(r"(_?index)\.([a-z]{2}(?:-[a-z]{2,4})?)")
 
@@ -33,10 +34,9 @@ class Plain(SiteConfig):
 
     def __init__(self, tree: Tree) -> None:
         self.has_spaced_lists = tree.root.name == "_posts"
-        indexes = [(file, *self.locate(file)) for file in tree.files if "_index." in file.name]
-        # The default language is not known, so a translated section stands in for a missing one.
-        self._sections = Sections(tree, [(file, path, "") for file, path, _ in indexes] + indexes)
-        self._data = cache(lambda stem: eleventy.data_files(tree, stem) if tree.files else {})
+        self._sections = Sections(tree, self.locate)
+        self._sections.lend_translations()
+        self._data = cache(lambda stem: eleventy_data.beside(tree, stem) if tree.files else {})
 
     def is_machinery(self, file: PurePosixPath) -> bool:
         return any(name[0] == "_" and name in MACHINERY for name in file.parent.parts)
@@ -53,17 +53,15 @@ class Plain(SiteConfig):
 
     def withheld(self, page: Page) -> Withheld | None:
         for name in map(str.lower, page.file.parent.parts):
-            if name in PRIVATE_FOLDERS or (
-                name[0] == "_" and name not in ("_posts", "_pages", "_drafts")
-            ):
+            if name in PRIVATE_FOLDERS or (name[0] == "_" and name not in JEKYLL_FOLDERS):
                 return visibility.doubt(f"In a folder called {name}")
         return self._sections.withheld(page.path, page.language)
 
     def addresses(self, page: Page, entry: Entry) -> list[str]:
         fields, language = page.fields, page.language
-        own = eleventy_addresses.permalink(page, entry)
-        own = own if fields.flag("permalink") is None else ""
-        if own := own or fields.text("url", "path", "save_as"):
+        is_switch = fields.flag("permalink") is not None
+        permalink = "" if is_switch else eleventy_addresses.permalink(page, entry)
+        if own := permalink or fields.text("url", "path", "save_as"):
             return [jekyll_addresses.address(own, page, entry.date, entry.categories) or own]
         folder = "/".join((language, *(name for name in page.folders if name[0] != "_")))
         names = dict.fromkeys((entry.slug or page.name, page.name))
@@ -76,7 +74,7 @@ class Plain(SiteConfig):
         categories = page.categories(by_spaces=True)
         dated = [
             jekyll_addresses.address(style, page, date, categories)
-            for date in patterns.clocks(entry.date)
+            for date in permalinks.clocks(entry.date)
             for style in ("date", "pretty", "/:year/:month/:day/:title/")
         ]
         return dated + paths if self.has_spaced_lists else paths + dated

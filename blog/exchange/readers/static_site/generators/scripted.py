@@ -1,4 +1,4 @@
-"""Generators such as Gatsby, Next.js and Docusaurus, where the site's own code finds the posts.
+"""Generators such as Gatsby and Next.js, where the site's own code finds the posts.
 
 A file counts as public if it is dated, lies in a folder that is named for posts, and the code
 names that folder. So does one that the framework routes by its path. The rest are in doubt.
@@ -8,8 +8,6 @@ import re
 from pathlib import PurePosixPath
 
 from blog.exchange.readers.static_site import javascript, patterns, visibility
-from blog.exchange.readers.static_site.body.dialect import Dialect
-from blog.exchange.readers.static_site.dating import DATED_NAME
 from blog.exchange.readers.static_site.site_config import Page, SiteConfig
 from blog.exchange.readers.static_site.tree import Tree, place, within
 from blog.exchange.readers.static_site.visibility import Withheld
@@ -18,7 +16,6 @@ from blog.exchange.record import Entry
 # Each one's file of settings.
 FRAMEWORKS = {
     "Gatsby": r"gatsby-config\.\w+",
-    "Docusaurus": r"docusaurus\.config\.\w+",
     "Next.js": r"(?:next|contentlayer)\.config\.\w+",
     "Nuxt": r"nuxt\.config\.\w+",
     "SvelteKit": r"svelte\.config\.\w+",
@@ -39,7 +36,7 @@ def find(tree: Tree) -> SiteConfig | None:
     top = [file.name for file in tree.files if len(file.parts) == 1]
     for name, config in FRAMEWORKS.items():
         if any(re.fullmatch(config, file) for file in top):
-            return (Docusaurus if name == "Docusaurus" else Scripted)(tree, name)
+            return Scripted(tree, name)
     found = PACKAGES.search(tree.text("package.json"))
     return Scripted(tree, found[1].title()) if found and not tree.existing("_config.yml") else None
 
@@ -118,29 +115,6 @@ class Scripted(SiteConfig):
         )
         found = re.fullmatch(r"(?:src/)?(?:pages|app|routes)/(.+)", path) if is_route else None
         return re.sub(r"\([^/]*\)/", "", found[1]) if found else ""
-
-
-class Docusaurus(Scripted):
-    """Its settings name the blog's folder and its address, and it reads Markdown as MDX."""
-
-    dialect = Dialect(mdx=True)
-
-    def __init__(self, tree: Tree, name: str) -> None:
-        super().__init__(tree, name)
-        blog = javascript.setting(self._code, "blog") or ""
-        folder, self._route = (
-            javascript.constant(self._code, javascript.setting(blog, key)) or "blog"
-            for key in ("path", "routeBasePath")
-        )
-        self._named = set() if blog == "false" else {place(folder)}
-        self._post_folders = {place(folder).name}
-
-    def addresses(self, page: Page, entry: Entry) -> list[str]:
-        if (below := self._below_posts(page)) is None:
-            return super().addresses(page, entry)
-        dated = DATED_NAME.fullmatch(page.name)
-        parts = (*dated.groups()[:3], *below, dated[4] or "") if dated else (*below, page.name)
-        return [f"{self._route}/{page.fields.text('slug') or '/'.join(parts)}"]
 
 
 def _folders(code: str) -> list[PurePosixPath]:

@@ -1,33 +1,41 @@
 """Hugo's and Zola's folders: a section has an `_index.md`, and a bundle an `index.md`."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import PurePosixPath
 
 from blog.exchange.readers.dates import date_or_none
-from blog.exchange.readers.fields import Fields, json_in
+from blog.exchange.readers.fields import Fields, json_in, listed
 from blog.exchange.readers.static_site import patterns, visibility
-from blog.exchange.readers.static_site.tree import Tree, Unreadable, Values, listed, merged
+from blog.exchange.readers.static_site.tree import Tree, Unreadable, Values, merged
 from blog.exchange.readers.static_site.visibility import Withheld
 
 PAGES = (".md", ".markdown", ".mdown", ".html", ".htm", ".adoc", ".org", ".rst")
 
+Locate = Callable[[PurePosixPath], tuple[PurePosixPath | None, str]]
+"""A file's path in the content, and its language."""
+
 
 class Sections:
-    def __init__(
-        self, tree: Tree, files: Iterable[tuple[PurePosixPath, PurePosixPath, str]]
-    ) -> None:
-        """`files` are each with its path in the content, and its language."""
+    def __init__(self, tree: Tree, locate: Locate) -> None:
         self._header = cache(tree.header)
         self._indexes: dict[PurePosixPath, dict[str, PurePosixPath]] = {}
         self._bundles = set()
-        for file, path, language in files:
-            if path.suffix in PAGES and path.stem.partition(".")[0] == "_index":
+        for file in tree.files:
+            path, language = locate(file) if "index." in file.name else (None, "")
+            if path is None or path.suffix not in PAGES:
+                continue
+            if path.stem.partition(".")[0] == "_index":
                 self._indexes.setdefault(path.parent, {})[language] = file
-            elif path.suffix in PAGES and path.stem == "index" and path.parent.parts:
+            elif path.stem == "index" and path.parent.parts:
                 self._bundles.add(path.parent)
         self.folders = set(self._indexes)
+
+    def lend_translations(self) -> None:
+        """Let a translated section stand in for a missing one, if no default language is known."""
+        for files in self._indexes.values():
+            files.setdefault("", next(reversed(files.values())))
 
     def in_bundle(self, path: PurePosixPath) -> Withheld | None:
         around = path.parent.parents if path.stem == "index" else path.parents
@@ -40,14 +48,13 @@ class Sections:
             sections = list(map(Fields, self._above(path, language)))
         except Unreadable as error:
             return visibility.doubt(str(error))
+        now = time.time()
         for section in sections:
             start = date_or_none(section.get("publishDate", "date"))
             end = date_or_none(section.get(*visibility.EXPIRY))
             if section.flag("draft"):
                 return Withheld("Its section is a draft")
-            if (start and start.timestamp() > time.time()) or (
-                end and end.timestamp() < time.time()
-            ):
+            if (start and start.timestamp() > now) or (end and end.timestamp() < now):
                 return visibility.doubt("Its section is expired, or dated in the future")
         return None
 
