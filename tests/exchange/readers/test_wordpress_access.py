@@ -50,6 +50,7 @@ def test_a_custom_field_that_restricts_makes_a_post_private_and_its_look_alikes_
         ("_wpmem_products", 'a:1:{i:0;s:4:"gold";}'),
         ("acme_unlock_with", "key"),
         ("acme_access", "deny"),
+        ("audience", "members"),
         ("_acme_options", '{"wide":true,"require_login":true}'),
     ]
     ordinary = [
@@ -74,6 +75,8 @@ def test_a_custom_field_that_restricts_makes_a_post_private_and_its_look_alikes_
         ("_members_only", "field_5f3a"),
         ("band_members", "Four"),
         ("role", "Baker"),
+        ("audience", "Beginners"),
+        ("_wpcopy_protection", "1"),
         ("wheelchair_access", "yes"),
         ("dietary_restrictions", "vegan"),
         ("_acme_is_public", "1"),
@@ -88,7 +91,7 @@ def test_a_restricted_part_makes_a_post_private_and_its_look_alikes_do_not(load,
         "restrict wpmem_logged_in um_loggedin membership members private s2If mepr-active hide "
         "wcm_restrict swpm_protected ihc-hide-content groups_member sociallocker ppwp "
         "content_control acme_vip restrict_video acme-subscribers-only user_is student "
-        "level-gold acme_sell_this patreon_content show_if"
+        "level-gold acme_sell_this patreon_content show_if pay2view"
     )
     closed = [
         *(f"Teaser [{name} id=1]The rest[/{name}]" for name in names.split()),

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from blog.errors import Invalid
 from blog.exchange.readers.dates import AmbiguousDate, date_or_none, in_zone, parse_date
+from blog.exchange.readers.fields import Fields
 from blog.exchange.readers.static_site.git import History
 from blog.exchange.readers.static_site.site_config import Page
 from blog.exchange.record import Entry
@@ -25,6 +26,7 @@ _FROM_FILE = re.compile(r"(?:git )?(?:created|last modified)", re.IGNORECASE)  #
 def stated(page: Page, keys: Sequence[str], entry: Entry, report: Report) -> datetime | None:
     """The first of `keys` that has a date, unless another's is in the future."""
     given = [page.fields.get(key) for key in keys if page.fields.flag(key) is None]
+    given = [Fields.of(value).get("created") or value for value in given]  # MkDocs's table
     written = [value for value in given if value and not _FROM_FILE.fullmatch(str(value))]
     for date in filter(None, map(date_or_none, written)):
         if date.timestamp() > time.time():

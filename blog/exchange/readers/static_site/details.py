@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from blog.exchange.readers import listings
 from blog.exchange.readers.dates import date_or_none
 from blog.exchange.readers.fields import json_in, plain
 from blog.exchange.readers.static_site import dating
@@ -60,14 +61,23 @@ def add_addresses(entry: Entry, page: Page, config: SiteConfig, source: Source) 
     entry.feed_id = page.fields.text("guid") or None
     if not entry.feed_id and source.url and paths and entry.date and "://" not in paths[0]:
         entry.feed_id = config.feed_id(source.url.rstrip("/") + paths[0], entry.date)
-    lists = (
-        ("tag", entry.tags, source.tag_urls),
-        ("category", entry.categories, source.category_urls),
-    )
-    for kind, names, urls in lists if entry.status == "published" else ():
-        urls |= {
-            _address(path): name for name in names if (path := config.list_address(kind, name))
-        }
+    if entry.status == "published":
+        _add_lists(entry, page, config, source)
+
+
+def _add_lists(entry: Entry, page: Page, config: SiteConfig, source: Source) -> None:
+    """Redirect the lists and feeds that the post was in."""
+    for kind, names in (("tag", entry.tags), ("category", entry.categories)):
+        for name in names:
+            if paths := [
+                _address(path) for path in config.label_addresses(page, kind, name) if path
+            ]:
+                listings.add_label(
+                    source, name, paths[0], paths[1:], is_category=kind == "category"
+                )
+    source.redirects |= dict.fromkeys(map(_address, config.feeds(page)), "/feed.xml")
+    if config.archive and entry.date and entry.kind == "post":
+        listings.add_month(source, _address(f"{config.archive}/"), entry.date)
 
 
 def _address(path: str) -> str:

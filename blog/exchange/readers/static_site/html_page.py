@@ -5,6 +5,7 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from blog.content.text import name_key
+from blog.exchange.readers import nodes
 
 META_KEYS = {
     "article:published_time": "date",
@@ -12,7 +13,7 @@ META_KEYS = {
     "og:image": "image",
     "keywords": "tags",
 }
-# Themes and Medium's export mark the post itself in one of these ways; the narrowest comes first.
+# Themes mark the post itself in one of these ways; the narrowest comes first.
 CONTENT = (".e-content, .post-content, .entry-content", "article", "main")
 
 _WHOLE_PAGE = re.compile(r"<(?:html|head|body)[\s>]", re.IGNORECASE)
@@ -22,8 +23,9 @@ _HEADING = re.compile(r"\s*<h1\b[^<>]*>(.*?)</h1>", re.DOTALL | re.IGNORECASE)
 def split(html: str) -> tuple[dict[str, str], str]:
     """The page's details, under the names that front matter gives them, and its content."""
     if not _WHOLE_PAGE.search(html):
-        first = _HEADING.match(html)
-        return ({"title": _words(first[1])}, html[first.end() :]) if first else ({}, html)
+        if first := _HEADING.match(html):
+            return {"title": nodes.words(nodes.parse(first[1]))}, html[first.end() :]
+        return {}, html
     page = LexborHTMLParser(html)
     values = {}
     if time := page.css_first("time[datetime]"):
@@ -33,19 +35,12 @@ def split(html: str) -> tuple[dict[str, str], str]:
         values[META_KEYS.get(key, key)] = meta.attributes["content"] or ""
     if root := page.css_first("html[lang]"):
         values["lang"] = root.attributes["lang"] or ""
-    title = " ".join(node.text().split()) if (node := page.css_first("head title")) else ""
+    title = nodes.words(page.css_first("head title"))
     content = next((found[0] for found in map(page.css, CONTENT) if len(found) == 1), page.body)
-    # The <title> often adds the site's name to the heading.
     heading = (content and content.css_first("h1")) or page.css_first("article h1, main h1")
-    if (
-        heading
-        and (words := " ".join(heading.text().split()))
-        and (name_key(words) in name_key(title) or not title)
-    ):
+    words = nodes.words(heading)
+    # The <title> often adds the site's name to the heading.
+    if heading and words and (name_key(words) in name_key(title) or not title):
         title = words
         heading.decompose()
-    return values | {"title": title}, ((content and content.inner_html) or "").strip()
-
-
-def _words(html: str) -> str:
-    return " ".join(LexborHTMLParser(html).text().split())
+    return values | {"title": title}, nodes.inner(content)

@@ -62,6 +62,8 @@ class SiteConfig:
     dialect = Dialect()
     settings = Fields({})
     url = ""
+    archive = ""
+    """The folder that held a list for each year and month."""
     bundle_names: Container[str] = ("index",)
     """A file with such a name stands for its folder."""
     has_spaced_lists = False
@@ -117,9 +119,13 @@ class SiteConfig:
         """The id that the generator's feed gave the post at `url`."""
         return url
 
-    def list_address(self, kind: str, name: str) -> str:
-        """The path of a "tag" or a "category", unless it is the same here."""
-        return ""
+    def label_addresses(self, page: Page, kind: str, name: str) -> list[str]:
+        """The path of a "tag" or a "category" of the page, then those of its feeds."""
+        return []
+
+    def feeds(self, page: Page) -> list[str]:
+        """The paths of the feeds that carried the page, besides the usual and those of labels."""
+        return []
 
     def variable(self, page: Page, name: str) -> Any:
         """The value of a template's variable, or None if that is not known."""

@@ -17,7 +17,7 @@ from blog.exchange.readers.wordpress import blocks, serialized
 
 # Each of these is matched against a name's words, in lower case with a space between.
 _GATE = re.compile(
-    r"\brestrict|paywall|pay ?per ?(?:view|post)|\bprotect(?:ed)? content"
+    r"\brestrict|paywall|pay ?(?:per|to|2) ?(?:view|post|read)|\bprotect(?:ed)? content"
     r"|content (?:protect|control)|\bunlock|(?:member|subscriber|patron|supporter|user)s? ?only"
     r"|(?:social|email|signin|content) ?locker|\block content"
 )
@@ -42,7 +42,7 @@ _CONDITION = re.compile(
 # What is shown in place of the text, other parts of the page, and other senses of the words.
 _BESIDE_THE_POINT = re.compile(
     r"\b(?:messages?|msg|redirect|action|excerpt|teaser|text|title|label|name|template|url|token"
-    r"|sidebar|header|footer|menu|nav|banner|image|thumbnail|comments?|copy|seo|sitemap|robots"
+    r"|sidebar|header|footer|menu|nav|banner|image|thumbnail|comments?|\w*copy|seo|sitemap|robots"
     r"|schema|force|error|queries|last|count|date|time|form|button|checkout|account|team|staff"
     r"|diet|dietary|age|color|size|style|feed|link|video)\b"
 )
@@ -191,7 +191,8 @@ def _closes(name: str, value: object, is_meant: bool = False, depth: int = 0) ->
         return text in _NO
     if is_meant:
         return not _OPEN.fullmatch(text)
-    return bool(_AUDIENCE.fullmatch(text)) and (sign is _Sign.FAINT or "logged" in text)
+    names_readers = sign is _Sign.FAINT or "logged" in text or "audience" in _words(name)
+    return names_readers and bool(_AUDIENCE.fullmatch(text))
 
 
 @lru_cache(maxsize=4096)

@@ -52,7 +52,14 @@ def test_with_asset_folders_a_page_beside_a_post_is_an_asset(read):
     assert site.public == {"source/_posts/a.md"}
 
 
-def test_tags_keep_their_addresses(load, blog):
+def test_lists_keep_their_addresses(load, blog):
     config = "tag_dir: label\ntag_map: {Web Dev: www}"
-    load({"_config.yml": config, "source/_posts/a.md": post("tags: [Web Dev]")})
+    load(
+        {
+            "_config.yml": config,
+            "source/_posts/a.md": post("tags: [Web Dev]\ncategories: [Food, Rye]"),
+        }
+    )
     assert blog.redirect("/label/www/") == "/tags/web-dev"
+    assert blog.redirect("/categories/Food/Rye/") == "/tags/rye"
+    assert blog.redirect("/archives/2021/03/") == "/archive/2021/03"

@@ -105,3 +105,8 @@ def test_tags_and_categories_keep_their_addresses(load, blog):
     load({"hugo.yaml": "permalinks: {term: {tags: '/t/:slug/'}}", "content/a.md": text})
     assert blog.redirect("/t/web-dev/") == "/tags/web-dev"
     assert blog.redirect("/categories/café/") == "/categories/cafe"
+
+
+def test_a_page_that_was_built_only_as_data_is_not_public(read):
+    files = {"content/a.md": post("outputs: [json]"), "content/b.md": post("outputs: [HTML, json]")}
+    assert read({"hugo.yaml": BASE} | files).public == {"content/b.md"}

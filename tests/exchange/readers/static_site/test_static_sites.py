@@ -125,3 +125,35 @@ def test_hugo_addresses_that_were_made_from_the_title_redirect(load, blog):
     load({"config/_default/hugo.yaml": config, "content/posts/a.md": POST})
     assert blog.redirect("/2020/my-first-loaf/") == "/posts/a"
     assert blog.posts["a"].feed_id == "https://old.example/2020/my-first-loaf/"
+
+
+def test_a_name_may_mark_a_draft_in_a_plain_folder(read):
+    site = read({}, "a.draft.md DRAFT-b.md _c.md d(draft).md draft-beer.md")
+    assert (site.public, len(site.in_doubt)) == ({"draft-beer.md"}, 4)
+
+
+def test_a_date_may_be_a_table(read):
+    assert read({"a.md": post(date="{created: 2019-01-02}")})["a.md"].date.year == 2019
+
+
+@pytest.mark.parametrize(
+    ("settings", "file", "feeds"),
+    [
+        (
+            {"hugo.yaml": "languages: {en: {}, de: {}}"},
+            "content/posts/a.de.md",
+            ["/de/index.xml", "/de/posts/index.xml", "/de/categories/bread/index.xml"],
+        ),
+        (
+            {"pelicanconf.py": "FEED_RSS = 'all.rss'\nCATEGORY_FEED_ATOM = 'feeds/{slug}.xml'"},
+            "content/a.md",
+            ["/all.rss", "/feeds/bread.xml"],
+        ),
+    ],
+)
+def test_the_feeds_of_sections_languages_and_categories_keep_working(
+    load, client, settings, file, feeds
+):
+    load(settings | {file: post("category: Bread")})
+    for feed in feeds:
+        assert ">Rye</title>" in client.get(feed, follow_redirects=True).text

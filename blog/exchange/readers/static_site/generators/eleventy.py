@@ -10,14 +10,7 @@ from blog.exchange.readers.static_site.body.dialect import Dialect
 from blog.exchange.readers.static_site.generators import eleventy_data
 from blog.exchange.readers.static_site.generators.eleventy_addresses import decided, permalink
 from blog.exchange.readers.static_site.site_config import Page, SiteConfig
-from blog.exchange.readers.static_site.tree import (
-    TOP,
-    Tree,
-    Unreadable,
-    Values,
-    place,
-    within,
-)
+from blog.exchange.readers.static_site.tree import TOP, Tree, Unreadable, Values, place, within
 from blog.exchange.readers.static_site.visibility import Withheld
 from blog.exchange.record import Entry
 

@@ -49,6 +49,7 @@ class Hexo(SiteConfig):
         self.settings = settings = Fields(tree.table("_config.yml"))
         self.url = settings.text("url")
         self.content = place(settings.text("source_dir") or "source")
+        self.archive = settings.text("archive_dir") or "archives"
         self._obsidian = tree.is_vault
         self._locked = {lock.text("name") for lock in settings.table("encrypt").tables("tags")}
         self._new_name = PurePosixPath(settings.text("new_post_name") or ":title.md")
@@ -97,12 +98,15 @@ class Hexo(SiteConfig):
             for date in dates
         ]
 
-    def list_address(self, kind: str, name: str) -> str:
+    def label_addresses(self, page: Page, kind: str, name: str) -> list[str]:
+        around = (path for path in _categories(page) if kind == "category" and name in path)
+        path = next(around, [name])
         folder = self.settings.text(f"{kind}_dir") or PLURALS[kind]
-        return f"{folder}/{self._label_slug(kind, name)}/"
+        return [f"{folder}/{self._slugs(kind, path[: path.index(name) + 1])}/"]
 
-    def _label_slug(self, kind: str, name: str) -> str:
-        return slugize(self.settings.table(f"{kind}_map").text(name) or name)
+    def _slugs(self, kind: str, names: list[str]) -> str:
+        own = self.settings.table(f"{kind}_map")
+        return "/".join(slugize(own.text(name) or name) for name in names)
 
     def _part(self, page: Page, date: datetime | None, token: str) -> str | None:
         slug = self._named(page.file).get("title", "")
@@ -117,7 +121,9 @@ class Hexo(SiteConfig):
             "title": slug,
             "name": slug.rpartition("/")[2],
             "post_title": slugize(page.fields.text("title")).lower(),
-            "category": self._category(page),
+            "category": self._slugs("category", _categories(page)[-1])
+            or self.settings.text("default_category")
+            or "uncategorized",
         }
         return (
             own.get(token)
@@ -125,13 +131,6 @@ class Hexo(SiteConfig):
             or self.settings.table("permalink_defaults").text(token)
             or None
         )
-
-    def _category(self, page: Page) -> str:
-        """A list is a path from the outermost category; of several paths, the last counts."""
-        given = listed(page.fields.get("categories", "category"))
-        names = listed(given[-1]) if any(isinstance(each, list) for each in given) else given
-        path = "/".join(self._label_slug("category", str(name)) for name in names)
-        return path or self.settings.text("default_category") or "uncategorized"
 
     def _named(self, file: PurePosixPath) -> dict[str, str]:
         """The parts that `new_post_name` finds in a post's path."""
@@ -147,3 +146,10 @@ class Hexo(SiteConfig):
         )
         found = patterns.search(f"^{expression}$", name)
         return {"title": slugize(name)} | (found.groupdict() if found else {})
+
+
+def _categories(page: Page) -> list[list[str]]:
+    """A list is one path from the outermost category, and a list of lists is several."""
+    given = listed(page.fields.get("categories", "category"))
+    paths = map(listed, given) if any(isinstance(each, list) for each in given) else [given]
+    return [list(map(str, path)) for path in paths]

@@ -54,7 +54,7 @@ class Hugo(SiteConfig):
             hides=cache(partial(hugo_shortcodes.hides, tree, settings.names("theme"))),
         )
         self._sections = Sections(tree, self.locate)
-        self._addresses = Addresses(values, self._default, self._sections.folders)
+        self._addresses = Addresses(values, self._languages, self._default, self._sections.folders)
 
     def is_machinery(self, file: PurePosixPath) -> bool:
         built = within(file, place(self.settings.text("publishDir") or "public"))
@@ -94,6 +94,9 @@ class Hugo(SiteConfig):
             return Withheld("Its language is switched off in the site's settings")
         if page.file.suffix.lower() in (".mdx", ".mkd", ".mkdn"):
             return Withheld(f"Hugo does not read {page.file.suffix} files")
+        outputs = [name.lower() for name in page.fields.names("outputs")]
+        if outputs and "html" not in outputs:
+            return visibility.NO_PAGE
         return self._sections.in_bundle(path) or self._sections.withheld(path, language)
 
     def date_keys(self, page: Page) -> Sequence[str]:
@@ -106,8 +109,14 @@ class Hugo(SiteConfig):
     def addresses(self, page: Page, entry: Entry) -> list[str]:
         return self._addresses.of(page, entry, page.language or self._default)
 
-    def list_address(self, kind: str, name: str) -> str:
-        return self._addresses.of_list(PLURALS[kind], name)
+    def label_addresses(self, page: Page, kind: str, name: str) -> list[str]:
+        path = self._addresses.of_list(PLURALS[kind], name, page.language or self._default)
+        return [path, f"{path}/index.xml"] if path else []
+
+    def feeds(self, page: Page) -> list[str]:
+        """Each language has one, and so has each section in it."""
+        start = self._addresses.start(page.language or self._default)
+        return [f"{start}{section}/index.xml" for section in ("", *page.folders[:1])]
 
     def _language(self, code: str) -> Fields:
         return Fields.of(self._languages.get(code or self._default))

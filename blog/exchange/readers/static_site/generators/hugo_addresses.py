@@ -47,16 +47,21 @@ SPELLINGS: tuple[Callable[[str], str], ...] = (
 
 class Addresses:
     def __init__(
-        self, values: Values, default_language: str, sections: Container[PurePosixPath]
+        self, values: Values, languages: Values, default: str, sections: Container[PurePosixPath]
     ) -> None:
-        self._values, self._default, self._sections = values, default_language, sections
+        self._values, self._sections = values, sections
+        self._languages, self._default = languages, default
+
+    def start(self, language: str) -> str:
+        """Where the language's addresses begin."""
+        if language != self._default:
+            return f"/{language}/"
+        has_own_host = Fields.of(self._languages.get(language)).has("baseURL")
+        in_folder = self._settings(language).flag("defaultContentLanguageInSubdir")
+        return f"/{language}/" if in_folder and not has_own_host else "/"
 
     def of(self, page: Page, entry: Entry, language: str) -> list[str]:
-        own = merged([json_in(self._values.get("languages"), dict)]).get(language)
-        settings = Fields(merged([self._values, json_in(own, dict)]))
-        in_folder = language != self._default or settings.flag("defaultContentLanguageInSubdir")
-        has_own_host = Fields.of(own).has("baseURL") and language == self._default
-        prefix = f"/{language}/" if in_folder and not has_own_host else "/"
+        settings, prefix = self._settings(language), self.start(language)
         section = "".join(page.folders[:1])
         url = page.fields.text("url")
         pattern = url or self._permalink(settings, section, page.path, language)
@@ -75,10 +80,14 @@ class Addresses:
             found.append(prefix + alias if url or alias.startswith("/") else "")
         return found
 
-    def of_list(self, taxonomy: str, name: str) -> str:
-        table = Fields(self._values).table("permalinks")
+    def of_list(self, taxonomy: str, name: str, language: str) -> str:
+        table = self._settings(language).table("permalinks")
         pattern = table.table("term").text(taxonomy) or table.text(taxonomy) or f"{taxonomy}/:slug/"
-        return permalinks.fill(pattern, dict.fromkeys(("slug", "title"), urlize(name).lower()).get)
+        path = permalinks.fill(pattern, dict.fromkeys(("slug", "title"), urlize(name).lower()).get)
+        return path and self.start(language) + path
+
+    def _settings(self, language: str) -> Fields:
+        return Fields(merged([self._values, json_in(self._languages.get(language), dict)]))
 
     def _permalink(self, settings: Fields, section: str, path: PurePosixPath, language: str) -> str:
         if isinstance(settings.get("permalinks"), list):

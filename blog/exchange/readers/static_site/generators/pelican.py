@@ -131,9 +131,16 @@ class Pelican(SiteConfig):
     def feed_id(self, url: str, date: datetime) -> str:
         return f"tag:{split(url).netloc},{date:%Y-%m-%d}:{split(url).path}"
 
-    def list_address(self, kind: str, name: str) -> str:
-        pattern = self.settings.text(f"{kind}_URL") or URLS[kind.upper()]
-        return permalinks.fill(pattern, {"slug": slugify(name, self.settings, kind)}.get, _FIELD)
+    def label_addresses(self, page: Page, kind: str, name: str) -> list[str]:
+        slug, settings = {"slug": slugify(name, self.settings, kind)}, self.settings
+        pattern = settings.text(f"{kind}_URL") or URLS[kind.upper()]
+        feeds = [settings.text(f"{kind}_FEED_{format}") for format in ("ATOM", "RSS")]
+        paths = [permalinks.fill(each, slug.get, _FIELD) for each in (pattern, *feeds)]
+        return paths if paths[0] else []
+
+    def feeds(self, page: Page) -> list[str]:
+        keys = ("FEED_ATOM", "FEED_RSS", "FEED_ALL_ATOM", "FEED_ALL_RSS")
+        return list(filter(None, map(self.settings.text, keys)))
 
     def _is_in(self, path: PurePosixPath, key: str) -> bool:
         return any(within(path, place(folder)) for folder in self.settings.texts(key))

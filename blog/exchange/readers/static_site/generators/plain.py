@@ -26,6 +26,7 @@ from blog.exchange.record import Entry
 PRIVATE_FOLDERS = {"private", "secret", "secrets", "unpublished", "trash"}
 JEKYLL_FOLDERS = {"_posts", "_pages", "_drafts"}
 
+_HELD_BACK = re.compile(r"^_|^DRAFT\b|(?i:^draft_|\.(?:draft|private)$|[(\[]draft[)\]])")
 _TRANSLATION = re.compile(r"(_?index)\.([a-z]{2}(?:-[a-z]{2,4})?)")
 
 
@@ -55,6 +56,8 @@ class Plain(SiteConfig):
         for name in map(str.lower, page.file.parent.parts):
             if name in PRIVATE_FOLDERS or (name[0] == "_" and name not in JEKYLL_FOLDERS):
                 return visibility.doubt(f"In a folder called {name}")
+        if _HELD_BACK.search(page.file.stem):
+            return visibility.doubt("Its name marks it as a draft")
         return self._sections.withheld(page.path, page.language)
 
     def addresses(self, page: Page, entry: Entry) -> list[str]:
