@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from pathspec import GitIgnoreSpec
 
-from blog.exchange.readers.static_site.tree import Tree, Unreadable
+from blog.exchange.readers.static_site.tree import Tree
 
 # Each wildcard in a line multiplies the time that a name can take to match.
 MAX_WILDCARDS = 4
@@ -39,11 +39,17 @@ class Ignored:
     def _rules_in(self, folder: PurePosixPath) -> GitIgnoreSpec:
         if folder not in self._rules:
             texts = (self._tree.text(folder / name) for name in (".git/info/exclude", ".gitignore"))
-            lines = [line for line in "\n".join(texts).splitlines() if line[:1] != "#"]
-            if any(len(re.findall(r"\*+", line)) > MAX_WILDCARDS for line in lines):
-                raise Unreadable(folder / ".gitignore")
+            lines = map(_bounded, "\n".join(texts).splitlines())
             self._rules[folder] = GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
         return self._rules[folder]
+
+
+def _bounded(line: str) -> str:
+    """A line with too many wildcards gives way to a simple one that ignores at least as much."""
+    if line.startswith("#") or len(re.findall(r"\*+", line)) <= MAX_WILDCARDS:
+        return line
+    name = line.rstrip("/ ").rpartition("/")[2]
+    return "" if line.startswith("!") else re.sub(r"\*.*\*", "*", name)
 
 
 def _is_pattern(line: str) -> bool:

@@ -51,9 +51,10 @@ def test_front_matter_that_grows_without_end_is_taken_as_typed(read):
     assert read({"a.md": post(ALIASES + "tags: *a11")})["a.md"].tags == ["*a11"]
 
 
-def test_a_gitignore_that_would_never_finish_is_named(load):
-    files = {"a/.gitignore": "*a" * 25 + "b", f"a/{'a' * 60}.md": "Text", "b.md": "Text"}
-    assert "a/.gitignore" in load(files).names("bad")[0]
+def test_a_gitignore_of_endless_wildcards_still_holds(read):
+    ignored, other = f"{'a' * 60}b.md", f"{'a' * 60}.md"
+    site = read({".gitignore": "*a" * 25 + "*b.md"}, f"{ignored} {other}")
+    assert (site.in_doubt, site.public) == ({ignored}, {other})
 
 
 def test_a_pattern_that_would_never_finish_ends_the_import(read, monkeypatch):
