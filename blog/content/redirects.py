@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote, urlencode
 
-from sqlalchemy import Connection, bindparam, exists, select
+from sqlalchemy import JSON, Connection, bindparam, exists, select
 from sqlalchemy.dialects.sqlite import insert
 
 from blog.content.urls import category_path, post_path
 from blog.content.visibility import KEPT, LISTED, VISIBLE
+from blog.store.columns import among
+from blog.store.direct import Direct
+from blog.store.link_tables import REDIRECT_NAME
 from blog.store.tables import categories, posts, redirects
 
 
@@ -22,7 +25,16 @@ class Redirect:
     target: str | None = None
 
 
-_BY_PATH = select(redirects).where(redirects.c.path == bindparam("path"))
+_BY_PATH = Direct(select(redirects).where(redirects.c.path == bindparam("path")))
+_TO_POSTS = select(*redirects.c["path", "post_id"]).where((redirects.c.post_id + 0).is_not(None))
+_ENDING_IN = Direct(_TO_POSTS.where(among(REDIRECT_NAME, bindparam("names", type_=JSON))).limit(50))
+_ENDING_LIKE = [
+    Direct(_TO_POSTS.where(side).order_by(order).limit(3))
+    for side, order in (
+        (bindparam("name") > REDIRECT_NAME, REDIRECT_NAME.desc()),
+        (bindparam("name") < REDIRECT_NAME, REDIRECT_NAME),
+    )
+]
 
 
 def to_category(path: str, category_id: int | None) -> Redirect:
@@ -34,6 +46,18 @@ def normal_form(address: str) -> str:
     """The address in lower case, without percent-encoding or a trailing slash."""
     path, mark, query = unquote(address).lower().partition("?")
     return "/" + path.strip("/") + (mark + query if query else "")
+
+
+def first_parameter(query: str) -> str:
+    """The part of a query that an old address goes by, such as "?p=12", or nothing."""
+    first = parse_qsl(query, keep_blank_values=True)[:1]
+    return f"?{urlencode(first)}" if first else ""
+
+
+def keys(request: str) -> list[str]:
+    """The old addresses that a path and query are looked up as, in order, in the normal form."""
+    path, _, query = request.partition("?")
+    return list(dict.fromkeys(map(normal_form, (path + first_parameter(query), path))))
 
 
 def add(conn: Connection, entries: Iterable[Redirect]) -> None:
@@ -52,8 +76,18 @@ def add(conn: Connection, entries: Iterable[Redirect]) -> None:
 
 
 def find(conn: Connection, address: str) -> Redirect | None:
-    row = conn.execute(_BY_PATH, {"path": normal_form(address)}).first()
-    return Redirect(*row) if row else None
+    rows = _BY_PATH.rows(conn, path=normal_form(address))
+    return Redirect(*rows[0]) if rows else None
+
+
+def ending_in(conn: Connection, names: Iterable[str]) -> dict[str, int]:
+    """The old addresses of posts that have one of these after their last slash, with the ids."""
+    return {row[0]: row[1] for row in _ENDING_IN.rows(conn, names=list(filter(None, names)))}
+
+
+def ending_like(conn: Connection, name: str) -> dict[str, int]:
+    """The same for the few endings on either side of this one in the alphabet."""
+    return {row[0]: row[1] for side in _ENDING_LIKE for row in side.rows(conn, name=name)}
 
 
 def in_use(conn: Connection, address: str, but_for: int | None = None) -> bool:

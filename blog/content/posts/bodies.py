@@ -7,6 +7,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from blog.content import changes
 from blog.content.changes import Change
+from blog.content.links import graph
 from blog.content.media import library
 from blog.content.posts import manuscript, reading
 from blog.content.posts.manuscript import Prepared
@@ -23,7 +24,7 @@ REFRESH_BATCH = 50
 
 
 def store(conn: Connection, prepared: Mapping[int, Prepared]) -> None:
-    """Write the source, the HTML, the text and the search row of each post, by its id."""
+    """Write each post's source, HTML, text, search row and links, by its id."""
     bodies, texts, searches = [], [], []
     for post_id, item in prepared.items():
         given, rendered = item.manuscript, item.rendered
@@ -49,6 +50,7 @@ def store(conn: Connection, prepared: Mapping[int, Prepared]) -> None:
     for table, rows in ((post_bodies, bodies), (post_texts, texts), (post_search, searches)):
         conn.execute(insert(table).prefix_with("OR REPLACE"), rows)
     library.note_uses(conn, {post_id: item.manuscript.body for post_id, item in prepared.items()})
+    graph.note(conn, {post_id: item.rendered.html for post_id, item in prepared.items()})
 
 
 def forget(conn: Connection, post_ids: Sequence[int]) -> None:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, tuple_
 
 from blog.content.categories.records import PlacedBy
+from blog.content.links.inbound import UNLINKED
 from blog.content.posts import reading
 from blog.content.posts.reading import Kind, Post
 from blog.content.visibility import KEPT, TRASHED, VISIBLE, WITH_STATUS, Status
@@ -30,6 +31,7 @@ class Selection:
     trashed: bool = False
     status: Status | None = None
     filed: Filed | None = None
+    unlinked: bool = False  # only those that no visible post links to
     kind: Kind | None = "post"
     category_id: int | None = None
     placed_by: PlacedBy | None = None
@@ -39,7 +41,8 @@ class Selection:
     until: datetime | None = None  # exclusive
 
 
-_FILTERS = tuple(field.name for field in fields(Selection))[4:]
+_FIELDS = tuple(field.name for field in fields(Selection))
+_SCOPE, _FILTERS = _FIELDS[:5], _FIELDS[5:]
 
 
 def position(post: Post) -> Position:
@@ -84,7 +87,7 @@ def conditions(selection: Selection) -> list[ColumnElement[bool]]:
 
 def _scope(selection: Selection) -> Selection:
     """The part of a selection that shapes its statement. The rest are parameters."""
-    return Selection(selection.owner, selection.trashed, selection.status, selection.filed)
+    return Selection(*(getattr(selection, name) for name in _SCOPE))
 
 
 def _values(selection: Selection) -> dict[str, Any]:
@@ -113,7 +116,8 @@ def _conditions(scope: Selection, filters: Mapping[str, Any]) -> list[ColumnElem
     found = [_condition(name, filters[name], _date(scope.owner)) for name in names]
     found.append((TRASHED if scope.trashed else KEPT) if scope.owner else VISIBLE)
     found += [_FILED[scope.filed]] if scope.filed else []
-    return [*found, WITH_STATUS[scope.status]] if scope.status else found
+    found += [WITH_STATUS[scope.status]] if scope.status else []
+    return [*found, UNLINKED] if scope.unlinked else found
 
 
 def _condition(name: str, value: Any, date: ColumnElement[datetime]) -> ColumnElement[bool]:

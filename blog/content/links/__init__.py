@@ -1,0 +1,1 @@
+"""Links within the site: where they lead, and mending those that lead nowhere."""
