@@ -22,6 +22,8 @@ from blog.web.health import health
 from blog.web.keeper import Keeper
 from blog.web.reader import routes as reader
 from blog.web.repeats import Repeats
+from blog.web.survey import Surveyor
+from blog.web.tally import Tally
 from blog.web.theme import Theme
 from blog.web.visit import Services
 
@@ -32,11 +34,14 @@ def create_app(db: Database, cache_bytes: int = CACHE_BYTES, keeper: Keeper | No
     """The blog as an ASGI application. It starts neither the indexer nor the keeper."""
     theme = Theme(db.theme)
     editions = Editions(db, cache_bytes)
+    tally, surveyor = Tally(db), Surveyor(db)
     gzip = [Middleware(GZipMiddleware, compresslevel=GZIP_LEVEL)]
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         yield
+        surveyor.close()
+        tally.save()
         editions.close()
 
     app = Starlette(
@@ -56,4 +61,5 @@ def create_app(db: Database, cache_bytes: int = CACHE_BYTES, keeper: Keeper | No
     )
     app.router.redirect_slashes = False  # Starlette would build the address from the Host header
     app.state.services = Services(db, theme, Throttle(), Repeats(db), keeper or Keeper(db))
+    app.state.tally, app.state.surveyor = tally, surveyor
     return Front(app, editions)

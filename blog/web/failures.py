@@ -86,9 +86,5 @@ def _detail(error: Exception, visit: Visit) -> str:
 
 
 def _elsewhere(visit: Visit) -> Response | None:
-    if redirect := route.moved_by_query(visit) or route.moved(visit):
-        return redirect
-    if visit.path.endswith("/") and (path := visit.path.strip("/")):
-        query = visit.request.scope["query_string"].decode("latin-1")
-        return visit.redirect(f"/{quote(path)}?{query}".removesuffix("?"), 308)
-    return None
+    with visit.db.read() as conn:
+        return route.elsewhere(visit, conn)

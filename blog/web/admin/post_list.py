@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from blog.content.categories import records as categories
 from blog.content.categories import steering
+from blog.content.links import graph
 from blog.content.posts import autosaves, manuscript, reading, selection, writing
 from blog.content.posts.reading import Post
 from blog.content.posts.selection import Filed, Selection
@@ -48,7 +49,8 @@ def post_list(
     words, category = visit.query.get("q", "").strip(), visit.query.get("category", "")
     filed = next((name for name in FILED if name == category), None)
     category_id = number(category) if category and not filed else None
-    chosen = replace(VIEWS[view], category_id=category_id, filed=filed)
+    unlinked = view != "trash" and bool(visit.query.get("unlinked"))
+    chosen = replace(VIEWS[view], category_id=category_id, filed=filed, unlinked=unlinked)
     offset = (visit.page_number() - 1) * PAGE_SIZE
     found = matching(visit, conn, chosen, PAGE_SIZE + 1, offset)
     return visit.render(
@@ -57,6 +59,8 @@ def post_list(
         words=words,
         filter=filed or category_id,
         filed=FILED,
+        unlinked=unlinked,
+        links_unread=unlinked and graph.is_behind(conn),
         posts=found[:PAGE_SIZE],
         has_more=len(found) > PAGE_SIZE,
         counts=visit.edition.memo("admin counts", partial(_counts, conn)),

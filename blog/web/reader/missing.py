@@ -1,12 +1,17 @@
 """The pages for an address that leads nowhere, and for a request that was refused."""
 
 import re
+from urllib.parse import quote
 
+from sqlalchemy import Connection
 from starlette.responses import Response
 
+from blog.content.links import clues, guesses, missing
+from blog.content.links.guesses import Guess
 from blog.content.posts import reading
 from blog.content.posts.selection import Selection
 from blog.content.search import queries, ranking
+from blog.web.probe import Probe
 from blog.web.reader import paging
 from blog.web.reader.frame import show
 from blog.web.visit import Visit
@@ -17,16 +22,32 @@ _POST_LIKE = re.compile(r"(?:/[\w-]+){0,4}/([\w +-]{3,200})(?:\.html?)?")
 
 
 def not_found(visit: Visit) -> Response:
-    """Suggests the posts that share words with the address, or else the latest."""
+    """Suggests the likeliest target and posts that share words with the address, or the latest."""
+    request = visit.request
+    if request.method == "GET" and missing.is_a_readers(
+        visit.path, request.headers.get("user-agent", "")
+    ):
+        request.app.state.tally.count(visit.path)
     named = _POST_LIKE.fullmatch(visit.path)
     query = queries.parse_loosely(named[1] if named else "", visit.settings.language)
     with visit.db.read() as conn:
-        likely = ranking.find(conn, query, Selection(kind=None), SUGGESTIONS).posts
+        guess = _guess(visit, conn)
+        first = [guess.post] if guess and guess.post else []
+        found = ranking.find(conn, query, Selection(kind=None), SUGGESTIONS).posts
+        likely = [*first, *(post for post in found if post not in first)][:SUGGESTIONS]
         shown = likely or reading.by_ids(
             conn, paging.ids(visit, conn, Selection(), stop=SUGGESTIONS)
         )
-        return show(visit, conn, "missing.html", 404, posts=shown, likely=bool(likely))
+        return show(visit, conn, "missing.html", 404, posts=shown, likely=bool(likely), guess=guess)
 
 
 def refused(visit: Visit, status: int, title: str, detail: str) -> Response:
     return show(visit, None, "error.html", status, title=title, detail=detail)
+
+
+def _guess(visit: Visit, conn: Connection) -> Guess | None:
+    """Never a file: one that only a draft shows must not be found by guessing its name."""
+    if not missing.is_a_readers(visit.path):
+        return None
+    known = clues.read(quote(visit.path), visit.settings.url)
+    return None if known.is_file else guesses.best(conn, Probe.of(visit, conn), known)

@@ -2,6 +2,7 @@
 
 import { choose } from "../picker.js";
 import { addFiles, addItem, acceptFiles } from "./files.js";
+import { watchLinking } from "./linking.js";
 import { watchPanel } from "./panel.js";
 import { watchPreview } from "./preview.js";
 import { watchSaving } from "./saving.js";
@@ -18,6 +19,7 @@ watchSaving(form);
 watchStanding(form);
 watchPreview(form);
 watchPanel(form);
+watchLinking(form);
 
 const tools = form.querySelector(".tools");
 tools.addEventListener("mousedown", (event) => event.preventDefault()); // the text keeps the focus
