@@ -52,12 +52,12 @@ def readdressed(source: str, format: Format, moves: Mapping[str, str]) -> tuple[
         (found.span(1), old) for old in moves for found in _spellings(old).finditer(source)
     )
     marks = [((end, end), f"{mark}{n}x") for n, ((_, end), _) in enumerate(mentions)]
-    edits, moved = {}, set()
+    numbered, edits, moved = re.compile(rf"{mark}(\d+)x"), {}, set()
     for reference in references(render(_edited(source, marks), format).html):
-        address, *marked = reference.address.split(mark)
-        for number in marked:
-            span, old = mentions[int(number.partition("x")[0])]
-            if unquote(address) == unquote(old) and reference.address.endswith("x"):
+        address = unquote(numbered.sub("", reference.address))
+        for number in numbered.findall(reference.address):
+            span, old = mentions[int(number)]
+            if address == unquote(old):
                 edits[span] = moves[old]
                 moved.add(old)
     return _edited(source, sorted(edits.items())), moved

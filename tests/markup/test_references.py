@@ -23,6 +23,7 @@ def test_links_images_players_and_other_sizes_are_found_with_their_words():
         "<a href=\"@\">x</a> <A HREF='@'>y</A> <a href=@>z</a>",
         '<img src="/other" srcset="/other 1x, @ 2x">',
         "[/old](@), not /old, [longer](/older) or [deeper](/old/x) or [part](/old#x)",
+        "[x](@) [y](/old?q=x) [z](/old?from=/old) [w](/old.box)",
         "`[x](/old)` [x](@)\n\n```\n[x](/old)\n```\n\n    [x](/old)\n\n<code>href=/old</code>",
         '\\[x\\](/old) $[x](/old)$ <!-- <a href="/old"> --> [x](@)\r\n',
         "- item\n\n    [x](@)\n\n| a |\n|---|\n| [x](@) |\n\nmention0x[^1]\n\n[^1]: [x](@)",
