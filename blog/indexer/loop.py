@@ -9,6 +9,7 @@ from datetime import datetime
 
 from blog.content import changes, jobs, visibility
 from blog.content.jobs import Job, JobKind, Progress
+from blog.content.links import graph
 from blog.content.posts import bodies
 from blog.errors import BlogError
 from blog.indexer import jobs as runner
@@ -42,6 +43,8 @@ def drain(db: Database, progress: Progress) -> None:
     runner.recover(db)
     while bodies.refresh(db):
         progress("Rendering posts again", 0)
+    while graph.read_more(db):
+        progress("Reading links", 0)
     if job := runner.next_job(db, JobKind.REBUILD):
         runner.run(index, job, progress)  # first, or `open` would load a model only to replace it
     index.open(progress)
@@ -105,7 +108,7 @@ class Service:
         stepped = False
         if stirred:
             self._follow_schedule()
-            stepped = self._index.step()
+            stepped = self._index.step() or graph.read_more(self._db)
             if not self._worker and (job := self._next_job()):
                 self._start(job)
         self._report_progress()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import Column, Connection, Table
 
 from blog.store.database import driver
 
@@ -16,6 +16,15 @@ def save(conn: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> int:
     left out, or the reference is cleared, as the foreign key would have done.
     """
     return driver(conn).executemany(_statement(table), rows).rowcount
+
+
+def replace(
+    conn: Connection, owner: Column[int], ids: Iterable[int], rows: Iterable[Sequence[Any]]
+) -> None:
+    """Put rows that list every column in place of those whose `owner` is one of `ids`."""
+    name, places = owner.table.name, ", ".join("?" * len(owner.table.columns))
+    driver(conn).executemany(f"DELETE FROM {name} WHERE {owner.name} = ?", zip(ids))
+    driver(conn).executemany(f"INSERT INTO {name} VALUES ({places})", rows)
 
 
 @cache

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
+from urllib.parse import unquote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -35,6 +36,7 @@ class Theme:
             "dated": dated,
             "iso": iso,
             "marked": marked,
+            "readable": unquote,
         }
         self._paths: dict[str, str] = {}
 

@@ -13,8 +13,9 @@ from blog.web.admin import (
     progress,
     settings,
 )
-from blog.web.admin.editor import discarding, live, pages, previews, revisions
+from blog.web.admin.editor import discarding, linking, live, pages, previews, revisions
 from blog.web.admin.studio import routes as studio
+from blog.web.admin.upkeep import links, missing, redirects
 from blog.web.visit import Visit
 
 ROUTES = [
@@ -28,6 +29,10 @@ ROUTES = [
     *discarding.ROUTES,
     *revisions.ROUTES,
     *previews.ROUTES,
+    *linking.ROUTES,
+    *links.ROUTES,
+    *missing.ROUTES,
+    *redirects.ROUTES,
     *media.ROUTES,
     *comments.ROUTES,
     *settings.ROUTES,

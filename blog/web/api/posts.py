@@ -33,6 +33,7 @@ class PostQuery(Paged):
         Filed | None,
         about("Those with no category, or with a token those that the author pinned or moved."),
     ] = None
+    unlinked: Annotated[bool, about("With a token, those that no public post links to.")] = False
     kind: Kind = "post"
     since: Annotated[Time | None, about("From this date or time on.")] = None
     until: Annotated[Time | None, about("Before this date or time.")] = None
@@ -54,12 +55,13 @@ def list_posts(call: Call, conn: Connection, query: PostQuery) -> List[ListedPos
 
     Newest first. With a token the list includes drafts and scheduled and private posts.
     """
-    if query.filed == "by_author" and not call.owner:
+    if (query.filed == "by_author" or query.unlinked) and not call.owner:
         return paging.whole([])
     chosen = Selection(
         owner=call.owner,
         status=query.status,
         filed=query.filed,
+        unlinked=query.unlinked,
         kind=query.kind,
         since=call.zoned(query.since),
         until=call.zoned(query.until),

@@ -7,10 +7,12 @@ from blog.web.api import (
     discovery,
     drafts,
     indexing,
+    links,
     maps,
     media,
     organising,
     posts,
+    redirects,
     suggestions,
 )
 from blog.web.api.core.operation import Operation as Op
@@ -99,6 +101,19 @@ SECTIONS: dict[str, list[Op]] = {
         Op("POST", "/index", indexing.refit, status=202),
         Op("GET", "/jobs", indexing.list_jobs, "read"),
         Op("GET", "/jobs/{id}", indexing.read_job, "read"),
+    ],
+    "Links and redirects": [
+        Op("GET", "/links", links.list_broken_links, "read"),
+        Op("POST", "/links/repair", links.repair_link),
+        Op("POST", "/links/repair-sure", links.repair_sure_links),
+        Op("GET", "/posts/{slug}/links", links.read_links_to_post, "read"),
+        Op("GET", "/not-found", links.list_not_found, "read"),
+        Op("DELETE", "/not-found", links.clear_not_found),
+        Op("GET", "/redirects", redirects.list_redirects, "read"),
+        Op("POST", "/redirects", redirects.create_redirect, status=201),
+        Op("GET", "/redirects/{id}", redirects.read_redirect, "read"),
+        Op("PATCH", "/redirects/{id}", redirects.update_redirect, conditional=True),
+        Op("DELETE", "/redirects/{id}", redirects.delete_redirect, conditional=True),
     ],
     "Media": [
         Op("GET", "/media", media.list_media, "read"),

@@ -41,9 +41,12 @@ class Cached:
         given = request.query_params
         known = [(name, given[name]) for name in self.query if name in given]
         visit = Visit(request, QueryParams(known))
-        if len(known) < len(given) and (redirect := moved_by_query(visit)):
-            await redirect(scope, receive, send)
-            return
+        if self.is_unusual(visit):
+            with visit.db.read() as conn:
+                redirect = moved_by_query(visit, conn)
+            if redirect:
+                await redirect(scope, receive, send)
+                return
 
         key = (visit.path, urlencode(known).encode())
         page = visit.edition.pages.get(key)
@@ -57,19 +60,32 @@ class Cached:
             visit.edition.pages.put(key, page)
         await page.send(scope, send)
 
+    def is_unusual(self, visit: Visit) -> bool:
+        """Whether the request has a parameter that the handler does not take."""
+        return any(name not in self.query for name in visit.request.query_params)
+
     def _run(self, visit: Visit) -> Response:
         with visit.db.read() as conn:
             return self.handler(visit, conn)
 
 
-def moved_by_query(visit: Visit) -> Response | None:
+def elsewhere(visit: Visit, conn: Connection) -> Response | None:
+    """Where a request goes that no route could answer, if anywhere."""
+    if redirect := moved_by_query(visit, conn) or _moved(visit, conn):
+        return redirect
+    if visit.path.endswith("/") and (path := visit.path.strip("/")):
+        query = visit.request.scope["query_string"].decode("latin-1")
+        return visit.redirect(f"/{quote(path)}?{query}".removesuffix("?"), 308)
+    return None
+
+
+def moved_by_query(visit: Visit, conn: Connection) -> Response | None:
     """Redirect an old address that goes by its first parameter, such as /?p=12&utm=feed."""
-    first = visit.request.query_params.multi_items()[:1]
-    return moved(visit, f"?{urlencode(first)}") if first else None
+    query = redirects.first_parameter(visit.request.scope["query_string"].decode("latin-1"))
+    return _moved(visit, conn, query) if query else None
 
 
-def moved(visit: Visit, query: str = "") -> Response | None:
+def _moved(visit: Visit, conn: Connection, query: str = "") -> Response | None:
     """A permanent redirect, if the request is for an address that has moved."""
-    with visit.db.read() as conn:
-        target = redirects.resolve(conn, quote(visit.path) + query)
+    target = redirects.resolve(conn, quote(visit.path) + query)
     return visit.redirect(target, 301) if target else None

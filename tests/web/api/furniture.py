@@ -4,7 +4,9 @@ import io
 
 from PIL import Image
 
+from blog.content import redirects
 from blog.content.categories import news, proposals, steering
+from blog.content.links import forwarding
 from blog.content.media import library
 from blog.content.posts import comments, previews, reading, writing
 from blog.content.posts.manuscript import Manuscript
@@ -33,7 +35,9 @@ def furnish(db):
         comment = comments.add(conn, post.id, comments.Message("A reader", "Thanks!"), "approved")
         for name, slugs in SEEDS.items():
             pinned = steering.pin(conn, name, [reading.by_slug(conn, slug).id for slug in slugs])
-    writing.edit(db, post.id, {"title": "SQLite and its write-ahead log"})
+        redirects.add(conn, [redirects.Redirect("/old", post_id=post.id)])
+        (redirect,) = forwarding.newest(conn, "/old", limit=1)
+    writing.edit(db, post.id, {"title": "SQLite and its write-ahead log", "cover": "/gone.png"})
     catch_up(db)
     with db.write() as conn:
         proposal = proposals.queue(conn, 6)
@@ -45,6 +49,7 @@ def furnish(db):
         "trash": trashed.id,
         "comments": comment,
         "media": file,
+        "redirects": redirect.id,
         "jobs": proposal,
         "category-news": CLOSED,
     }
@@ -72,6 +77,8 @@ REQUESTS = {
     "create_category": {"json": {"name": "New"}},
     "update_category": {"json": {"name": "SQL"}},
     "merge_category": {"json": {"into": "bread"}},
+    "repair_link": {"json": {"post": POST, "target": "/gone.png", "to": "/static/icon.svg"}},
+    "create_redirect": {"json": {"from": "/older", "to": "/archive"}},
     "upload_media": {"files": {"file": ("blue.png", picture("blue"))}},
     "update_media": {"json": {"alt": "Red"}},
     "moderate_comment": {"json": {"status": "spam"}},
