@@ -107,6 +107,7 @@ def test_a_reopened_draft_goes_on_at_its_end(owner_page, publish):
     page.goto("/admin/posts/1")
     press(page, "Link")
     holds(page, r"Begun\.\[.*\]\(url\)")
+    expect(page.locator("#autosave")).to_have_text("Autosaved")  # or the next page would reload
     page.goto("/admin/posts/1")
     paste(page, "sea.jpg", photo())
     holds(page, rf"Begun\.\n\n{PHOTO}\n\n")

@@ -201,7 +201,7 @@ def test_a_damaged_index_is_made_again(blog, damage):
 def test_missing_lists_are_reported(blog):
     with blog.db.write() as conn:
         conn.execute(delete(related).filter_by(post_id=1))
-    assert "--rebuild" in problems(blog.db)[0]
+    assert "missing" in problems(blog.db)[0]
 
 
 @pytest.mark.parametrize("work", [catch_up, lambda db: run_job(db, "rebuild")])
