@@ -15,11 +15,13 @@ def posts(as_json: bool) -> None:
     """List every post and page, newest first."""
     from blog.content import settings
     from blog.content.posts import related, selection
+    from blog.content.series import records as series
 
     with open_blog().read() as conn:
         everything = selection.newest(conn, selection.Selection(owner=True, kind=None), -1)
         site = settings.load(conn)
         lists = related.of_posts(conn, everything) if as_json else {}
+        homes = series.of_posts(conn, lists, owner=True)
     if not as_json:
         show_table(
             [
@@ -45,6 +47,7 @@ def posts(as_json: bool) -> None:
                 "category": post.category and post.category.name,
                 "pinned": post.pinned,
                 "tags": [tag.name for tag in post.tags],
+                "series": homes[post.id].name if post.id in homes else None,
                 "related": [item.post.slug for item in lists[post.id]],
             }
         )

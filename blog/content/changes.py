@@ -13,6 +13,7 @@ from blog.store.queue_tables import changes
 class Change(StrEnum):
     POST = auto()  # its words or its visibility changed, or it is gone
     CATEGORIES = auto()  # the author decided something about them, or about a post's place
+    SERIES = auto()  # the author decided something about one
     SETTINGS = auto()  # one that the engine reads
 
 

@@ -22,6 +22,7 @@ __all__ = [
     "Format",
     "MediaFile",
     "Options",
+    "Series",
     "Source",
     "Status",
 ]
@@ -95,6 +96,8 @@ class Entry:
     trashed: datetime | None = None
     related: dict[str, Rule] = field(default_factory=dict)
     """The author's rules for its related posts, by the other post's slug."""
+    series: str = ""
+    series_place: int | None = None
 
     @property
     def label(self) -> str:
@@ -125,6 +128,17 @@ class Decision:
 
 
 @dataclass(frozen=True, slots=True)
+class Series:
+    """One that the author of our own export made, changed or dissolved."""
+
+    name: str
+    posts: list[str]
+    """Their files, in reading order."""
+    named_by: NamedBy = "author"
+    dissolved: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class MediaFile:
     path: str
     name: str
@@ -150,6 +164,9 @@ class Source:
     decisions: list[Decision] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     """Our own export's media library, record of decisions and posts' files, each oldest first."""
+    series: list[Series] = field(default_factory=list)
+    outside_series: list[str] = field(default_factory=list)
+    """The files of the posts that the author took out of a series."""
     has_default_category: bool = True
     """Whether the old engine may have put every post in one category that nobody chose."""
     exact: bool = False

@@ -9,7 +9,7 @@ from blog.markup.prose import without_footnote_marks
 from blog.markup.tags import attributes, escaped, line_of, start_tag
 
 # The ids that a theme may use around a post. Any other stays as the author's old blog had it.
-_PAGES_OWN = re.compile(r"comments|comment-(?:held|\d+)|site-(?:main|related)")
+_PAGES_OWN = re.compile(r"comments|comment-(?:held|\d+)|site-(?:main|related|series)")
 
 _HEADING = re.compile(r"<h([1-6])([^>]*)>((?:[^<]++|<(?!/?h[1-6]))*+)</h\1>")
 _NAMED_TAG = re.compile(r'<(\w+)(?: [a-z-]+="[^"]*")*? (?:id|name)="[^>]*>')

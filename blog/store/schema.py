@@ -19,6 +19,7 @@ from blog.store import (
     link_tables,
     map_tables,
     queue_tables,
+    series_tables,
     tables,
 )
 from blog.store.columns import metadata, now
@@ -33,6 +34,7 @@ TABLE_MODULES = (
     link_tables,
     map_tables,
     queue_tables,
+    series_tables,
     tables,
 )
 

@@ -77,14 +77,18 @@ class Model:
         )
         return Model(corpus, neighbours), np.union1d(touched, _respelled(before, dropped, corpus))
 
-    def related(self, rows: Indices) -> Iterator[tuple[int, list[Match]]]:
-        """Each of these posts' id and its related posts, best first."""
+    def related(
+        self, rows: Indices, among: Neighbours | None = None
+    ) -> Iterator[tuple[int, list[Match]]]:
+        """Each of these posts' id and its related posts, best first: of its nearest, or `among`."""
         corpus, company = self.corpus, self._company
 
         def block(part: slice) -> tuple[Neighbours, NDArray[np.int32]]:
             some = rows[part]
             counts = corpus.space.words[some]
-            return self._choose(self.neighbours[some], company[some], corpus.days[some], counts)
+            near = self.neighbours[some] if among is None else among[part]
+            crowding = self._crowding[some]
+            return self._choose(near, crowding, company[some], corpus.days[some], counts)
 
         ids = iter(corpus.ids[rows].tolist())
         for listed, terms in sparse.in_blocks(block, len(rows), BLOCK_ROWS):
@@ -99,7 +103,8 @@ class Model:
         if not (near.rows >= 0).any():
             return []
         company = ranking.company(near, np.array([-1]), len(self.corpus.ids))
-        return next(self._entries(*self._choose(near, company, np.array([day]), counts)))
+        chosen = self._choose(near, near.crowding, company, np.array([day]), counts)
+        return next(self._entries(*chosen))
 
     @cached_property
     def _company(self) -> csr_array:
@@ -111,12 +116,17 @@ class Model:
         return self.neighbours.crowding
 
     def _choose(
-        self, near: Neighbours, company: csr_array, days: NDArray[np.float64], counts: csr_array
+        self,
+        near: Neighbours,
+        crowding: NDArray[np.float32],
+        company: csr_array,
+        days: NDArray[np.float64],
+        counts: csr_array,
     ) -> tuple[Neighbours, NDArray[np.int32]]:
         space = self.corpus.space
         overlap = sparse.pair_dots(company, self._company, near.rows)
         apart = self.corpus.days[near.rows] - days[:, None]
-        listed = ranking.rank(near, overlap, apart, self._crowding)
+        listed = ranking.rank(near, overlap, apart, self._crowding, crowding)
         weights = space.word_weights * self.corpus.readable
         return listed, ranking.shared_terms(counts, space.words, weights, listed.rows)
 

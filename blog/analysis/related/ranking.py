@@ -45,17 +45,19 @@ def rank(
     overlap: NDArray[np.float32],
     days_apart: NDArray[np.float64],
     crowding: NDArray[np.float32],
+    own_crowding: NDArray[np.float32],
 ) -> Neighbours:
     """(rows, LISTED) the best of `near`, best first, with their cosines unchanged.
 
     `overlap` is the cosine between the two posts' company. It and `days_apart` have the shape of
     `near`, and `crowding` is (posts,): `Neighbours.crowding` of the whole blog.
+    `own_crowding` is (rows,), and counts any neighbours that `near` leaves out.
     """
     timely = 1 + SAME_TIME_BONUS / (1 + np.abs(days_apart) / SAME_TIME_DAYS)
     theirs, usual = crowding[near.rows], np.median(crowding)
     # A post that is near everything, such as a year's summary, says less by being near this one.
     merit = near.cosines * np.exp(COMPANY_POWER * overlap) * timely / np.sqrt(theirs + 1e-6)
-    foreign = np.minimum(near.crowding[:, None], theirs) < FOREIGN * usual
+    foreign = np.minimum(own_crowding[:, None], theirs) < FOREIGN * usual
     chance = min(CHANCE_COSINE / np.sqrt(len(crowding)), HIGHEST_FLOOR)
     merit[near.cosines < np.maximum(chance, foreign * usual)] = 0
     order = np.argsort(-merit, axis=1, kind="stable")[:, :LISTED]

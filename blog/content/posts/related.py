@@ -1,4 +1,7 @@
-"""Related posts: the indexer's lists, under the author's rules and the visibility rule."""
+"""Related posts: the indexer's lists, under the author's rules and the visibility rule.
+
+The parts of a series are listed by themselves, so they take none of one another's places.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,10 +12,12 @@ from sqlalchemy.dialects.sqlite import insert
 
 from blog.content.posts import reading
 from blog.content.posts.reading import Post
+from blog.content.series import records as series
 from blog.errors import Invalid
 from blog.store.columns import among
 from blog.store.direct import Direct
 from blog.store.index_tables import related
+from blog.store.series_tables import series_related
 from blog.store.tables import related_rules
 
 SHOWN = 5
@@ -29,6 +34,7 @@ class Related:
 
 _IDS = bindparam("ids", type_=JSON)
 _STORED = Direct(select(*related.c["post_id", "entries"]).where(among(related.c.post_id, _IDS)))
+_OUTSIDE = Direct(select(series_related).where(among(series_related.c.post_id, _IDS)))
 _RULES = Direct(select(related_rules).where(among(related_rules.c.post_id, _IDS)))
 
 
@@ -40,6 +46,8 @@ def of_posts(conn: Connection, sources: Sequence[Post]) -> dict[int, list[Relate
     """Each post's list, best first, in a fixed number of queries."""
     ids = [post.id for post in sources]
     stored = {row[0]: row[1] for row in _STORED.rows(conn, ids=ids)}
+    if homes := series.homes(conn, ids):
+        stored |= _outside_series(conn, homes, stored)
     ruled = _rules(conn, ids)
     ranked = {i: _under_rules(stored.get(i, ()), ruled.get(i, {})) for i in ids}
     others = _visible(conn, (entry for entries in ranked.values() for entry in entries))
@@ -64,6 +72,21 @@ def set_rule(conn: Connection, post_id: int, other_id: int, rule: Rule | None) -
     conn.execute(delete(related_rules).filter_by(**pair))
     if rule:
         conn.execute(insert(related_rules).values(**pair, rule=rule))
+
+
+def _outside_series(
+    conn: Connection, homes: dict[int, int], stored: dict[int, list[Entry]]
+) -> dict[int, list[Entry]]:
+    """The parts' lists without their own series, and with other posts to fill the gaps."""
+    lists = {i: {entry[0]: entry for entry in stored.get(i, ())} for i in homes}
+    for post_id, entries in _OUTSIDE.rows(conn, ids=list(homes)):
+        for entry in entries:
+            lists[post_id].setdefault(entry[0], entry)
+    theirs = series.homes(conn, {other for entries in lists.values() for other in entries})
+    return {
+        i: [entry for other, entry in lists[i].items() if theirs.get(other) != home]
+        for i, home in homes.items()
+    }
 
 
 def _rules(conn: Connection, post_ids: list[int]) -> dict[int, dict[int, Rule]]:

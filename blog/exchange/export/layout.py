@@ -12,7 +12,7 @@ from pydantic import AliasChoices, BaseModel, Field, TypeAdapter
 from blog.content.categories.records import PlacedBy
 from blog.content.posts.reading import Kind
 from blog.content.posts.related import Rule
-from blog.exchange.record import Category, Comment, Decision, Format, MediaFile, Status
+from blog.exchange.record import Category, Comment, Decision, Format, MediaFile, Series, Status
 
 FOLDERS = ("posts", "pages", "trash")
 COMMENTS = TypeAdapter(list[Comment])
@@ -27,6 +27,8 @@ class Manifest(BaseModel):
     media: list[MediaFile] = []
     order: list[str] = []  # the files, oldest first: it breaks ties between posts of one date
     decisions: list[Decision] = []
+    series: list[Series] = []
+    outside_series: list[str] = []
 
 
 class FrontMatter(BaseModel):

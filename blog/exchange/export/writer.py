@@ -24,10 +24,11 @@ from blog.errors import Conflict, Invalid
 from blog.exchange.export import hugo
 from blog.exchange.export.layout import COMMENTS, FrontMatter, Manifest
 from blog.exchange.readers.formats import MANIFEST
-from blog.exchange.record import Category, Comment, Decision, MediaFile
+from blog.exchange.record import Category, Comment, Decision, MediaFile, Series
 from blog.exchange.report import Report
 from blog.store.columns import among
 from blog.store.database import Database
+from blog.store.series_tables import series, series_parts
 from blog.store.tables import comments, post_bodies, posts, redirects, related_rules
 
 BATCH = 200
@@ -94,6 +95,10 @@ def _manifest(
     site, ids = settings.load(conn), list(files)
     stored = conn.execute(select(redirects).order_by(redirects.c.path)).all()
     by_age = sorted(categories.everything(conn, owner=True), key=lambda each: each.id)
+    parts = defaultdict(list)
+    for part in conn.execute(select(series_parts).order_by(*series_parts.c["position", "post_id"])):
+        parts[part.series_id].append(files[part.post_id])
+    decided = select(series).where(series.c.state != "found").order_by(series.c.id)
     return Manifest(
         kindred_export=1,
         settings={key: settings.as_text(site, key) for key in settings.KEYS},
@@ -115,6 +120,11 @@ def _manifest(
             )
             for each in decisions.everything(conn)
         ],
+        series=[
+            Series(each.name, parts[each.id], each.named_by, each.state == "dissolved")
+            for each in conn.execute(decided)
+        ],
+        outside_series=parts[None],
     )
 
 

@@ -22,6 +22,7 @@ from blog.errors import Conflict
 from blog.exchange.importing import publicity, threads, traces
 from blog.exchange.importing.addresses import Addresses
 from blog.exchange.importing.plan import Slot
+from blog.exchange.importing.series import SeriesKeeper
 from blog.exchange.importing.traces import Trace
 from blog.exchange.record import Category, Entry, Source
 from blog.store import tables
@@ -50,6 +51,7 @@ class Writer:
         self._characters = 0
         self._filed: dict[tuple[str, PlacedBy], list[Slot]] = defaultdict(list)
         self._rules: list[tuple[Slot, Mapping[str, related.Rule]]] = []
+        self._series = SeriesKeeper(source)
 
     def add(self, ready: Ready) -> None:
         given = ready.prepared.manuscript
@@ -57,6 +59,7 @@ class Writer:
             self._filed[given.category, ready.entry.placed_by].append(ready.slot)
         if ready.entry.related:
             self._rules.append((ready.slot, ready.entry.related))
+        self._series.note(ready.entry, ready.slot)
         self._batch.append(ready)
         self._characters += len(given.body) + sum(len(each.body) for each in ready.entry.comments)
         if len(self._batch) >= BATCH_POSTS or self._characters >= BATCH_CHARACTERS:
@@ -79,7 +82,7 @@ class Writer:
                     conn.execute(update(tables.posts).filter_by(id=post_id).values(binned))
 
     def reveal(self, conn: Connection, addresses: Addresses, adopted: Mapping[str, str]) -> None:
-        """Show the posts, and apply their categories and the `adopted` settings."""
+        """Show the posts, and apply their categories, their series and the `adopted` settings."""
         with steering.decide(conn, Action.IMPORT, "Import categories"):
             category_ids = self._file(conn)
             writing.reveal(conn, STAGED_BY)
@@ -87,6 +90,7 @@ class Writer:
             _add_decisions(conn, self._source, addresses.slots, category_ids)
         _add_redirects(conn, addresses, category_ids)
         self._add_rules(conn, addresses)
+        self._series.store(conn, addresses.slots)
 
     def _file(self, conn: Connection) -> dict[str, int]:
         """Make the categories and put the posts in them. Returns every category's id by its key."""

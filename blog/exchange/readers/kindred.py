@@ -32,6 +32,7 @@ def read(root: Path, source: Source) -> Iterator[Entry]:
     source.exact, source.has_default_category = True, False
     source.settings, source.categories = manifest.settings, manifest.categories
     source.redirects, source.category_urls = manifest.redirects, manifest.category_redirects
+    source.series, source.outside_series = manifest.series, manifest.outside_series
     source.media, source.decisions, source.files = (
         manifest.media,
         manifest.decisions,

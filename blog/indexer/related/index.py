@@ -23,6 +23,8 @@ from blog.content.jobs import JobKind, Progress
 from blog.indexer import memory, state
 from blog.indexer.categories import quick
 from blog.indexer.related import sources, storage
+from blog.indexer.series import outside
+from blog.indexer.series.finder import Finder
 from blog.indexer.state import quiet
 from blog.store import bulk
 from blog.store.database import Database
@@ -57,6 +59,7 @@ class Index:
         self._saved_words = 0, 0, 0
         self._taken_in: set[int] = set()  # since the last rebuild read the posts
         self._unsaved: set[int] = set()  # posts whose stored rows are from before that rebuild
+        self._series = Finder(db)
         self._changing = threading.Lock()
         self._rebuilding = threading.Lock()
 
@@ -124,6 +127,7 @@ class Index:
             self._switch_to(model, _mark(model, analyser, cursor, drift=0))
             with self._unsound_on_failure():
                 self._save_rest(model, progress)
+            outside.refresh(self.db, self.model)
             if fitted is None:
                 return None
             progress("Sorting posts into categories", 0)
@@ -227,7 +231,7 @@ class Index:
         self._saved_words = model.corpus.vocabulary.size
 
     def _categorise(self) -> None:
-        """File the posts that the model has taken in, and only then drop their changes."""
+        """File the posts that the model has taken in, find their series, and drop their changes."""
         with self._changing:
             model, done = self.model, changes.c.id <= self._cursor
         with self.db.read() as conn:
@@ -239,6 +243,11 @@ class Index:
         except Exception as error:  # related posts must go on even if categories cannot
             log.exception("Posts could not be filed")
             failure = f"Posts could not be filed in categories. {state.describe(error)}"
+        try:
+            self._series.follow(model, post_ids)
+        except Exception as error:
+            log.exception("Series could not be found")
+            failure = f"Series could not be found. {state.describe(error)}"
         with self.db.write(public=False) as conn:
             conn.execute(delete(changes).where(done))
             if follow_up:

@@ -15,7 +15,11 @@ from blog.web.admin import (
 )
 from blog.web.admin.editor import discarding, linking, live, pages, previews, revisions
 from blog.web.admin.studio import routes as studio
+<<<<<<< Updated upstream
 from blog.web.admin.upkeep import links, missing, redirects
+=======
+from blog.web.admin.upkeep import series
+>>>>>>> Stashed changes
 from blog.web.visit import Visit
 
 ROUTES = [
@@ -23,6 +27,7 @@ ROUTES = [
     *exchange.ROUTES,
     *progress.ROUTES,
     *studio.ROUTES,
+    *series.ROUTES,
     *post_list.ROUTES,
     *pages.ROUTES,
     *live.ROUTES,

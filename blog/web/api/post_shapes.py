@@ -14,6 +14,7 @@ from blog.content.posts import manuscript, reading
 from blog.content.posts.reading import Body, Kind
 from blog.content.posts.related import Related
 from blog.content.posts.tags import MAX_TAGS
+from blog.content.series import records as series
 from blog.content.visibility import Status
 from blog.markup.limits import MAX_CHARACTERS
 from blog.markup.links import rebase
@@ -111,7 +112,7 @@ class PostText(TypedDict):
 
 
 class ListedPost(PostText, PostCard):
-    pass
+    series: Annotated[str | None, about("The name of the series that it is part of.")]
 
 
 class Post(ListedPost):
@@ -129,7 +130,7 @@ class RelatedRule(PostLink):
     rule: Literal["always", "never"]
 
 
-def link(call: Call, post: reading.Post | maps.Point) -> PostLink:
+def link(call: Call, post: reading.Post | maps.Point | series.Part) -> PostLink:
     return {"slug": post.slug, "title": post.title, "url": call.site + post.path}
 
 
@@ -163,13 +164,22 @@ def card(call: Call, post: reading.Post) -> PostCard:
 
 def listed(call: Call, conn: Connection, posts: Sequence[reading.Post]) -> list[ListedPost]:
     bodies = reading.bodies(conn, posts)
-    return [{**card(call, post), **_text(call, bodies[post.id])} for post in posts]
+    names = _series_names(call, conn, posts)
+    return [
+        {**card(call, post), **_text(call, bodies[post.id]), "series": names.get(post.id)}
+        for post in posts
+    ]
 
 
 def full(call: Call, conn: Connection, post: reading.Post) -> Post:
     call.stamp(fingerprint(post))
     body = reading.body(conn, post)
-    return {**card(call, post), **_text(call, body), "html": rebase(body.html, call.site)}
+    return {
+        **card(call, post),
+        **_text(call, body),
+        "series": _series_names(call, conn, [post]).get(post.id),
+        "html": rebase(body.html, call.site),
+    }
 
 
 def related(call: Call, found: Sequence[Related]) -> list[RelatedPost]:
@@ -181,6 +191,11 @@ def related(call: Call, found: Sequence[Related]) -> list[RelatedPost]:
 
 def fingerprint(post: reading.Post) -> object:
     return post.id, post.version
+
+
+def _series_names(call: Call, conn: Connection, posts: Sequence[reading.Post]) -> dict[int, str]:
+    found = series.of_posts(conn, [post.id for post in posts], owner=call.owner)
+    return {post_id: each.name for post_id, each in found.items()}
 
 
 def _text(call: Call, body: Body) -> PostText:

@@ -12,7 +12,11 @@ from blog.web.api import (
     media,
     organising,
     posts,
+<<<<<<< Updated upstream
     redirects,
+=======
+    series,
+>>>>>>> Stashed changes
     suggestions,
 )
 from blog.web.api.core.operation import Operation as Op
@@ -56,6 +60,16 @@ SECTIONS: dict[str, list[Op]] = {
         Op("PUT", "/posts/{slug}/rules/{other_slug}", discovery.set_rule),
         Op("DELETE", "/posts/{slug}/rules/{other_slug}", discovery.delete_rule),
         Op("POST", "/analyze", discovery.analyze, "read", max_bytes=POST_BYTES),
+    ],
+    "Series": [
+        Op("GET", "/series", series.list_series, "anyone", slow=True),
+        Op("POST", "/series", series.create_series, status=201),
+        Op("GET", "/series/{id}", series.read_series, "anyone"),
+        Op("PATCH", "/series/{id}", series.update_series, conditional=True),
+        Op("DELETE", "/series/{id}", series.dissolve_series, conditional=True),
+        Op("PUT", "/series/{id}/posts/{post_slug}", series.add_part),
+        Op("DELETE", "/series/{id}/posts/{post_slug}", series.remove_part),
+        Op("GET", "/posts/{slug}/series", series.read_post_series, "anyone"),
     ],
     "Categories and pins": [
         Op("GET", "/categories", categories.list_categories, "anyone"),

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from blog.content.media import library
 from blog.content.posts import archive, comments, discussion, reading, related
 from blog.content.posts.reading import Post
+from blog.content.series import records as series
 from blog.errors import NotFound
 from blog.markup.plain import render_comment
 from blog.web.reader.frame import show
@@ -51,6 +52,7 @@ def render(visit: Visit, conn: Connection, post: Post, *, preview: bool = False)
         html=visit.prose(body.html),
         contents=_contents(post, body.headings),
         cover=library.by_urls(conn, [post.cover]).get(post.cover),
+        series=series.of_post(conn, post.id),
         related=related.of_post(conn, post),
         older=older and beside[older],
         newer=newer and beside[newer],

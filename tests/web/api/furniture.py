@@ -10,6 +10,7 @@ from blog.content.links import forwarding
 from blog.content.media import library
 from blog.content.posts import comments, previews, reading, writing
 from blog.content.posts.manuscript import Manuscript
+from blog.content.series import deciding
 from blog.exchange.demo import add_samples
 from blog.indexer.command import catch_up, run_job
 
@@ -33,6 +34,7 @@ def furnish(db):
         writing.trash(conn, [trashed.id])
         previews.share(conn, post.id)
         comment = comments.add(conn, post.id, comments.Message("A reader", "Thanks!"), "approved")
+        series = deciding.create(conn, "SQLite", [post.id, reading.by_slug(conn, OTHER).id])
         for name, slugs in SEEDS.items():
             pinned = steering.pin(conn, name, [reading.by_slug(conn, slug).id for slug in slugs])
         redirects.add(conn, [redirects.Redirect("/old", post_id=post.id)])
@@ -49,7 +51,11 @@ def furnish(db):
         "trash": trashed.id,
         "comments": comment,
         "media": file,
+<<<<<<< Updated upstream
         "redirects": redirect.id,
+=======
+        "series": series,
+>>>>>>> Stashed changes
         "jobs": proposal,
         "category-news": CLOSED,
     }
@@ -74,6 +80,8 @@ REQUESTS = {
     "search_posts": {"params": {"q": "flour"}},
     "set_rule": {"json": {"rule": "never"}},
     "analyze": {"json": {"text": "Flour and water"}},
+    "create_series": {"json": {"name": "New", "posts": [POST]}},
+    "update_series": {"json": {"name": "Changed"}},
     "create_category": {"json": {"name": "New"}},
     "update_category": {"json": {"name": "SQL"}},
     "merge_category": {"json": {"into": "bread"}},

@@ -39,6 +39,9 @@ def _label(entry: Entry, page: Page, config: SiteConfig, report: Report) -> None
     fields, by_spaces = page.fields, config.has_spaced_lists
     entry.tags = fields.names("tags", spaces_separate=by_spaces) + fields.names("tag", "series")
     entry.tags += map(str, json_in(fields.get("all_tags"), list))  # Bear's
+    entry.series = fields.text("series") or next(iter(fields.names("series")), "")
+    place = fields.text("series_order", "series_weight", "series_index")
+    entry.series_place = int(place) if re.fullmatch("[0-9]{1,9}", place) else None
     entry.categories = page.categories(by_spaces=by_spaces)
     was_built = entry.in_doubt or not entry.withheld
     if was_built and entry.kind == "post" and not entry.categories:

@@ -14,6 +14,7 @@ from blog.content.posts import autosaves, editors, manuscript, previews, reading
 from blog.content.posts.autosaves import Autosave
 from blog.content.posts.manuscript import Manuscript
 from blog.content.posts.reading import Post
+from blog.content.series import records as series
 from blog.errors import BlogError, NotFound
 from blog.store.columns import now
 from blog.web.admin.access import AdminVisit
@@ -150,6 +151,7 @@ class EditorState:
             unsaved=others,
             categories=categories.everything(conn, owner=True),
             neighbours=reading.by_ids(conn, list(dict.fromkeys([*shown, *form.rules])), owner=True),
+            series=post and series.of_post(conn, post.id, owner=True),
             preview_path=post and previews.path_of(conn, post.id),
             revisions=len(revisions.of_post(conn, post.id)) if post else 0,
             **context,

@@ -1,0 +1,1 @@
+"""Finding runs of posts such as “Part 1” and “Part 2”."""

@@ -1,0 +1,89 @@
+"""What the finder of series asks about posts: their titles, their links and their likeness."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from html import unescape
+from math import inf
+from urllib.parse import unquote
+
+from sqlalchemy import Connection, select
+
+from blog.analysis.related.model import Model
+from blog.analysis.series import titles
+from blog.analysis.series.runs import Post
+from blog.content.visibility import LISTED
+from blog.indexer.related.sources import day_of
+from blog.store.columns import among
+from blog.store.tables import post_bodies, posts
+
+# A post is like those among this many of its nearest that have this cosine or more.
+ALIKE_AMONG = 10
+ALIKE_COSINE = 0.15
+# So many of the posts just before a part may be the one it follows, whatever their words.
+JUST_BEFORE = 30
+
+# The end of a link's path is a post's slug, also in the addresses of most other engines.
+_LINKED_SLUG = re.compile(r'<a [^>]*?href="(?:[^"#?]*/)?([^"#?/]+?)(?:\.html?)?/?["#?]')
+
+
+def public_posts(conn: Connection, within: Iterable[int] | None = None) -> Iterator[Post]:
+    chosen = select(*posts.c["id", "public_from", "title", "opening"]).where(LISTED)
+    if within is not None:
+        chosen = chosen.where(among(posts.c.id, within))
+    for post_id, moment, title, opening in conn.execute(chosen):
+        yield Post(post_id, day_of(moment), title, titles.read(title) or titles.declared(opening))
+
+
+@dataclass(slots=True)
+class Notes:
+    """Answers that took queries, kept from one search to the next."""
+
+    texts: dict[int, tuple[str, set[str]]] = field(default_factory=dict)  # slug, linked slugs
+    earlier: dict[Post, list[Post]] = field(default_factory=dict)
+
+    def forget(self, changed: Collection[int], public: Iterable[Post]) -> None:
+        """A post bears only on later ones, so the newest unsettles nothing."""
+        since, gone = min((post.day for post in public), default=inf), set(changed)
+        self.texts = {i: text for i, text in self.texts.items() if i not in gone}
+        self.earlier = {
+            post: others
+            for post, others in self.earlier.items()
+            if post.day < since and gone.isdisjoint(each.id for each in [post, *others])
+        }
+
+
+class Evidence:
+    def __init__(self, conn: Connection, model: Model, notes: Notes) -> None:
+        self._conn, self._model, self._notes = conn, model, notes
+
+    def alike(self, post: Post) -> list[int]:
+        ids, near = self._model.corpus.ids, self._model.neighbours
+        row = int(ids.searchsorted(post.id))
+        if row == len(ids) or ids[row] != post.id:
+            return []
+        rows, cosines = near.rows[row, :ALIKE_AMONG], near.cosines[row, :ALIKE_AMONG]
+        return list(ids[rows[cosines >= ALIKE_COSINE]].tolist())
+
+    def links(self, post: Post, other: Post) -> bool:
+        (slug, linked), (other_slug, other_linked) = self._text(post), self._text(other)
+        return other_slug in linked or slug in other_linked
+
+    def earlier(self, post: Post) -> list[Post]:
+        if post not in self._notes.earlier:
+            own = select(posts.c.public_from).filter_by(id=post.id).correlate(None)
+            before = select(posts.c.id).where(posts.c.public_from <= own.scalar_subquery(), LISTED)
+            before = before.order_by(posts.c.public_from.desc()).limit(JUST_BEFORE)
+            linked = select(posts.c.id).where(among(posts.c.slug, self._text(post)[1]))
+            ids = {*self.alike(post), *self._conn.scalars(before), *self._conn.scalars(linked)}
+            others = public_posts(self._conn, ids - {post.id})
+            self._notes.earlier[post] = [other for other in others if other.day <= post.day]
+        return self._notes.earlier[post]
+
+    def _text(self, post: Post) -> tuple[str, set[str]]:
+        if post.id not in self._notes.texts:
+            stored = select(posts.c.slug, post_bodies.c.html).join(post_bodies)
+            slug, html = self._conn.execute(stored.where(posts.c.id == post.id)).first() or ("", "")
+            linked = {unquote(unescape(each)) for each in _LINKED_SLUG.findall(html)}
+            self._notes.texts[post.id] = slug, linked
+        return self._notes.texts[post.id]
