@@ -15,11 +15,7 @@ from blog.web.admin import (
 )
 from blog.web.admin.editor import discarding, linking, live, pages, previews, revisions
 from blog.web.admin.studio import routes as studio
-<<<<<<< Updated upstream
-from blog.web.admin.upkeep import links, missing, redirects
-=======
-from blog.web.admin.upkeep import series
->>>>>>> Stashed changes
+from blog.web.admin.upkeep import links, missing, redirects, series
 from blog.web.visit import Visit
 
 ROUTES = [

@@ -12,11 +12,8 @@ from blog.web.api import (
     media,
     organising,
     posts,
-<<<<<<< Updated upstream
     redirects,
-=======
     series,
->>>>>>> Stashed changes
     suggestions,
 )
 from blog.web.api.core.operation import Operation as Op

@@ -51,11 +51,8 @@ def furnish(db):
         "trash": trashed.id,
         "comments": comment,
         "media": file,
-<<<<<<< Updated upstream
         "redirects": redirect.id,
-=======
         "series": series,
->>>>>>> Stashed changes
         "jobs": proposal,
         "category-news": CLOSED,
     }
