@@ -73,7 +73,10 @@ def elsewhere(visit: Visit, conn: Connection) -> Response | None:
     """Where a request goes that no route could answer, if anywhere."""
     if redirect := moved_by_query(visit, conn) or _moved(visit, conn):
         return redirect
-    if visit.path.endswith("/") and (path := visit.path.strip("/")):
+    path = visit.path.strip("/")
+    if path.startswith(("tags/", "categories/")):  # other engines keep a label's capitals
+        path = path.lower()
+    if path and path != visit.path[1:]:
         query = visit.request.scope["query_string"].decode("latin-1")
         return visit.redirect(f"/{quote(path)}?{query}".removesuffix("?"), 308)
     return None

@@ -63,3 +63,8 @@ def test_lists_keep_their_addresses(load, blog):
     assert blog.redirect("/label/www/") == "/tags/web-dev"
     assert blog.redirect("/categories/Food/Rye/") == "/tags/rye"
     assert blog.redirect("/archives/2021/03/") == "/archive/2021/03"
+
+
+def test_a_tags_address_may_have_capitals(load, client):
+    load({"source/_posts/a.md": post("tags: [JavaScript]")})
+    assert client.get("/tags/JavaScript/").headers["location"].endswith("/tags/javascript")
