@@ -7,7 +7,7 @@ from itertools import chain
 import Stemmer
 import stopwordsiso
 
-from blog.analysis.text import unspaced
+from blog.analysis.text import letters, unspaced
 from blog.analysis.text.dates import is_date
 from blog.analysis.text.words import fold, normalised
 
@@ -44,6 +44,8 @@ OWN_NAMES = {
 OTHER_SCRIPTS = frozenset(
     {"ar", "bg", "bn", "el", "fa", "he", "hi", "hy", "ja", "ko", "ne", "ru", "ta", "th", "uk", "zh"}
 )
+# Its accents are tones, and a syllable with another tone is another word.
+TONAL = "vi"
 # Programming languages. Any other single letter is an initial, a variable or half a contraction.
 ONE_LETTER_NAMES = frozenset("CR")
 # Articles and prepositions are this short, and longer stop words may mean something elsewhere.
@@ -78,7 +80,8 @@ def language_of(text: str, stated: str | None, site: str) -> str:
 @cache
 def stop_words(language: str) -> frozenset[str]:
     listed = _ENGLISH if language == "en" else " ".join(stopwordsiso.stopwords(language))
-    return frozenset(fold(normalised(listed)).split())
+    folded = fold(normalised(listed))
+    return frozenset(f"{folded} {letters.usual(folded)}".split())
 
 
 def is_particle(word: str) -> bool:
@@ -87,7 +90,7 @@ def is_particle(word: str) -> bool:
 
 
 def stem_of(word: str, language: str) -> str | None:
-    """The word's stem, or None for a stop word or a number."""
+    """The word's stem in plain letters, or None for a stop word or a number."""
     script = None
     if word.isascii():
         if len(word) == 1:
@@ -96,15 +99,18 @@ def stem_of(word: str, language: str) -> str | None:
             language = "en"
     elif script := unspaced.script_language(word):
         language = "ja" if (script, language) == ("zh", "ja") else script
-    folded = fold(word)
+    # The small letter for a Turkish I has no dot.
+    dotless = language == "tr" and fold(word) not in stop_words("en")
+    folded = letters.usual(fold(word.replace("I", "ı") if dotless else word))
     # Posts in any language quote English. In German a capital marks a noun, such as "See".
     quoted = (word if language == "de" else folded) in stop_words("en")
-    if quoted or folded in stop_words(language) or folded.isdigit():
+    if quoted or folded in stop_words(language) or folded.isdigit() or not folded:
         return None
     if script:
         return unspaced.stem(word, language)
     stemmer = _stemmer(language)
-    return stemmer.stemWord(folded) if stemmer else folded
+    stem = stemmer.stemWord(folded) if stemmer else folded
+    return stem if language == TONAL else letters.plain(stem)
 
 
 def term_of(word: str, language: str) -> str | None:

@@ -2,17 +2,18 @@
 
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 import regex
 
-from blog.analysis.text import unspaced
+from blog.analysis.text import letters, unspaced
 
 # Anything longer is a hash, a key or encoded data.
 LONGEST_WORD = 64
 # A few thousand words make up nearly all of any text; this many take about 3 MiB.
 REMEMBERED_CHUNKS = 20_000
 
-_UNSPACED = (
+UNSPACED = (
     r"[[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
     r"&&[\p{L}\p{M}\p{Nl}]]"
 )
@@ -20,15 +21,15 @@ _WORD = regex.compile(
     rf"""
     (?i: (?: [a-z]{{2,12}}:// | www\. | mailto: | data:[a-z]+/ ) [!-~]+ )
     | ( (?i: [cg]\+\+ | [cf]\# | \.net ) (?![A-Za-z])
-        | [[\p{{L}}\p{{N}}]--{_UNSPACED}] [[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]* )
-    | ( {_UNSPACED}+ )
+        | [[\p{{L}}\p{{N}}]--{UNSPACED}] [[\p{{L}}\p{{M}}\p{{N}}]--{UNSPACED}]* )
+    | ( {UNSPACED}+ )
     """,
     regex.VERBOSE | regex.VERSION1,
 )
 # Soft hyphens and joiners sit inside words, and NFKC would glue a trade mark to one as "TM".
 _IGNORABLE = regex.compile(r"[[\p{Cf}\p{Variation_Selector}™]--\u200b]", regex.VERSION1)
-_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+")
 _HAN_RUN = regex.compile(r"[\p{Han}&&\p{L}]{2,}", regex.VERSION1)
+_OF_A_WORD = regex.compile(r"[\p{L}\p{M}\p{N}\p{Cf}]")
 _LETTER = regex.compile(r"\P{M}\p{M}*")
 
 
@@ -53,12 +54,22 @@ def fold(word: str) -> str:
 
 
 def search_text(text: str) -> str:
-    """Every word of `text`, folded and unaccented but not stemmed, joined by spaces.
+    """Every word of `text`, folded and in plain letters but not stemmed, joined by spaces.
 
     Scripts written without spaces give overlapping pairs of characters, so that a search finds a
     word wherever a dictionary would have cut the text.
     """
     return " ".join(filter(None, map(_searchable.__getitem__, text.split())))
+
+
+@lru_cache(letters.REMEMBERED_LETTERS)
+def search_letter(character: str) -> str:
+    """What `search_text` makes of one character: none, one or several. Punctuation stays."""
+    return _plain(_compatible(character)) if _OF_A_WORD.match(character) else character
+
+
+def _plain(word: str) -> str:
+    return letters.plain(fold(word))
 
 
 def _split(text: str, cut: Callable[[str], list[str]]) -> list[str]:
@@ -81,18 +92,15 @@ def _compatible(text: str) -> str:
 
 
 def _pairs(run: str) -> list[str]:
-    letters = run if run.isalpha() else _LETTER.findall(run)
-    return list(map(str.__add__, letters, letters[1:])) or [run]
+    signs = run if run.isalpha() else _LETTER.findall(run)
+    return list(map(str.__add__, signs, signs[1:])) or [run]
 
 
 class _Searchable(dict[str, str]):
     """Searchable forms by chunk of text between spaces. A look-up beats the pattern tenfold."""
 
     def __missing__(self, chunk: str) -> str:
-        words = fold(" ".join(_split(chunk, _pairs)))
-        if not words.isascii():
-            bare = _ACCENTS.sub("", unicodedata.normalize("NFD", words))
-            words = unicodedata.normalize("NFC", bare)
+        words = " ".join(filter(None, map(_plain, _split(chunk, _pairs))))
         if len(chunk) <= LONGEST_WORD:
             if len(self) >= REMEMBERED_CHUNKS:
                 self.clear()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from blog.analysis.text.languages import stem_of, stop_words
-from blog.analysis.text.words import search_text
+from blog.analysis.text.words import UNSPACED, search_text
 
 # Longer queries are cut: each further word costs a pass over the index, and adds little.
 MAX_CHARACTERS = 200
@@ -20,11 +20,16 @@ LONGEST_COMMON_PHRASE = 6  # enough for "to be or not to be"
 LONGEST_COMMON_WORD = 4
 # A shorter beginning stands for too many words to be quick or useful.
 SHORTEST_BEGINNING = 3
+MAX_BEGINNINGS = 2
 SHORTEST_STEM = 4
 
-_CHUNK = re.compile(r'["“”„«»]([^"“”„«»]+)["“”„«»]|(\S+)')
-_LONE_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
-_LAST_OF_RUN = regex.compile(r"[\p{Han}\p{Hangul}](?![\p{Han}\p{Hangul}])")
+CHUNK = re.compile(r'["“”„«»]([^"“”„«»]+)["“”„«»]|(\S+)')
+# A character of a script without spaces, with its vowel signs and tones. It can be a whole word.
+_CHARACTER = rf"[{UNSPACED}--\p{{M}}]\p{{M}}*+"
+_LONE_CHARACTER = regex.compile(_CHARACTER, regex.VERSION1)
+_LAST_OF_RUN = regex.compile(rf"{_CHARACTER}(?!{UNSPACED})", regex.VERSION1)
+# Turkish endings take a dotless ı after an a. The index has lost it, and the stemmer needs it.
+_DOTLESS = regex.compile(r"(?<=a[^eou]*)i")
 # From singular to plural, and back. The stemmer then weeds out the likes of "new" for "news".
 _PLURALS = [
     (re.compile(ending + "$"), other)
@@ -65,29 +70,35 @@ class _Chunk(NamedTuple):
 
     words: str
     quoted: bool
+    starred: bool = False
 
 
-def indexed_text(text: str) -> str:
-    """What the index holds for `text`.
+def indexed_text(*texts: str) -> str:
+    """What the index holds for these texts.
 
-    Chinese is indexed in pairs of characters. The last of a run begins no pair, so it is added.
+    Scripts without spaces go by pairs of characters. The last of a run begins none, so it is added.
     """
+    text = "\n".join(texts)
     last = () if text.isascii() else dict.fromkeys(_LAST_OF_RUN.findall(text))
-    return " ".join([search_text(text), *last])
+    return " ".join(map(search_text, [text, *last]))
 
 
 def parse(typed: str, language: str = "en", *, prefix: bool = False) -> Query:
     """A query for posts with all of these words. Those in quotation marks must stand together.
 
-    Common words are left out when there are others. With `prefix`, the last may be unfinished.
+    Common words are left out when there are others. A word that ends in * is a beginning, and with
+    `prefix` so is the last.
     """
     language = language.partition("-")[0]
     chunks = _chunks(typed)
     telling = [chunk for chunk in chunks if _is_telling(chunk.words, language)]
     common = [chunk for chunk in chunks if chunk not in telling and (chunk.quoted or not telling)]
+    begun = [chunk for chunk in telling if chunk.starred][:MAX_BEGINNINGS]
     terms = [
-        Term((words,)) if quoted else _term(words, language)
-        for words, quoted in (*_first_few(common), *telling)
+        Term((chunk.words,), open_ended=chunk in begun)
+        if chunk.quoted or chunk in begun
+        else _term(chunk.words, language)
+        for chunk in (*_first_few(common), *telling)
     ]
     if prefix and telling and len(telling[-1].words) >= SHORTEST_BEGINNING:
         terms[-1] = Term((telling[-1].words,), open_ended=True)
@@ -98,17 +109,24 @@ def parse(typed: str, language: str = "en", *, prefix: bool = False) -> Query:
 
 def parse_loosely(typed: str, language: str = "en") -> Query:
     """A query for posts with any of the words that say something of a subject."""
-    words = dict.fromkeys(word for words, _ in _chunks(typed) for word in words.split())
-    language = language.partition("-")[0]
-    terms = (_term(word, language) for word in words if stem_of(word, language))
+    language, chunks = language.partition("-")[0], _chunks(typed)
+    words = dict.fromkeys(word for chunk in chunks for word in chunk.words.split())
+    # Only one, since here every post with any word that begins so must be ranked.
+    begun = next((chunk.words for chunk in chunks if chunk.starred), None)
+    terms = (
+        Term((word,), open_ended=True) if word == begun else _term(word, language)
+        for word in words
+        if stem_of(word, language)
+    )
     return Query(tuple(terms), any_term=True)
 
 
 def _chunks(typed: str) -> list[_Chunk]:
     found, room = [], MAX_WORDS
-    for phrase, word in _CHUNK.findall(typed[:MAX_CHARACTERS]):
+    for phrase, word in CHUNK.findall(typed[:MAX_CHARACTERS]):
         if words := search_text(phrase or word).split()[:room]:
-            found.append(_Chunk(" ".join(words), bool(phrase)))
+            starred = word.endswith("*") and len(words[-1]) >= SHORTEST_BEGINNING
+            found.append(_Chunk(" ".join(words), bool(phrase), starred))
             room -= len(words)
     return found
 
@@ -118,7 +136,8 @@ def _first_few(common: list[_Chunk]) -> list[_Chunk]:
     totals = accumulate(len(chunk.words.split()) for chunk in common)
     kept = common[: max(1, sum(total <= MAX_COMMON_WORDS for total in totals))]
     return [
-        _Chunk(" ".join(words.split()[:LONGEST_COMMON_PHRASE]), quoted) for words, quoted in kept
+        chunk._replace(words=" ".join(chunk.words.split()[:LONGEST_COMMON_PHRASE]))
+        for chunk in kept
     ]
 
 
@@ -135,7 +154,8 @@ def _term(words: str, language: str) -> Term:
     """The search term for a chunk, with its other word forms, as the index is not stemmed."""
     if _LONE_CHARACTER.fullmatch(words):
         return Term((words,), open_ended=True)
-    stem = stem_of(words, language) if words.isalpha() else None
+    spelled = _DOTLESS.sub("ı", words) if language == "tr" else words
+    stem = stem_of(spelled, language) if words.isalpha() else None
     if not stem:
         return Term((words,))
     if language != "en" and len(stem) >= SHORTEST_STEM and words.startswith(stem):

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from itertools import islice
+from functools import lru_cache
+from itertools import accumulate, islice, repeat
 from typing import NamedTuple
 
 from sqlalchemy import JSON, Connection, bindparam, select
 
-from blog.analysis.text.words import search_text
+from blog.analysis.text.words import search_letter
 from blog.content.posts.reading import Post
 from blog.content.search.queries import Query, Term
 from blog.store.columns import among
@@ -21,8 +22,7 @@ LEAD_IN = 60  # of which this many come before the first match
 OPENING = 500  # characters in which a single term is nearly always met, so the rest is not read
 MATCHES_COMPARED = 30  # in looking for the passage with the most of the terms
 
-# Accented Latin and Greek letters, and full-width forms: the index holds them plain.
-_DECORATED = re.compile("[\u00c0-\u024f\u0370-\u03ff\u1e00-\u1fff\uff10-\uff5a]")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _SPACED_LETTER = "[0-9a-z\u00df-\u0dff]"  # in the scripts that put spaces between words
 _IS_SPACED = re.compile(_SPACED_LETTER).match
 _TEXTS = Direct(
@@ -38,6 +38,12 @@ class Piece(NamedTuple):
 
 
 Snippet = list[Piece]
+
+
+class _Match(NamedTuple):
+    start: int
+    end: int
+    term: int | None
 
 
 def of_posts(conn: Connection, query: Query, found: Sequence[Post]) -> dict[int, Snippet]:
@@ -57,6 +63,14 @@ def of_posts(conn: Connection, query: Query, found: Sequence[Post]) -> dict[int,
 def mark(query: Query, text: str) -> Snippet:
     """The whole of a short text, such as a title, with its matches marked."""
     return _pieces(_pattern(query), text)
+
+
+def spelling(conn: Connection, word: str, post: Post) -> str:
+    """An indexed word as the post writes it, with its accents."""
+    query = Query((Term((word,)),))
+    pieces = *mark(query, post.title), *of_posts(conn, query, [post])[post.id]
+    written = next((piece.text for piece in pieces if piece.marked), word)
+    return word if written.isascii() else written
 
 
 @lru_cache(maxsize=16)
@@ -81,21 +95,21 @@ def _term_pattern(term: Term) -> str:
     return "|".join(patterns)
 
 
-def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+def _matches(pattern: re.Pattern[str], text: str) -> Iterator[_Match]:
     """Find the matches that start a word. Checking that outside the pattern is far quicker."""
-    plain = _plain(text)
+    plain, ends = _plain(text)
     for match in pattern.finditer(plain):
-        start = match.start()
+        start, end = match.span()
         if not (start and _IS_SPACED(plain, start - 1) and _IS_SPACED(plain, start)):
-            yield match
+            if ends:
+                start, end = bisect_right(ends, start), bisect_right(ends, end)
+            yield _Match(start, end, match.lastindex)
 
 
 def _passage(pattern: re.Pattern[str], text: str) -> str:
     text = unicodedata.normalize("NFC", text)
     wanted = 1 if pattern.groups == 1 else MATCHES_COMPARED
-    matches = [
-        (match.start(), match.lastindex) for match in islice(_matches(pattern, text), wanted)
-    ]
+    matches = [(match.start, match.term) for match in islice(_matches(pattern, text), wanted)]
     if not matches:
         return ""
 
@@ -118,21 +132,18 @@ def _pieces(pattern: re.Pattern[str], text: str) -> Snippet:
     text = unicodedata.normalize("NFC", text)
     pieces: Snippet = []
     position = 0
-    for match in _matches(pattern, text):
-        start, end = match.span()
+    for start, end, _ in _matches(pattern, text):
         pieces += Piece(text[position:start], False), Piece(text[start:end], True)
         position = end
     return [piece for piece in (*pieces, Piece(text[position:], False)) if piece.text]
 
 
-def _plain(text: str) -> str:
-    """Lower case and without accents, with every character still in its place."""
-    if not text.isascii():
-        text = _DECORATED.sub(lambda letter: _plain_letter(letter[0]), text)
-    return text.lower()
-
-
-@cache
-def _plain_letter(letter: str) -> str:
-    plain = search_text(letter)
-    return plain if len(plain) == 1 else letter
+def _plain(text: str) -> tuple[str, list[int]]:
+    """The text in the index's letters, and where each character ends there, if any has moved."""
+    if text.isascii():
+        return text.lower(), []
+    letters = {letter: search_letter(letter) for letter in set("".join(_NOT_ASCII.findall(text)))}
+    changed = {ord(old): new for old, new in letters.items() if new != old}
+    plain = _NOT_ASCII.sub(lambda run: run[0].translate(changed), text) if changed else text
+    sizes = {old: len(new) for old, new in letters.items() if len(new) != 1}
+    return plain.lower(), list(accumulate(map(sizes.get, text, repeat(1)))) if sizes else []

@@ -136,3 +136,54 @@ def test_a_post_is_in_the_language_of_its_words_else_the_stated_one_else_the_sit
 
 def test_measures_and_numbers_are_no_sign_of_another_language():
     assert language_of("1 c sugar 2 t vanilla 1 c flour 2 c oats 3 eggs", None, "en") == "en"
+
+
+@pytest.mark.parametrize(
+    ("written", "typed", "language"),
+    [
+        ("Łódź", "lodz", "pl"),
+        ("Đakovo", "dakovo", "hr"),
+        ("œufs", "OEUFS", "fr"),
+        ("Straße", "STRASSE", "de"),
+        ("smørbrød", "smorbrod", "no"),
+        ("Encyclopædia", "encyclopaedia", "en"),
+        ("Þingvellir", "thingvellir", "is"),
+        ("IŞIK", "ışık", "tr"),
+        ("İstanbul", "istanbul", "tr"),
+        ("ΔΡΟΜΟΣ", "δρόμος", "el"),
+        ("ёлка", "елка", "ru"),
+        ("ёлка", "елка", "en"),
+        ("за\u0301мок", "замок", "ru"),
+        ("كَتَبَ", "كتب", "ar"),
+        ("أحمد", "احمد", "ar"),
+        ("إسلام", "اسلام", "ar"),
+        ("كتـــاب", "كتاب", "ar"),
+        ("کیمیا", "كيميا", "fa"),
+        ("לֶחֶם", "לחם", "he"),
+    ],
+)
+def test_spellings_of_one_word_are_one_for_search_and_for_likeness(written, typed, language):
+    assert search_text(written) == search_text(typed)
+    assert term_of(written, language) == term_of(typed, language) is not None
+
+
+@pytest.mark.parametrize(
+    "pair", ["йод иод", "їжак іжак", "ガラス カラス", "パン ハン", "काम कम", "दिन दीन", "ข้าว ขาว"]
+)
+def test_letters_that_make_another_word_are_kept_apart(pair):
+    first, second = pair.split()
+    assert search_text(first) != search_text(second)
+    assert term_of(first, "en") != term_of(second, "en")
+
+
+def test_vietnamese_is_searched_without_its_tones_but_compared_with_them():
+    assert search_text("Đường") == "duong"
+    assert term_of("bàn", "vi") != term_of("bán", "vi")
+
+
+def test_digits_of_any_script_are_searched_alike():
+    assert search_text("۱۴۰۲") == search_text("١٤٠٢") == "1402"
+
+
+def test_a_stroke_by_itself_is_no_word():
+    assert (search_text("ـــ a"), term_of("ـــ", "ar")) == ("a", None)

@@ -56,6 +56,8 @@ def test_a_match_in_the_title_outranks_several_in_the_body(publish, find):
         ("炒蛋", "番茄炒蛋很好吃"),
         ("茄", "番茄炒蛋很好吃"),
         ("汤", "一碗鸡汤。"),
+        ("รู", "เปิดรูรับแสง"),
+        ("ขี่", "ฉันชอบขี่ มาก"),
         ("किताब", "यह किताब अच्छी है"),
         ("soup", "Three soups."),
         ("berries", "One berry."),
@@ -78,6 +80,17 @@ def test_a_word_that_only_looks_plural_does_not_find_its_lookalike(publish, find
 def test_other_languages_find_a_word_in_its_other_cases(publish, find):
     publish("Wanted", "Суп в тарелках.")
     assert find("тарелка", language="ru") == ["Wanted"]
+
+
+def test_a_turkish_word_is_found_in_its_other_cases(publish, find):
+    publish("Wanted", "Bir kitap.")
+    assert find("kitapları", language="tr") == find("KİTAPLARI", language="tr") == ["Wanted"]
+
+
+def test_a_star_asks_for_a_beginning(publish, find):
+    publish("Sourdough starter")
+    assert find("sourd*") == find("sourd* start*") == ["Sourdough starter"]
+    assert find("so*") == find('"sourd*"') == []
 
 
 def test_a_number_or_a_letter_narrows_a_search(publish, find):
@@ -168,6 +181,14 @@ def test_any_query_is_answered_and_marking_loses_no_text(db, publish):
         ("Soups at the Café.", "soup cafe", "[Soups] at the [Café]."),
         ("Start the art party.", "art", "Start the [art] party."),
         ("İstanbul has e-mail.", "e-mail", "İstanbul has [e-mail]."),
+        ("Un œuf à Łódź, Straße.", "oeuf lodz strasse", "Un [œuf] à [Łódź], [Straße]."),
+        ("Un oeuf ΔΡΟΜΟΣ.", "œuf δρόμος", "Un [oeuf] [ΔΡΟΜΟΣ]."),
+        ("قد كَتَبَ أحمد هنا", "كتب احمد", "قد [كَتَبَ] [أحمد] هنا"),
+        (
+            "A hy\u00adphen… and a ﬁne ёлка.",
+            "hyphen fine елка",
+            "A [hy\u00adphen]… and a [ﬁne] [ёлка].",
+        ),
         ("番茄炒蛋很好吃", "番茄炒蛋", "[番茄炒蛋]很好吃"),
         ("Prose.\n\n```\nx = frob(1)\n```", "frob", "x = [frob](1)"),
         ("Only the title matches.", "post", "Only the title matches."),
