@@ -4,7 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from sqlalchemy import Connection, Text, bindparam, exists, func, literal_column, select
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Connection,
+    Select,
+    Text,
+    bindparam,
+    exists,
+    func,
+    literal_column,
+    select,
+)
 
 from blog.content.posts import reading
 from blog.content.posts.reading import Post
@@ -17,6 +28,10 @@ TITLE_WEIGHT = 10.0
 # Scoring takes microseconds for each post, and a common word is in all of them. Past this many
 # matches, only the latest are scored, and those that match in their title.
 MAX_RANKED = 2000
+# Enough to tell a blog's own subject from a word that it has used a few times.
+MAX_COUNTED = 200
+
+_INDEX = literal_column(post_search.name, Text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,20 +58,37 @@ def find(
     return Found(shown, len(ranked), complete)
 
 
+def count(conn: Connection, expressions: Sequence[str], selection: Selection) -> list[int]:
+    """How many posts of the selection match each of the expressions, up to MAX_COUNTED."""
+    return [size for (size,) in _counting(selection).rows(conn, expressions=expressions)]
+
+
 def _ranked(conn: Connection, selection: Selection, expression: str) -> Sequence[int]:
     return [post_id for (post_id,) in _statement(selection).rows(conn, expression=expression)]
 
 
 @lru_cache(maxsize=256)  # building a statement costs more than running it
 def _statement(selection: Selection) -> Direct:
-    index, post_id = literal_column(post_search.name, Text), post_search.c.rowid
-    # With EXISTS in place of a join, SQLite cannot choose to run the search once for each post.
-    selected = exists().where(posts.c.id == post_id, *conditions(selection))
     latest = (
-        select(post_id, func.bm25(index, TITLE_WEIGHT, 1.0).label("score"))
-        .where(index.op("MATCH")(bindparam("expression")), selected)
-        .order_by(post_id.desc())
+        _matching(bindparam("expression"), selection)
+        .add_columns(func.bm25(_INDEX, TITLE_WEIGHT, 1.0).label("score"))
+        .order_by(post_search.c.rowid.desc())
         .limit(MAX_RANKED)
         .subquery()
     )
     return Direct(select(latest.c.rowid).order_by(latest.c.score, latest.c.rowid.desc()))
+
+
+@lru_cache(maxsize=256)
+def _counting(selection: Selection) -> Direct:
+    each = func.json_each(bindparam("expressions", type_=JSON)).table_valued("value")
+    some = _matching(each.c.value, selection).correlate(each).limit(MAX_COUNTED).subquery()
+    return Direct(
+        select(select(func.count()).select_from(some).scalar_subquery()).select_from(each)
+    )
+
+
+def _matching(expression: ColumnElement[str], selection: Selection) -> Select[int]:
+    # With EXISTS in place of a join, SQLite cannot choose to run the search once for each post.
+    selected = exists().where(posts.c.id == post_search.c.rowid, *conditions(selection))
+    return select(post_search.c.rowid).where(_INDEX.op("MATCH")(expression), selected)

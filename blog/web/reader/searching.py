@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 from starlette.responses import Response
 
 from blog.content.posts.selection import Selection
-from blog.content.search import queries, ranking, snippets
+from blog.content.search import forgiving, queries, snippets
 from blog.markup.characters import printable
 from blog.web.reader import paging, subjects
 from blog.web.reader.frame import show
@@ -32,10 +32,10 @@ def results(visit: Visit, conn: Connection) -> Response:
     number, language = visit.page_number(), visit.settings.language
     offset = (number - 1) * RESULTS_A_PAGE
 
-    query = queries.parse(typed, language)
-    found = ranking.find(conn, query, within, RESULTS_A_PAGE, offset=offset)
-    if not found.total and len((loose := queries.parse_loosely(typed, language)).terms) > 1:
-        query, found = loose, ranking.find(conn, loose, within, RESULTS_A_PAGE, offset=offset)
+    answer = forgiving.search(
+        conn, typed, language, within, RESULTS_A_PAGE, offset=offset, or_some=True
+    )
+    query, found = answer.query, answer.found
 
     asked = {"q": typed, "category": category.slug if category else ""}
     return show(
@@ -43,6 +43,7 @@ def results(visit: Visit, conn: Connection) -> Response:
         conn,
         "search.html",
         typed=typed,
+        answer=answer,
         category=category,
         choices=shown.values(),
         leaf=Leaf(found.posts, number, RESULTS_A_PAGE, found.total, "/search", asked),
