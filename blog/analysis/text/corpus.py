@@ -20,6 +20,24 @@ Dated = tuple[int, float, Document]
 
 
 @dataclass(frozen=True)
+class Speller:
+    """Spells terms as some of the posts do, which may differ from the blog as a whole."""
+
+    ids: NDArray[np.int64]
+    forms: csr_array
+    vocabulary: Vocabulary
+    spellings: list[str]
+
+    def __call__(self, post_ids: NDArray[np.int64], terms: NDArray[np.integer]) -> list[str]:
+        uses = sparse.column_sizes(self.forms[np.flatnonzero(np.isin(self.ids, post_ids))])
+        own = spell(uses, self.vocabulary, terms)
+        # They may have a pair of Chinese characters only as a piece of other words.
+        return [
+            word or self.spellings[term] for word, term in zip(own, terms.tolist(), strict=True)
+        ]
+
+
+@dataclass(frozen=True)
 class Corpus:
     """A row for each post, in ascending order of id. It never changes: a change makes another."""
 
@@ -61,6 +79,21 @@ class Corpus:
     def spellings(self) -> list[str]:
         """Each term as these posts write it."""
         return spell(self.form_uses, self.vocabulary)
+
+    @property
+    def speller(self) -> Speller:
+        return Speller(self.ids, self.forms, self.vocabulary, self.spellings)
+
+    @cached_property
+    def tag_columns(self) -> dict[int, int]:
+        """The column among the phrases of each tag that a post has had, by its `tag_key`."""
+        found = self.vocabulary.tag_numbers().items()
+        return {key: column for key, column in found if column < self.space.phrases.shape[1]}
+
+    @cached_property
+    def tags(self) -> csr_array:
+        """(posts, tags) which posts have each of the `tag_columns`."""
+        return self.space.phrases[:, list(self.tag_columns.values())].astype(bool)
 
     @cached_property
     def readable(self) -> NDArray[np.bool_]:

@@ -19,7 +19,7 @@ from blog.analysis.text.vocabulary import NO_FORM, Vocabulary
 from blog.analysis.text.words import LONGEST_WORD, fold, han_pairs, split_words
 
 # Raise this when the same post would be counted differently: stored counts are then made again.
-ANALYSER_VERSION = 2
+ANALYSER_VERSION = 3
 
 # Every weight is a multiple of this, so that counts are exact in binary and small on disk.
 COUNT_STEP = 0.25
@@ -104,8 +104,11 @@ def by_term(forms: csr_array, vocabulary: Vocabulary) -> csr_array:
     return counts
 
 
-def spell(uses: NDArray[np.float32], vocabulary: Vocabulary) -> list[str]:
-    """Each term in its most used form, by the (forms,) `uses`. Lower case wins a tie.
+def spell(
+    uses: NDArray[np.float32], vocabulary: Vocabulary, only: NDArray[np.integer] | None = None
+) -> list[str]:
+    """Each term, or `only` some, in its most used form by the (forms,) `uses`. A tie goes to lower
+    case.
 
     A pair of Chinese characters that is seldom a word is spelled "", and is never shown.
     """
@@ -115,12 +118,17 @@ def spell(uses: NDArray[np.float32], vocabulary: Vocabulary) -> list[str]:
     merit = uses.astype(np.int64) * np.where(capitals == 2, 2 * INNER_CAPITALS, 2) + (capitals == 0)
     best = np.zeros(terms.max(initial=-1) + 1, np.int64)
     np.maximum.at(best, terms, merit * width + np.arange(width)[::-1])
+    best = best if only is None else best[only]
     return list(map(vocabulary.forms.__getitem__, (width - 1 - best % max(width, 1)).tolist()))
 
 
 def phrase_keys(first: NDArray[np.int32], second: NDArray[np.int32]) -> NDArray[np.int64]:
     """One number for each pair of terms. The keys of tags are negative."""
     return first.astype(np.int64) << 32 | second
+
+
+def tag_key(name: str) -> int:
+    return ~zlib.crc32(fold(name).encode())
 
 
 class _Reader(dict[str, bytes]):
@@ -184,7 +192,7 @@ class _Batch:
         title = without_short_dates(document.title, reader.language)
         texts = title, without_residue(document.text), links, document.code[:CODE_CHARACTERS]
         fields = [reader.read(text) for text in texts]
-        self.tags += [(self.posts, ~zlib.crc32(fold(tag).encode())) for tag in document.tags]
+        self.tags += [(self.posts, tag_key(tag)) for tag in document.tags]
         self.fields += fields
         self.posts += 1
         self.words += sum(map(len, fields)) // _NUMBER.size

@@ -88,6 +88,12 @@ class Vocabulary:
         places = np.searchsorted(known, keys).clip(max=len(known) - 1)
         return np.where(known[places] == keys, numbers[places], np.int32(-1))
 
+    def tag_numbers(self) -> dict[int, int]:
+        """The numbers of the phrases that are tags, by their keys."""
+        keys, numbers = self._phrases
+        end = np.searchsorted(keys, 0)
+        return dict(zip(keys[:end].tolist(), numbers[:end].tolist(), strict=True))
+
     def page(self, since: tuple[int, int, int] = (0, 0, 0)) -> Page:
         """Everything added after the vocabulary had the size `since`."""
         terms, forms, phrases = since

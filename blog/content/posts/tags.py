@@ -64,6 +64,16 @@ def by_slug_or_name(conn: Connection, given: str) -> Tag:
     raise NotFound("There is no such tag.")
 
 
+def in_use(conn: Connection, names: Iterable[str]) -> set[str]:
+    """Those of the names whose tags a published post has."""
+    return set(conn.scalars(select(tags.c.name).where(among(tags.c.name, names), _IN_USE)))
+
+
+def all_names(conn: Connection) -> Sequence[str]:
+    """With those that only hidden posts have."""
+    return conn.scalars(select(tags.c.name).order_by(tags.c.id)).all()
+
+
 def of_posts(conn: Connection, post_ids: Sequence[int]) -> dict[int, list[Tag]]:
     found = defaultdict(list)
     for tag_id, name, slug, post_id in _OF_POSTS.rows(conn, ids=post_ids):

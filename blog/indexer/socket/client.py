@@ -25,6 +25,7 @@ class Analysis:
     category: dict[str, Any] | None  # the likeliest: its id, name, slug, fit and words
     related: list[Entry]
     key_words: list[str]
+    tags: list[str]  # best first, whether or not the text has them
 
 
 def analyze(
@@ -48,7 +49,8 @@ def analyze(
         raise Unavailable("The indexer is not answering. Try again in a moment.") from error
     if "error" in answer:
         raise Unavailable(answer["error"])
-    return Analysis(answer["category"], list(map(tuple, answer["related"])), answer["key_words"])
+    related = list(map(tuple, answer["related"]))
+    return Analysis(answer["category"], related, answer["key_words"], answer["tags"])
 
 
 def reachable(db: Database) -> bool:

@@ -12,7 +12,7 @@ from blog.analysis.related.draft import read
 from blog.analysis.text.counts import Document
 from blog.indexer import state
 from blog.indexer.categories import quick
-from blog.indexer.related import sources
+from blog.indexer.related import sources, tagging
 from blog.indexer.related.index import Index
 from blog.indexer.socket import client
 from blog.store.columns import now
@@ -30,6 +30,7 @@ def answer(index: Index, question: dict[str, Any]) -> dict[str, Any]:
         "category": quick.likely(index.db, model.snapshot, reading.counts),
         "related": reading.related,
         "key_words": reading.key_words,
+        "tags": tagging.for_text(index.db, model.corpus, reading, question["post_id"]),
     }
 
 

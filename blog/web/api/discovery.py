@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from blog.content.posts import archive, manuscript, reading, related
 from blog.content.posts.manuscript import Manuscript
 from blog.content.posts.selection import Selection
-from blog.content.search import queries, ranking, snippets
+from blog.content.search import forgiving, snippets
 from blog.errors import Invalid
 from blog.indexer.socket import client
 from blog.markup.render import Format
@@ -21,7 +21,13 @@ from blog.web.api.post_shapes import PostCard, RelatedPost, RelatedRule, Title
 
 
 class SearchQuery(Paged):
-    q: Annotated[str, about("Words that must all appear. Put a phrase in quotation marks.")]
+    q: Annotated[
+        str,
+        about(
+            "Words that must all appear. Put a phrase in quotation marks, and * after a beginning."
+        ),
+    ]
+    exact: Annotated[bool, about("Look for nothing else, even if nothing is found.")] = False
 
 
 class Rule(Input):
@@ -37,6 +43,15 @@ class Text(Input):
 
 class Match(PostCard):
     snippet: Annotated[str, about("The passage that matched, as plain text.")]
+
+
+class Matches(List[Match]):
+    items: list[Match]  # type: ignore[misc]  # pydantic does not fill in a base's type variable
+    searched_for: Annotated[str, about("`q`, or the query that was tried when it found nothing.")]
+    missing_words: Annotated[list[str], about("No post has them, so others were looked for.")]
+    missing_phrases: Annotated[
+        list[str], about("No post has them, so their words were looked for.")
+    ]
 
 
 class Tag(TypedDict):
@@ -56,24 +71,39 @@ class Analysis(TypedDict):
     category: LikelyCategory | None
     related: list[RelatedPost]
     key_words: list[str]
+    tags: Annotated[list[str], about("The names of tags that the blog uses, best first.")]
 
 
-def search_posts(call: Call, conn: Connection, query: SearchQuery) -> List[Match]:
+def search_posts(call: Call, conn: Connection, query: SearchQuery) -> Matches:
     """Search posts and pages.
 
-    Best first. With a token, drafts are searched too.
+    Best first. With a token, drafts are searched too. If nothing is found, a word may be taken for
+    a slip or a beginning, and a phrase for its words.
     """
-    words, start = queries.parse(query.q, call.settings.language), query.number() or 0
-    among = Selection(owner=call.owner, kind=None)
-    found = ranking.find(conn, words, among, query.probe, offset=start).posts
-    passages = snippets.of_posts(conn, words, found[: query.limit])
+    among, start = Selection(owner=call.owner, kind=None), query.number() or 0
+    answer = forgiving.search(
+        conn,
+        query.q,
+        call.settings.language,
+        among,
+        query.probe,
+        offset=start,
+        forgive=not query.exact,
+    )
+    found = answer.found.posts
+    passages = snippets.of_posts(conn, answer.query, found[: query.limit])
 
     def match(post: reading.Post) -> Match:
         snippet = "".join(piece.text for piece in passages[post.id])
         return {**post_shapes.card(call, post), "snippet": snippet}
 
     following = start + query.limit
-    return paging.page(call, query, found, lambda _: following, lambda rows: [*map(match, rows)])
+    return {
+        **paging.page(call, query, found, lambda _: following, lambda rows: [*map(match, rows)]),
+        "searched_for": answer.searched_for,
+        "missing_words": list(answer.missing_words),
+        "missing_phrases": list(answer.missing_phrases),
+    }
 
 
 def list_tags(call: Call, conn: Connection, query: Paged) -> List[Tag]:
@@ -114,7 +144,7 @@ def delete_rule(call: Call, conn: Connection, slug: str, other_slug: str) -> Non
 
 
 def analyze(call: Call, body: Text) -> Analysis:
-    """Find the likely category, related posts and key words of any text.
+    """Find the likely category, related posts, key words and tags of any text.
 
     Nothing is stored. The answer is 503 while the indexer is down.
     """
@@ -130,7 +160,12 @@ def analyze(call: Call, body: Text) -> Analysis:
     category: LikelyCategory | None = None
     if c := found.category:
         category = {"name": c["name"], "slug": c["slug"], "fit": c["fit"], "words": c["words"]}
-    return {"category": category, "related": similar, "key_words": found.key_words}
+    return {
+        "category": category,
+        "related": similar,
+        "key_words": found.key_words,
+        "tags": found.tags,
+    }
 
 
 def _pair(call: Call, conn: Connection, slug: str, other_slug: str) -> tuple[int, int]:

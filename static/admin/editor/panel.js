@@ -17,6 +17,7 @@ export function watchPanel(form) {
     if (panel.hidden) return;
     const html = await ask(form, "suggestions").then((response) => response.text(), () => "");
     if (html !== suggestions.shown) suggestions.innerHTML = suggestions.shown = html;
+    markTaken(form, suggestions);
   });
 
   function show(open) {
@@ -35,8 +36,11 @@ export function watchPanel(form) {
   });
   // Not while the author is in the panel, where a longer list would move the fields.
   form.querySelector("main").addEventListener("input", suggestSoon);
+  panel.addEventListener("input", (event) => event.target.name === "tags" && markTaken(form, suggestions));
 
   suggestions.addEventListener("click", (event) => {
+    const offer = event.target.closest("[data-tag]");
+    if (offer) addTag(form, offer.dataset.tag);
     const post = event.target.closest("[data-path]")?.dataset;
     if (!post) return;
     if (!beside.matches) show(false);
@@ -62,6 +66,23 @@ export function watchPanel(form) {
   watchRules(form, panel);
   namePublishButton(form);
   for (const type of ["input", "change"]) form.addEventListener(type, () => namePublishButton(form));
+}
+
+function hasTag(form, tag) {
+  const listed = (text) => `,${text.trim().toLowerCase().replace(/\s*[,，]\s*/g, ",")},`;
+  return listed(form.elements.tags.value).includes(listed(tag));
+}
+
+function addTag(form, tag) {
+  if (hasTag(form, tag)) return;
+  const field = form.elements.tags;
+  field.value = [field.value.replace(/[\s,，]+$/, ""), tag].filter(Boolean).join(", ");
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// An offer that is taken keeps its place, or a double click would add the next one too.
+function markTaken(form, suggestions) {
+  for (const offer of suggestions.querySelectorAll("[data-tag]")) offer.ariaDisabled = hasTag(form, offer.dataset.tag);
 }
 
 function watchRules(form, panel) {

@@ -15,7 +15,7 @@ from blog.indexer.socket.client import Analysis, analyze
 from blog.markup.render import Rendered, render
 from blog.store.columns import now
 from blog.web.admin.access import AdminVisit, action, page
-from blog.web.admin.editor.form import split_tags
+from blog.web.admin.editor.form import quote_tag, split_tags
 from blog.web.admin.editor.state import PATHS, EditorState, change_of_status
 from blog.web.admin.post_list import matching
 
@@ -58,13 +58,18 @@ def suggestions(visit: AdminVisit) -> Response:
     filed = editing.post and editing.post.category
     context = {"text": rendered, "analysis": analysis, "related": found, "filed": filed}
     return HTMLResponse(
-        visit.fill("admin/editor/suggestions.html", fits_nowhere=fits_nowhere, **context)
+        visit.fill(
+            "admin/editor/suggestions.html",
+            fits_nowhere=fits_nowhere,
+            as_typed=quote_tag,
+            **context,
+        )
     )
 
 
 def find_posts(visit: AdminVisit, conn: Connection) -> Response:
-    found = matching(visit, conn, Selection(), POSTS_OFFERED)
-    return HTMLResponse(visit.fill("admin/editor/found.html", posts=found))
+    found, answer = matching(visit, conn, Selection(), POSTS_OFFERED)
+    return HTMLResponse(visit.fill("admin/editor/found.html", posts=found, answer=answer))
 
 
 def _rendered(visit: AdminVisit, editing: EditorState) -> Rendered:
