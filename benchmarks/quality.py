@@ -1,7 +1,8 @@
-"""Scores related posts and categories against the labels of real blogs, beside scikit-learn.
+"""Scores related posts, categories, tags and search against the labels of real blogs.
 
 Each file is JSON Lines as `blog import` reads it. A post's `category`, `tags` and `links` (the
-slugs of the posts it links to) are the answers: the blog under test is never given them.
+slugs of the posts it links to) are the answers: the blog under test is never given them,
+except that tags are suggested for each post from those of the others.
 """
 
 import argparse
@@ -16,6 +17,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 
 from benchmarks.labelled import Labelled, Unlabelled
+from benchmarks.quality_words import key_words, slips, tags
 from benchmarks.trial import Trial
 
 SHOWN = 5
@@ -143,7 +145,8 @@ def mean(values: Iterable[float]) -> float:
 
 def main() -> None:
     measures: dict[str, Callable[[Labelled], Scores]] = {
-        measure.__name__: measure for measure in (related, categories, pins, niche, strays, growth)
+        measure.__name__: measure
+        for measure in (related, categories, pins, niche, strays, growth, tags, slips, key_words)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)

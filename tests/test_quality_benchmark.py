@@ -42,3 +42,19 @@ def test_labels_that_ignore_the_words_score_as_chance_does(tmp_path):
 def test_a_blog_without_labels_cannot_be_scored(tmp_path):
     with pytest.raises(Unlabelled):
         quality.categories(labelled(tmp_path, lambda subject, n: None))
+
+
+def test_a_posts_own_tags_do_not_help_to_suggest_them(tmp_path):
+    def score(tag_of):
+        posts = labelled(tmp_path, tag_of).posts
+        return quality.tags(Labelled([post | {"tags": [post["category"]]} for post in posts]))
+
+    assert score(lambda subject, n: f"t{SUBJECTS.index(subject)}")["top_three"] == 1
+    assert score(lambda subject, n: f"{subject}{n}")["top_three"] == 0
+
+
+def test_search_is_scored_on_the_blogs_own_words(tmp_path):
+    blog = labelled(tmp_path, lambda subject, n: subject)
+    found = quality.slips(blog)
+    assert found["slip_unaided"] < 0.1 < 0.9 < found["slip"]
+    assert quality.key_words(blog) == {"links": 20, "dead": 0}
