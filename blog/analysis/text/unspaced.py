@@ -13,7 +13,7 @@ _SCRIPTS = regex.compile(
     r"(?P<ko>\p{Hangul})|(?P<ja>[\p{Hiragana}\p{Katakana}])|(?P<zh>\p{Han})"
     r"|(?P<th>\p{Thai})|(?P<lo>\p{Lao})|(?P<km>\p{Khmer})|(?P<my>\p{Myanmar})"
 )
-_BLOCKS = re.compile("[\u0e00-\u11ff\u1780-\u17ff\u3040-\ud7af]")
+_BLOCKS = re.compile("[\u0e00-\u11ff\u1780-\u17ff\u3040-\ud7af\U00020000-\U0003ffff]")
 # NFKC takes these Thai and Lao vowels apart, and the dictionaries know them only whole.
 _SPLIT_VOWELS = ("\u0e4d\u0e32", "\u0e33"), ("\u0ecd\u0eb2", "\u0eb3")
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import regex
 
 from blog.analysis.text.languages import stem_of, stop_words
+from blog.analysis.text.unspaced import occurs_in
 from blog.analysis.text.words import UNSPACED, search_text
 
 # Longer queries are cut: each further word costs a pass over the index, and adds little.
@@ -79,7 +80,7 @@ def indexed_text(*texts: str) -> str:
     Scripts without spaces go by pairs of characters. The last of a run begins none, so it is added.
     """
     text = "\n".join(texts)
-    last = () if text.isascii() else dict.fromkeys(_LAST_OF_RUN.findall(text))
+    last = dict.fromkeys(_LAST_OF_RUN.findall(text)) if occurs_in(text) else ()
     return " ".join(map(search_text, [text, *last]))
 
 

@@ -46,7 +46,7 @@ class Match(PostCard):
 
 
 class Matches(List[Match]):
-    items: list[Match]  # type: ignore[misc]  # pydantic does not fill in a base's type variable
+    items: list[Match]  # pydantic does not fill in a base's type variable
     searched_for: Annotated[str, about("`q`, or the query that was tried when it found nothing.")]
     missing_words: Annotated[list[str], about("No post has them, so others were looked for.")]
     missing_phrases: Annotated[

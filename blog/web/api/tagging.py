@@ -64,7 +64,7 @@ def review_tags(call: Call, conn: Connection, body: TagAnswers) -> TagReview:
 
     A post that has tags by now, or is not published, is left as it is. If all are, that is a 409.
     """
-    chosen = {find.post(call, conn, post.slug).id: post.tags for post in body.posts}
+    chosen = {find.posts(conn, [post.slug], "posts")[0]: post.tags for post in body.posts}
     return _shape(tag_review.answer(conn, chosen))
 
 

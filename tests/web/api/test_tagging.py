@@ -13,7 +13,7 @@ def test_suggestions_are_listed_accepted_and_undone(db, publish, api):
     (listed,) = api.get("/tag-suggestions").json()["items"]
     assert (listed["slug"], [tag["name"] for tag in listed["suggested"]]) == (post.slug, ["baking"])
     answers = [{"slug": post.slug, "tags": ["baking"]}, {"slug": "gone", "tags": []}]
-    assert api.post("/tag-reviews", json={"posts": answers}).status_code == 404
+    assert api.post("/tag-reviews", json={"posts": answers}).status_code == 422
 
     review = api.post("/tag-reviews", json={"posts": answers[:1]}).json()
     assert (review["tagged"], api.get("/tag-reviews").json()["items"]) == (1, [review])
