@@ -27,6 +27,7 @@ class JobKind(StrEnum):
     DIVIDE = auto()  # split one without showing the author first
     DIAGNOSE = auto()  # compare numbers of categories, and kinds of start
     DRAW = auto()  # the map and the trees
+    TAG = auto()  # suggest tags for the posts that have none
     REINDEX = auto()  # make every related list again
     REBUILD = auto()  # that, and a refit
     IMPORT = auto()

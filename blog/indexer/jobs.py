@@ -15,6 +15,7 @@ from blog.exchange.importing import uploads, workspace
 from blog.indexer import mending, state
 from blog.indexer.categories import jobs as category_jobs
 from blog.indexer.categories import maps
+from blog.indexer.related import tagging
 from blog.indexer.related.index import Index
 from blog.indexer.state import quiet
 from blog.store.columns import now
@@ -65,6 +66,7 @@ TASKS: dict[JobKind, Task] = {
     JobKind.REBUILD: rebuild,
     JobKind.DIVIDE: divide,
     JobKind.DRAW: _on_snapshot(maps.draw),
+    JobKind.TAG: lambda index, params, progress: tagging.review(index.db, index.model.corpus),
     JobKind.MEND: mend,
     JobKind.IMPORT: lambda index, params, progress: uploads.run(index.db, params, progress),
     JobKind.ORGANISE: _on_snapshot(category_jobs.organise),
@@ -75,10 +77,10 @@ TASKS: dict[JobKind, Task] = {
 }
 
 # Nobody waits for these jobs, so a failure is shown as the indexer's own.
-UNATTENDED = frozenset({JobKind.MEND, JobKind.REINDEX, JobKind.ORGANISE, JobKind.DRAW})
+UNATTENDED = frozenset({JobKind.MEND, JobKind.REINDEX, JobKind.ORGANISE, JobKind.DRAW, JobKind.TAG})
 
 # Queued by a running server's indexer, at its start and whenever other jobs have run out.
-WHEN_IDLE = (JobKind.DRAW,)
+WHEN_IDLE = (JobKind.DRAW, JobKind.TAG)
 
 # Each does a little work when the indexer is idle, and says whether more remains. They are
 # called at the start and then hourly. A chore that takes long should queue a job instead.

@@ -21,6 +21,7 @@ from blog.store import (
     queue_tables,
     series_tables,
     tables,
+    tag_tables,
 )
 from blog.store.columns import metadata, now
 from blog.store.copies import BACKUPS, copy_database, put_in_place, scratch
@@ -36,6 +37,7 @@ TABLE_MODULES = (
     queue_tables,
     series_tables,
     tables,
+    tag_tables,
 )
 
 OLDEST_SQLITE = (3, 35)  # for RETURNING

@@ -68,11 +68,14 @@ class Summary:
         return [strongest(cosines, NEIGHBOURS) for cosines in vectors @ centroids.T]
 
     def key_words(self, cluster: int) -> list[str]:
+        return [self.spellings[column] for column in self.key_terms(cluster)]
+
+    def key_terms(self, cluster: int) -> Indices:
         """The heaviest terms of its centroid, less those that are as heavy in the other posts."""
         sizes, inside = self.partition.sizes(), self.partition.sums[:, cluster]
         others = max(sizes.sum() - sizes[cluster], 1)
         outside = (self._all_sums - inside) * np.float32(sizes[cluster] / others)
-        return self.words(distinct(inside, outside), KEY_WORDS)
+        return strongest(distinct(inside, outside) * self._readable, KEY_WORDS)
 
     def words(self, weights: Floats, limit: int) -> list[str]:
         """The heaviest terms by the (terms,) `weights`, as the posts write them."""

@@ -19,6 +19,8 @@ KEY_WORDS = 8
 @dataclass(frozen=True)
 class Reading:
     counts: csr_array  # (1, terms) in the model's columns
+    vector: csr_array  # (1, terms + phrases)
+    cosines: NDArray[np.float32]  # (1, posts)
     related: list[Match]
     key_words: list[str]
 
@@ -50,7 +52,7 @@ def read(model: Model, document: Document, day: float, own_id: int | None = None
     strengths *= text.readable
     strongest = np.argsort(-strengths, kind="stable")[:KEY_WORDS]
     key_words = [text.spellings[term] for term in strongest if strengths[term] > 0]
-    return Reading(words, model.related_to(cosines, words, day), key_words)
+    return Reading(words, vector, cosines, model.related_to(cosines, words, day), key_words)
 
 
 def _term_columns(text: Corpus, corpus: Corpus) -> NDArray[np.int32]:

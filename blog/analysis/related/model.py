@@ -14,7 +14,7 @@ from blog.analysis import sparse
 from blog.analysis.related import ranking
 from blog.analysis.related.neighbours import EXACT_UP_TO, Neighbours, nearest, revise
 from blog.analysis.sparse import Indices
-from blog.analysis.text.corpus import Corpus, Dated
+from blog.analysis.text.corpus import Corpus, Dated, Speller
 
 # The other post's id, the cosine, and the words they share.
 Match = tuple[int, float, list[str]]
@@ -34,12 +34,15 @@ class Snapshot:
     terms: list[str]
     spellings: list[str]
     generation: int
+    spell: Speller
 
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
         counts, vocabulary = corpus.space.words, corpus.vocabulary
         terms = vocabulary.terms[: counts.shape[1]]
-        return cls(corpus.ids, counts, terms, corpus.spellings, vocabulary.generation)
+        return cls(
+            corpus.ids, counts, terms, corpus.spellings, vocabulary.generation, corpus.speller
+        )
 
 
 @dataclass(frozen=True)

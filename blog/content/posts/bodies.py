@@ -12,6 +12,7 @@ from blog.content.media import library
 from blog.content.posts import manuscript, reading
 from blog.content.posts.manuscript import Prepared
 from blog.content.posts.reading import Body, Post
+from blog.content.search.queries import indexed_text
 from blog.content.visibility import KEPT
 from blog.errors import Invalid
 from blog.markup.elements import PictureLookup
@@ -51,6 +52,14 @@ def store(conn: Connection, prepared: Mapping[int, Prepared]) -> None:
         conn.execute(insert(table).prefix_with("OR REPLACE"), rows)
     library.note_uses(conn, {post_id: item.manuscript.body for post_id, item in prepared.items()})
     graph.note(conn, {post_id: item.rendered.html for post_id, item in prepared.items()})
+
+
+def index_tags(conn: Connection, names_by_post: Mapping[int, Sequence[str]]) -> None:
+    """Make the search rows of posts whose tags alone have changed, without rendering them."""
+    texts = select(posts.c.id, posts.c.excerpt, *post_texts.c["text", "code"]).join(post_texts)
+    for post_id, *parts in conn.execute(texts.where(among(posts.c.id, names_by_post))).all():
+        body = indexed_text(*parts, *names_by_post[post_id])
+        conn.execute(update(post_search).where(post_search.c.rowid == post_id).values(body=body))
 
 
 def forget(conn: Connection, post_ids: Sequence[int]) -> None:

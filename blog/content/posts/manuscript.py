@@ -96,8 +96,8 @@ def prepare(given: Manuscript, pictures: PictureLookup | None = None) -> Prepare
     """Check and render. It is slow and needs no database, so call it outside a write."""
     tidy = check(given)
     rendered = render(tidy.body, tidy.format, pictures)
-    searched = "\n".join([tidy.excerpt, rendered.text, rendered.code, *tidy.tags])
-    return Prepared(tidy, rendered, indexed_text(tidy.title), indexed_text(searched))
+    searched = indexed_text(tidy.excerpt, rendered.text, rendered.code, *tidy.tags)
+    return Prepared(tidy, rendered, indexed_text(tidy.title), searched)
 
 
 def check(given: Manuscript) -> Manuscript:

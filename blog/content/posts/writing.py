@@ -142,6 +142,13 @@ def set_published(conn: Connection, post_ids: Sequence[int], published: bool) ->
             _change_all(conn, posts.c.id == post.id, values)
 
 
+def retag(conn: Connection, names_by_post: Mapping[int, Sequence[str]]) -> None:
+    """Replace these posts' tags. They keep their dates, so feeds do not take them for news."""
+    tags.assign(conn, names_by_post)
+    bodies.index_tags(conn, names_by_post)
+    _change_all(conn, among(posts.c.id, names_by_post), {})
+
+
 def trash(conn: Connection, post_ids: Sequence[int], version: int | None = None) -> None:
     """Hide posts, free their slugs and end their preview links. No text is lost until a purge."""
     if version is not None:

@@ -129,6 +129,11 @@ class Filing:
         words = map(self.snapshot.spellings.__getitem__, self.space.columns.tolist())
         return Summary(partition, [*words, *[""] * self.space.cues.shape[1]])
 
+    def key_words(self, summary: Summary, label: int) -> list[str]:
+        """Spelled as the cluster's own posts spell them, so that a search in it finds them."""
+        members = self.snapshot.ids[summary.partition.labels == label]
+        return self.snapshot.spell(members, self.space.columns[summary.key_terms(label)])
+
     @cached_property
     def columns(self) -> dict[str, int]:
         """Each term's column in the snapshot's counts."""

@@ -134,7 +134,7 @@ def _proposal(
         {
             "id": known[label].id if label < len(known) else None,
             "name": naming.new.get(label) or known[label].name,
-            "key_words": summary.key_words(label),
+            "key_words": filing.key_words(summary, label),
             "size": int(partition.sizes()[label]),
             "typical": filing.ids(summary.typical(label)),
             "arriving": filing.ids(np.flatnonzero(moving & (labels == label))),

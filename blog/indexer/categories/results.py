@@ -111,7 +111,7 @@ def describe(filing: Filing, summary: Summary) -> dict[int, dict[str, Any]]:
 
     return {
         label: {
-            "key_words": summary.key_words(label),
+            "key_words": filing.key_words(summary, label),
             "typical": filing.ids(summary.typical(label)),
             "neighbours": summary.neighbours(label).tolist(),
             "mixed": summary.is_mixed(label),

@@ -14,7 +14,7 @@ from blog.content.links import graph
 from blog.content.posts import autosaves, manuscript, reading, selection, writing
 from blog.content.posts.reading import Post
 from blog.content.posts.selection import Filed, Selection
-from blog.content.search import queries, ranking
+from blog.content.search import forgiving
 from blog.content.text import counted
 from blog.errors import Invalid
 from blog.exchange import demo
@@ -52,11 +52,12 @@ def post_list(
     unlinked = view != "trash" and bool(visit.query.get("unlinked"))
     chosen = replace(VIEWS[view], category_id=category_id, filed=filed, unlinked=unlinked)
     offset = (visit.page_number() - 1) * PAGE_SIZE
-    found = matching(visit, conn, chosen, PAGE_SIZE + 1, offset)
+    found, answer = matching(visit, conn, chosen, PAGE_SIZE + 1, offset)
     return visit.render(
         "admin/posts.html",
         view=view,
         words=words,
+        answer=answer,
         filter=filed or category_id,
         filed=FILED,
         unlinked=unlinked,
@@ -73,12 +74,13 @@ def post_list(
 
 def matching(
     visit: AdminVisit, conn: Connection, chosen: Selection, limit: int, offset: int = 0
-) -> Sequence[Post]:
-    """The best matches for the words in `q`, or without any, the newest."""
+) -> tuple[Sequence[Post], forgiving.Answer | None]:
+    """The best matches for the words in `q` and how they were found, or without any, the newest."""
     if words := visit.query.get("q", "").strip():
-        query = queries.parse(words, visit.settings.language, prefix=True)
-        return ranking.find(conn, query, chosen, limit, offset=offset).posts
-    return selection.newest(conn, chosen, limit, offset=offset)
+        language = visit.settings.language
+        answer = forgiving.search(conn, words, language, chosen, limit, offset=offset, prefix=True)
+        return answer.found.posts, answer
+    return selection.newest(conn, chosen, limit, offset=offset), None
 
 
 def change_posts(visit: AdminVisit) -> Response:

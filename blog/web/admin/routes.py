@@ -15,7 +15,7 @@ from blog.web.admin import (
 )
 from blog.web.admin.editor import discarding, linking, live, pages, previews, revisions
 from blog.web.admin.studio import routes as studio
-from blog.web.admin.upkeep import links, missing, redirects, series
+from blog.web.admin.upkeep import links, missing, redirects, series, tags
 from blog.web.visit import Visit
 
 ROUTES = [
@@ -38,6 +38,7 @@ ROUTES = [
     *comments.ROUTES,
     *settings.ROUTES,
     *account.ROUTES,
+    *tags.ROUTES,
 ]
 
 

@@ -15,6 +15,7 @@ from blog.web.api import (
     redirects,
     series,
     suggestions,
+    tagging,
 )
 from blog.web.api.core.operation import Operation as Op
 from blog.web.guards import MEGABYTE
@@ -67,6 +68,12 @@ SECTIONS: dict[str, list[Op]] = {
         Op("PUT", "/series/{id}/posts/{post_slug}", series.add_part),
         Op("DELETE", "/series/{id}/posts/{post_slug}", series.remove_part),
         Op("GET", "/posts/{slug}/series", series.read_post_series, "anyone"),
+    ],
+    "Tag suggestions": [
+        Op("GET", "/tag-suggestions", tagging.list_tag_suggestions, "read"),
+        Op("POST", "/tag-reviews", tagging.review_tags),
+        Op("GET", "/tag-reviews", tagging.list_tag_reviews, "read"),
+        Op("DELETE", "/tag-reviews/{id}", tagging.undo_tag_review),
     ],
     "Categories and pins": [
         Op("GET", "/categories", categories.list_categories, "anyone"),

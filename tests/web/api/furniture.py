@@ -8,7 +8,7 @@ from blog.content import redirects
 from blog.content.categories import news, proposals, steering
 from blog.content.links import forwarding
 from blog.content.media import library
-from blog.content.posts import comments, previews, reading, writing
+from blog.content.posts import comments, previews, reading, tag_review, writing
 from blog.content.posts.manuscript import Manuscript
 from blog.content.series import deciding
 from blog.exchange.demo import add_samples
@@ -33,6 +33,8 @@ def furnish(db):
         post = reading.by_slug(conn, POST)
         writing.trash(conn, [trashed.id])
         previews.share(conn, post.id)
+        writing.retag(conn, {post.id: (), reading.by_slug(conn, OTHER).id: ()})
+        review = tag_review.answer(conn, {post.id: ["sqlite"]})
         comment = comments.add(conn, post.id, comments.Message("A reader", "Thanks!"), "approved")
         series = deciding.create(conn, "SQLite", [post.id, reading.by_slug(conn, OTHER).id])
         for name, slugs in SEEDS.items():
@@ -55,6 +57,7 @@ def furnish(db):
         "series": series,
         "jobs": proposal,
         "category-news": CLOSED,
+        "tag-reviews": review.id,
     }
 
 
@@ -79,6 +82,7 @@ REQUESTS = {
     "analyze": {"json": {"text": "Flour and water"}},
     "create_series": {"json": {"name": "New", "posts": [POST]}},
     "update_series": {"json": {"name": "Changed"}},
+    "review_tags": {"json": {"posts": [{"slug": OTHER, "tags": ["sqlite"]}]}},
     "create_category": {"json": {"name": "New"}},
     "update_category": {"json": {"name": "SQL"}},
     "merge_category": {"json": {"into": "bread"}},

@@ -55,7 +55,7 @@ class PostForm:
         values |= {f"rule-{other_id}": rule for other_id, rule in rules.items()}
         values |= {
             "slug": "" if slug_follows_title(saved) else saved.slug,
-            "tags": ", ".join(map(_quoted, saved.tags)),
+            "tags": ", ".join(map(quote_tag, saved.tags)),
             "lang": saved.lang or "",
             "published_at": f"{moment.astimezone(zone):%Y-%m-%dT%H:%M}" if moment else "",
             "category": saved.category or "",
@@ -193,5 +193,5 @@ def _rules(values: Mapping[str, str]) -> dict[int, Rule | None]:
     }
 
 
-def _quoted(tag: str) -> str:
+def quote_tag(tag: str) -> str:
     return '"' + tag.replace('"', '""') + '"' if re.search('[,，]|^"', tag) else tag

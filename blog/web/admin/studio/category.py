@@ -9,7 +9,7 @@ from blog.content.categories import explanations, maps, proposals, steering, sug
 from blog.content.categories import records as categories
 from blog.content.posts import reading, selection
 from blog.content.posts.selection import Selection
-from blog.content.search import queries, ranking
+from blog.content.search import forgiving
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.admin.stale import Fields
 from blog.web.admin.studio import frame
@@ -25,7 +25,8 @@ FOUND_SHOWN = 30
 def category_glance(visit: AdminVisit, conn: Connection) -> Response:
     category = categories.by_id(conn, visit.params["id"])
     words = visit.query.get("q", "").strip()
-    query = queries.parse(words, visit.settings.language, prefix=True)
+    language = visit.settings.language
+    answer = forgiving.search(conn, words, language, Selection(), FOUND_SHOWN, prefix=True)
     seeds = Selection(owner=True, category_id=category.id, placed_by="seed")
     pinned = selection.newest(conn, seeds, PINNED_SHOWN + 1)
     doubtful = reading.by_ids(conn, explanations.doubtful(conn, category.id))
@@ -34,7 +35,8 @@ def category_glance(visit: AdminVisit, conn: Connection) -> Response:
         conn,
         "glance",
         words=words,
-        found=ranking.find(conn, query, Selection(), FOUND_SHOWN),
+        found=answer.found,
+        answer=answer,
         pinned=pinned[:PINNED_SHOWN],
         more_pinned=len(pinned) > PINNED_SHOWN,
         typical=reading.still_in(conn, category.id, category.typical),
