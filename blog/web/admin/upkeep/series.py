@@ -49,7 +49,7 @@ def change_list(visit: AdminVisit) -> Response:
 
 def one_series(visit: AdminVisit, conn: Connection) -> Response:
     series = _load(conn, visit.params["id"])
-    found = matching(visit, conn, Selection(owner=True), POSTS_OFFERED + len(series.parts))
+    found, _ = matching(visit, conn, Selection(owner=True), POSTS_OFFERED + len(series.parts))
     inside = set(series.post_ids)
     offered = [post for post in found if post.id not in inside][:POSTS_OFFERED]
     hidden = [part.id for part in series.parts if not part.is_public]
