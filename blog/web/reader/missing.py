@@ -32,12 +32,10 @@ def not_found(visit: Visit) -> Response:
     query = queries.parse_loosely(named[1] if named else "", visit.settings.language)
     with visit.db.read() as conn:
         guess = _guess(visit, conn)
-        first = [guess.post] if guess and guess.post else []
         found = ranking.find(conn, query, Selection(kind=None), SUGGESTIONS).posts
-        likely = [*first, *(post for post in found if post not in first)][:SUGGESTIONS]
-        shown = likely or reading.by_ids(
-            conn, paging.ids(visit, conn, Selection(), stop=SUGGESTIONS)
-        )
+        likely = [post for post in found if not (guess and guess.post == post)]
+        latest = [] if likely or guess else paging.ids(visit, conn, Selection(), stop=SUGGESTIONS)
+        shown = likely or reading.by_ids(conn, latest)
         return show(visit, conn, "missing.html", 404, posts=shown, likely=bool(likely), guess=guess)
 
 

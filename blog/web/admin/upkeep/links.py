@@ -21,8 +21,8 @@ PAGE_SIZE = 20
 REPAIR_SECONDS = 10
 VIEWS: dict[str, tuple[str, Callable[[Broken], bool]]] = {
     "sure": ("Sure repairs", lambda link: link.sure),
-    "links": ("Other links", lambda link: not (link.sure or link.embedded)),
-    "images": ("Other images", lambda link: link.embedded and not link.sure),
+    "links": ("Links to check", lambda link: not (link.sure or link.embedded)),
+    "images": ("Missing images", lambda link: link.embedded and not link.sure),
 }
 
 
