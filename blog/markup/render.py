@@ -25,7 +25,7 @@ Format = Literal["markdown", "html", "text"]
 
 # A server's threads render in a worker: the libraries hold the interpreter while they work, which
 # would stop every reader. It waits out a pause in the author's typing.
-_WORKER = Worker(limits.MAX_SECONDS, idle_seconds=600)
+_WORKER = Worker(limits.MAX_SECONDS, idle_seconds=120)
 
 
 @dataclass(frozen=True)

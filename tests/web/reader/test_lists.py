@@ -104,5 +104,5 @@ def test_search_says_so_when_it_settles_for_some_of_the_words(publish, read):
 def test_a_wrong_address_suggests_posts_by_its_words(publish, read):
     publish("Quince jam")
     publish("Latest")
-    assert read("/2019/05/quince-jelly.html", 404).texts(".teaser h2") == ["Quince jam"]
+    assert read("/2019/05/quince-jelly.html", 404).texts(".lede a, .teaser h2") == ["Quince jam"]
     assert read("/quince.php", 404).texts(".teaser h2") == ["Latest", "Quince jam"]
