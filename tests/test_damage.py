@@ -84,6 +84,16 @@ def test_damage_that_a_reader_runs_into_is_reported_at_once(db, publish, request
     assert reader.get("/healthz").json()["storage"] == "damaged"
 
 
+def test_a_text_whose_last_page_was_blanked_counts_as_damage(db, publish, command):
+    publish(body="word " * 2000 + "\n\n<!-- " + "last " * 10 + "-->")
+    db.close()
+    data = bytearray(db.path.read_bytes())
+    start = data.index(b"last -->") // PAGE * PAGE
+    data[start : start + PAGE] = bytes(PAGE)
+    db.path.write_bytes(data)
+    assert "Posts 1 have lost the end of their text" in command("check").stdout
+
+
 def test_a_failed_backup_is_shown_until_one_is_made(db, publish, admin):
     publish()
     keeper = admin.app.app.state.services.keeper

@@ -6,7 +6,13 @@ from pathlib import Path
 
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _MAX_REPORTED = 20
-_BODILESS = "SELECT id FROM posts EXCEPT SELECT post_id FROM post_bodies"
+_HARMED_POSTS = {
+    "have no body": "SELECT id FROM posts EXCEPT SELECT post_id FROM post_bodies",
+    # To SQLite, the last page of a long text is still sound once the disk has filled it with zeros.
+    "have lost the end of their text": (
+        "SELECT post_id FROM post_bodies WHERE substr(CAST(source AS BLOB), -16) = zeroblob(16)"
+    ),
+}
 
 
 def problems(path: Path) -> list[str]:
@@ -30,6 +36,7 @@ def _damage(connection: sqlite3.Connection) -> list[str]:
 def _lost_rows(connection: sqlite3.Connection) -> list[str]:
     dangling = {(row[0], row[2]) for row in connection.execute("PRAGMA foreign_key_check")}
     found = [f"Rows of {table} point to missing {parent}." for table, parent in sorted(dangling)]
-    if ids := connection.execute(_BODILESS).fetchmany(_MAX_REPORTED):
-        found.append(f"Posts {', '.join(str(post_id) for (post_id,) in ids)} have no body.")
+    for fault, query in _HARMED_POSTS.items():
+        if ids := connection.execute(query).fetchmany(_MAX_REPORTED):
+            found.append(f"Posts {', '.join(str(post_id) for (post_id,) in ids)} {fault}.")
     return found
