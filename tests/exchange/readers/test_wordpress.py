@@ -301,3 +301,15 @@ def test_old_lists_and_their_feeds_lead_to_the_same_posts(load, client, start):
         feed = client.get(f"{start}/{path}feed/", follow_redirects=True)
         assert "atom" in feed.headers["content-type"], path
         assert ("/posts/rye" in feed.text, "/posts/another" in feed.text) == (True, False), path
+
+
+def test_codecolorers_short_forms_are_code(load, blog):
+    load(wxr(item(1, "rye", "[cc_php]<?php a(); ?>[/cc_php]\n\nUse [cci]<b>[/cci] here.")))
+    assert 'class="language-php">&lt;?php a(); ?&gt;' in blog.body("rye").source
+    assert "<p>Use <code>&lt;b&gt;</code> here.</p>" in blog.body("rye").source
+
+
+def test_every_form_of_a_categorys_feed_and_an_authors_feed_redirect(load, blog):
+    load(wxr(item(1, "rye", extra=term("Bread"))))
+    assert blog.redirect("/category/bread/feed/rss2/").endswith("/feed.xml")
+    assert blog.redirect("/author/ed/feed/") == "/feed.xml"

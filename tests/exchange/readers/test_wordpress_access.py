@@ -35,6 +35,8 @@ def test_a_custom_field_that_restricts_makes_a_post_private_and_its_look_alikes_
         ("_issuem_leaky_paywall_visibility", LEAKY("only")),
         ("s2member_ccaps_req", 'a:1:{i:0;s:5:"music";}'),
         ("groups-read", "2"),
+        ("_ca_level", "12"),
+        ("_acme_members", "1"),
         ("pms-content-restrict-user-status", "loggedin"),
         ("memberful_acl", 'a:1:{s:4:"plan";a:1:{i:7;i:7;}}'),
         ("_acme_access", "gold"),
@@ -74,6 +76,7 @@ def test_a_custom_field_that_restricts_makes_a_post_private_and_its_look_alikes_
         ("_social_access_token", "abc"),
         ("_members_only", "field_5f3a"),
         ("band_members", "Four"),
+        ("_mailchimp_subscribers", "1200"),
         ("role", "Baker"),
         ("audience", "Beginners"),
         ("_wpcopy_protection", "1"),
@@ -91,13 +94,16 @@ def test_a_restricted_part_makes_a_post_private_and_its_look_alikes_do_not(load,
         "restrict wpmem_logged_in um_loggedin membership members private s2If mepr-active hide "
         "wcm_restrict swpm_protected ihc-hide-content groups_member sociallocker ppwp "
         "content_control acme_vip restrict_video acme-subscribers-only user_is student "
-        "level-gold acme_sell_this patreon_content show_if pay2view"
+        "level-gold acme_sell_this patreon_content show_if pay2view hidepost DAP"
     )
     closed = [
         *(f"Teaser [{name} id=1]The rest[/{name}]" for name in names.split()),
         '[acme_show role="subscriber"]The rest[/acme_show]',
         '[acme_box password="rye"]The rest[/acme_box]',
         "Teaser\n\n[acme_paywall]\n\nThe rest",
+        '[cleeng_content id="1" description="The rest" price="0.49"]The rest[/cleeng_content]',
+        '[acme level="gold"]The rest[/acme]',
+        '[acme_column role="subscriber"]The rest[/acme_column]',
         "Teaser<!--paywall-->The rest",
         "Teaser<!-- wp:jetpack/paywall /-->The rest",
         block("{}", "premium-content/subscriber-view"),
@@ -117,6 +123,8 @@ def test_a_restricted_part_makes_a_post_private_and_its_look_alikes_do_not(load,
         '[team_member role="Baker"]Bakes.[/team_member] [heading level="2"]Rye[/heading]',
         '[et_pb_text locked="off"]Words.[/et_pb_text]\n\n[pmpro_levels]\n\n[swpm_login_form]',
         "[skill_level]Easy[/skill_level] [student_quote]Good.[/student_quote]",
+        '[team role="Member"]Bakes.[/team] [card name="Ann" role="Member"]Mills.[/card]',
+        '[pricing_column price="5"]Rye[/pricing_column] [acme price="0"]Oat[/acme]',
         "<!-- wp:jetpack/subscriptions /-->",
         block('{"lock":{"move":true},"role":"Baker"}', "premium/accordion"),
         block('{"um_is_restrict":false}'),

@@ -28,7 +28,7 @@ _LOGIN = re.compile(
     # The plugins whose names say too little.
     r"|patreon level|wpmem (?:block|products)|s2member (?:ccaps|level)|\bs2 ?if|memberful acl"
     r"|mepr (?:active|show|hide)|groups read|\bppwp\b|passster|erphp|\bmemb (?:has|is)"
-    r"|wlm ismember|ihc mb who|pmpro (?:required|member)|^wpf$"
+    r"|^ca level$|wlm ismember|ihc mb who|pmpro (?:required|member)|^wpf$"
 )
 _ACCESS = re.compile(
     r"\b(?:access|accessible|visibility|visible|members?|nonmember|subscribers?|subscriptions?"
@@ -49,10 +49,16 @@ _BESIDE_THE_POINT = re.compile(
 _FOR_STRANGERS = re.compile(r"\b(?:is public|(?:public|guests?) (?:access|visible|view))\b")
 # Words that mean little on a custom field, but say who or when on a shortcode around some text.
 _FOR_SOME = re.compile(
-    r"^(?:(?:\w+ )?(?:hide|hidden|secret)(?: content)?|reply|login to (?:view|read))$"
+    r"^(?:(?:\w+ )?(?:hide|hidden|secret)(?: content)?|hidepost|dap|reply|login to (?:view|read))$"
     r"|\b(?:(?:is|if) (?:user|admin)|user (?:is|has|can)|(?:show|hide|display) (?:if|to|for|after)"
     r"|enrolled|(?:has|if) (?:purchased|bought)|sell this|expires?|patreon|am4show)\b"
     r"|^(?:not )?level |\bstudent$"
+)
+
+# Shortcodes that describe a person or a thing, whose role, price or level keeps nobody out.
+_DESCRIBES = re.compile(
+    r"team|staff|person|profile|author|testimonial|pric|product|item|menu|table|column|plan|offer"
+    r"|button|head|title|\bh\d?\b|toc|list|skill|progress|bar|rating|recipe|alert|not(?:e|ice)|map"
 )
 
 _NO = ("0", "false", "no", "off")
@@ -101,6 +107,8 @@ def in_fields(fields: Iterable[tuple[str, str]]) -> str:
             is_read = _sign(key) is not _Sign.NONE or _WORTH_READING.search(value.lower())
             if is_read and _closes(key, serialized.load(value), is_plugins):
                 return key
+        elif _is_count(key, value):
+            continue
         elif _closes(key, value, is_plugins or _is_bare_gate(words)):
             return key
     return ""
@@ -120,6 +128,11 @@ def in_text(text: str) -> str:
     """The shortcode or block that restricts a part of a post, if one does."""
     code = Code(text, "html")
     return next((name for name, place in _gates(text) if not code.span_at(place)), "")
+
+
+def _is_count(key: str, value: str) -> bool:
+    is_of_people = key.endswith(("subscribers", "members", "patrons")) and _sign(key) is _Sign.FAINT
+    return is_of_people and value.isdecimal() and value != "1"
 
 
 def _is_bare_gate(words: str) -> bool:
@@ -145,13 +158,22 @@ def _is_gate(shortcode: re.Match[str], encloses: bool) -> bool:
         return (
             _sign(name) is not _Sign.NONE
             or bool(_GATE.search(_words(name)) or _FOR_SOME.search(_words(name)))
-            or _closes("", snippets.arguments(html.unescape(arguments)))
+            or _has_terms(name, snippets.arguments(html.unescape(arguments)))
         )
     # One that cuts off the rest has a line to itself. After a link, “[paywall]” is only a remark.
     text, (start, end) = shortcode.string, shortcode.span()
     alone = text[start - 1 : start] in ("", "\n") and text[end : end + 1] in ("", "\n")
     alone = alone or (text.endswith("<p>", 0, start) and text.startswith("</p>", end))
     return (alone or "=" in arguments) and _cuts_off(name)
+
+
+def _has_terms(name: str, arguments: dict[str, str]) -> bool:
+    """Whether a shortcode says who may read the text inside it, or at what price."""
+    if _DESCRIBES.search(_words(name)) or "name" in arguments:
+        is_job = arguments.get("role", "").lower() in ("member", "patron", "administrator")
+        return _closes("", arguments | {"role": ""} if is_job else arguments)
+    terms = (arguments.get(key, "").lower() for key in ("price", "level", "levels"))
+    return _closes("", arguments) or not all(map(_OPEN.fullmatch, terms))
 
 
 @lru_cache(maxsize=256)  # most blocks have the same few settings

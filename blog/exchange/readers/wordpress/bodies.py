@@ -16,7 +16,8 @@ from blog.markup.lexers import lexer_for
 
 _LANGUAGES = "bash|cpp|csharp|css|html|java|javascript|js|perl|php|python|ruby|shell|sql|xml"
 _CODE_SHORTCODE = re.compile(
-    rf"(?:<pre\b[^<>]*>\s*)?(?<!\[)\[(?P<name>code|sourcecode|source|cc|{_LANGUAGES})"
+    rf"(?:<pre\b[^<>]*>\s*)?(?<!\[)\[(?P<name>code|sourcecode|source|cc[ie]{{0,2}}(?:_\w+)?"
+    rf"|{_LANGUAGES})"
     r"(?P<arguments>\s[^\[\]]*)?\](?P<code>(?:(?!\[(?P=name)[\s\]]).)*?)\[/(?P=name)\]"
     r"(?:\s*</pre>)?",
     re.DOTALL | re.IGNORECASE,
@@ -175,7 +176,9 @@ def _code(marked: Code, found: re.Match[str]) -> str:
     if (span := marked.span_at(found.start())) and span != found.span():
         return found[0]
     arguments, name = snippets.arguments(found["arguments"] or ""), found["name"].lower()
-    named = name if re.fullmatch(_LANGUAGES, name) else ""
+    named = name if re.fullmatch(_LANGUAGES, name) else name.partition("_")[2]
+    if name.startswith("cci"):  # CodeColorer's inline code
+        return _inline(found["code"])
     return _as_typed(found["code"], arguments.get("language") or arguments.get("lang") or named)
 
 
@@ -189,8 +192,12 @@ def _code_element(found: re.Match[str]) -> str:
     if code.lstrip().startswith("<code") or arguments.get("escaped") == "true":
         return f'<pre class="language-{html.escape(language)}">{code}</pre>'
     if found["tag"].lower() == "code" and "\n" not in code:
-        return f"<code>{html.escape(html.unescape(code), quote=False)}</code>"
+        return _inline(code)
     return _as_typed(re.sub(r"<br\s*/?>\n?", "\n", code) if named else code, language)
+
+
+def _inline(code: str) -> str:
+    return f"<code>{html.escape(html.unescape(code), quote=False)}</code>"
 
 
 def _as_typed(code: str, language: str) -> str:

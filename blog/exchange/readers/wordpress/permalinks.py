@@ -54,6 +54,7 @@ def add_lists(source: Source, site: Site, item: Item, entry: Entry) -> None:
         if is_listed and entry.byline and "," not in entry.byline:
             login = re.sub(r"[. ]+", "-", item["creator"].replace("@", ""))
             listings.add_author(source, entry.byline, f"{start}author/{login}")
+            source.redirects[f"{start}author/{login}/feed"] = "/feed.xml"
 
 
 def _starts(item: Item, site: Site) -> list[str]:
@@ -72,7 +73,7 @@ def _add_category(source: Source, site: Site, start: str, slug: str, name: str) 
 
 
 def _feeds(page: str) -> list[str]:
-    return [f"{page}/feed", f"{page}/feed/atom"]
+    return [f"{page}/{feed}" for feed in FEEDS if feed.startswith("feed")]
 
 
 def _dated(link: str, date: datetime) -> str:
