@@ -151,6 +151,8 @@ class Source:
 
     report: Report = field(default_factory=Report)
     url: str = ""
+    prefix: str = ""
+    """The folder that it was served from, where its settings name that and no host."""
     other_urls: set[str] = field(default_factory=set)
     settings: dict[str, str] = field(default_factory=dict)
     redirects: dict[str, str] = field(default_factory=dict)

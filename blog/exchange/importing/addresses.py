@@ -21,7 +21,7 @@ class Addresses:
         self._prefixes = {
             _bare(site.netloc): site.path.rstrip("/") for site in reversed(sites) if site.netloc
         }
-        self._prefix = sites[0].path.rstrip("/").lower()
+        self._prefix = (sites[0].path.rstrip("/") or source.prefix.rstrip("/")).lower()
         self.posts: dict[str, Slot] = {}
         # A post's own address comes before another's alias or guessed address.
         for part in (slice(1), slice(1, None)):

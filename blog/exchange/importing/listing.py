@@ -102,7 +102,7 @@ def _best(fits: Sequence[Fit]) -> dict[int, str]:
 
 def _by_address(urls: Sequence[str], slots: Sequence[Slot], source: Source) -> Iterator[Fit]:
     """A public post counts before a hidden one, and a post's own address before an alias."""
-    prefix = key(source.url).rstrip("/")
+    prefix = key(source.url).rstrip("/") or key(source.prefix).rstrip("/")
     listed = {key(url): url for url in reversed(urls)}
     for number, slot in enumerate(slots):
         ranks: dict[str, int] = {}

@@ -58,8 +58,9 @@ def _title_from(name: str) -> str:
 
 def add_addresses(entry: Entry, page: Page, config: SiteConfig, source: Source) -> None:
     paths = [_address(path) for path in config.addresses(page, entry) if path]
-    aliases = page.fields.names("aliases", "alias") + page.fields.names("redirect_from")
+    aliases = page.fields.names("aliases", "alias")
     aliases = [alias for alias in aliases if "/" in alias and not alias.startswith(".")]
+    aliases += [each if "/" in each else f"/{each}" for each in page.fields.names("redirect_from")]
     entry.old_urls = list(dict.fromkeys(paths + aliases))
     entry.feed_id = page.fields.text("guid") or None
     if not entry.feed_id and source.url and paths and entry.date and "://" not in paths[0]:

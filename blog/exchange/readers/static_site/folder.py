@@ -71,6 +71,7 @@ def _entries(tree: Tree, history: History) -> Iterator[Entry]:
 def _adopt(config: SiteConfig, source: Source) -> None:
     settings = config.settings
     source.url = source.url or (config.url if "://" in config.url else "")
+    source.prefix = source.prefix or (config.url if config.url.startswith("/") else "")
     source.suggest(
         title=settings.text("title", "SITENAME"),
         description=settings.text("description", "SITESUBTITLE"),

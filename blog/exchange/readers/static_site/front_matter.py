@@ -1,4 +1,4 @@
-"""Splits a file into its front matter and its body: YAML, TOML, JSON or Pelican's bare lines."""
+"""Splits a file into its front matter and its body: YAML, TOML, JSON, Org or bare lines."""
 
 import json
 import re
@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from blog.errors import Invalid
+from blog.exchange.readers.dates import date_or_none
 
 # Bare `Key: value` lines are front matter only with one of these: a note may well begin "Todo: ".
 TELLING_KEYS = {
@@ -28,6 +29,7 @@ _UNCLOSED = re.compile(r"\s*(?:---|\+\+\+)[ \t]*\n\s*\"?(\w+)\"?\s*[:=]")
 _KEY_LINE = re.compile(r"([A-Za-z][\w-]*)[ \t]*:(?!//)[ \t]*(.*)")
 _INDENTED_FLAG = re.compile(r" +(draft|published|private) *: *(true|false) *", re.IGNORECASE)
 _IN_COMMENT = re.compile(r"\s*+<!--\s*+((?:\.\. .*\n\s*+)++)-->")  # Nikola's
+_ORG_LINES = re.compile(r"\s*+((?:#\+\w+(?:\[\])?:.*(?:\n|\Z))+)")
 _BARE_LINES = re.compile(rf"\s*+((?:{_KEY_LINE.pattern}(?:\n|\Z)(?:(?:[ \t]+|- )\S.*\n)*)+)")
 # Hexo needs no rule above its YAML, only the one below. Prose ends Pelican's lines at an empty
 # one, so only a key in lower case carries a header past that.
@@ -39,6 +41,7 @@ _LITERAL = re.compile(
     r"""\b(\w+)["']?[ \t]*[:=][ \t]*"""
     r"""(?:(["'])((?:\\.|(?!\2)[^\\\n])*+)\2|(true|false|\d[\w:.+-]*)\b|\[([^\[\]]*)\])"""
 )
+_SENTENCE = re.compile(r"(?!.*(?:draft|publish|private|hidden))(?:(?:\S+ ){3}.*|.* .*[.!?])", re.I)
 _HASH_IN_TITLE = re.compile(r"^title:[ \t]*([^\"'\s>|#].* #.*)$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -54,6 +57,8 @@ def split(text: str) -> tuple[dict[str, Any], str]:
         return _json(text.lstrip())
     elif comment := _IN_COMMENT.match(text):
         return _key_lines(re.sub(r"(?m)^\.\. ", "", comment[1])), text[comment.end() :]
+    elif org := _ORG_LINES.match(text):
+        return _org(org[1]), text[org.end() :]
     elif found := _unopened(text):
         return found
     elif bare := _BARE_LINES.match(text):
@@ -147,7 +152,26 @@ def _unopened(text: str) -> tuple[dict[str, Any], str] | None:
 
 
 def _is_telling(values: dict[str, Any]) -> bool:
-    return not TELLING_KEYS.isdisjoint(key.lower() for key in values)
+    return any(
+        key.lower() in TELLING_KEYS and not _is_prose(key.lower(), str(value))
+        for key, value in values.items()
+    )
+
+
+def _is_prose(key: str, value: str) -> bool:
+    """A note may also begin "Status: the oven is nearly built."."""
+    return (
+        key in ("status", "date") and bool(_SENTENCE.fullmatch(value)) and not date_or_none(value)
+    )
+
+
+def _org(header: str) -> dict[str, Any]:
+    """Hugo reads Org's header in any file. `#+tags[]:` is a list, and a date is in brackets."""
+    lines = re.findall(r"(?m)^#\+(\w+)(\[\])?:(.*)", header)
+    return {
+        key: value.split() if is_list else re.sub(r"^[<\[](\d{4}-.*)[>\]]$", r"\1", value.strip())
+        for key, is_list, value in lines
+    }
 
 
 def _json(text: str) -> tuple[dict[str, Any], str]:

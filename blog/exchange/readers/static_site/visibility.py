@@ -22,13 +22,13 @@ OPEN_TO_ALL = {"", "public", "all", "everyone", "free"}
 EXPIRY = ("expiryDate", "unpublishdate")
 KEYS = (
     *DRAFT, *SHOWN, *UNLISTED, *PRIVATE, *EXPIRY, "status", "build", "public", "visible",
-    "visibility", "access",
+    "listed", "visibility", "access",
 )  # fmt: skip
 
 # The keys and tags of the many plugins that lock a page.
 LOCK = re.compile(
-    r"passw(?:or)?d|passphrase|crypt(?:ed|or|ion)?(?:key)?$|encrypt|^(?:is)?(?:protect(?:ed)?|locked)$"
-    r"|^secret(?:key)?$|paywall|^premium$|(?:member|subscriber)s?only",
+    r"passw(?:or)?d|passphrase|passcode|^pwd$|crypt(?:ed|or|ion)?(?:key)?$|encrypt"
+    r"|^(?:is)?(?:protect|lock)(?:ed)?$|^secret(?:key)?$|paywall|^premium$|(?:member|subscriber)s?only",
     re.IGNORECASE,
 )
 
@@ -90,7 +90,7 @@ def _restriction(fields: Fields, stated: Status | None) -> Withheld | None:
         return LOCKED
     if (
         _is_set(fields, *PRIVATE)
-        or False in map(fields.flag, ("public", "visible"))
+        or False in map(fields.flag, ("public", "visible", "listed"))
         or {fields.text(key).lower() for key in ("visibility", "access")} - OPEN_TO_ALL
     ):
         return Withheld("", "private")

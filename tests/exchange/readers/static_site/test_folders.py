@@ -3,6 +3,8 @@ from datetime import UTC, datetime
 import pytest
 
 from blog.errors import Invalid
+from blog.exchange.readers import formats
+from blog.exchange.record import Source
 from tests.exchange.exports import OLD, told
 
 MARCH_3 = datetime(2021, 3, 3, tzinfo=UTC)
@@ -217,3 +219,52 @@ def test_tags_and_links_inside_code_stay(load, blog, code):
 def test_an_unknown_tag_stays_and_is_reported(load, blog):
     assert "{% include note.html %} in a.md" in told(load("{% include note.html %}", "a.md"))
     assert blog.body("a").source == "{% include note.html %}"
+
+
+@pytest.mark.parametrize("key", ["lock: true", "passcode: 12", "pwd: rye", "listed: false"])
+def test_other_words_for_a_lock_keep_a_post_private(read, key):
+    assert read({"a.md": f"---\n{key}\n---\nText"})["a.md"].status == "private"
+
+
+def test_an_org_header_is_front_matter(read):
+    site = read(
+        {
+            "a.md": "#+TITLE: Rye\n#+date: <2021-03-25 Thu>\n#+tags[]: bread oven\n\nText",
+            "b.md": "#+draft: true\n\nText",
+        }
+    )
+    rye = site["a.md"]
+    assert (rye.title, rye.date.day, rye.tags, rye.body) == ("Rye", 25, ["bread", "oven"], "Text")
+    assert site.public == {"a.md"}
+
+
+def test_a_sentence_that_opens_with_a_key_is_text(read):
+    prose = {"a.md": "Status: the oven is nearly built.\n\nMore", "b.md": "Date: a fruit.\n\nMore"}
+    headers = {
+        "c.md": "Status: in progress\n\nText",
+        "d.md": "Status: draft, so keep it back.\n\nText",
+        "e.md": "Date: 25 March 2099 10:00\n\nText",
+    }
+    site = read(prose | headers)
+    assert {file: site[file].body for file in site} == prose | dict.fromkeys(headers, "Text")
+    assert site.public - {"e.md"} == set(prose)
+
+
+@pytest.mark.parametrize(("other", "status"), [("2021-03-25-oat", "private"), ("oat", "published")])
+def test_a_lone_posts_folder_needs_dated_names_only_if_it_is_jekylls(write, other, status):
+    folder = write({"rye.md": "Text", f"{other}.md": "Text"}, "_posts")
+    found = {entry.slug: entry.status for entry in formats.read(folder, Source())}
+    assert found == {"rye": status, "oat": "published"}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {".eleventy.js": 'module.exports = () => ({pathPrefix: "/blog/"})'},
+        {".eleventy.js": "", "package.json": '{"scripts": {"b": "eleventy --pathprefix=blog"}}'},
+        {"_config.yml": "baseurl: /blog\npermalink: pretty"},
+    ],
+)
+def test_addresses_keep_the_folder_that_the_site_was_served_from(load, blog, settings):
+    load(settings | {"notes/rye.md": "---\ndate: 2021-03-25\n---\nText"})
+    assert blog.redirect("/blog/notes/rye/") == "/posts/rye"

@@ -16,6 +16,7 @@ from tests.exchange.readers.static_site.pages import post
         "{% case page.title %}{% when 'Oat' %}x{% endcase %}",
         "{# x\n\ny #}",
         "{{/* x */}}",
+        '<p style="display: none">x\n\ny</p>',
         "{{< comment >}}x{{< /comment >}}",
         "{::comment}\nx\n{:/}",
         "%%x ` y\n\nz%%",
@@ -50,6 +51,10 @@ def test_what_only_looks_like_a_remark_stays(read, shown):
         ("a.md", "{% if page.title %}A{% else %}x{% endif %}", "A"),
         ("a.md", "{% capture a %}A{% endcapture %}B{{ a | markdownify }}", "BA"),
         ("a.md", "A {% if site.x %}y\n\n--> z{% endif %}", "A <!-- y - -> z -->"),
+        ("a.md", "A {% for a in b %}x{% endfor %}", "A <!-- {% for a in b %}x -->"),
+        ("a.md", "{% for a in (1..1) %}A{% else %}x{% endfor %}", "A"),
+        ("a.md", "{% assign a = '/b.png' %}![]({{ a }})", "![](/b.png)"),
+        ("a.mdx", "<div style={{ display: 'none' }}>x</div>", "<div hidden>x</div>"),
         ("a.md", "A\n\nx\ny\n{: .hidden}\n\nB", "A\n\n\nB"),
         (
             "a.md",

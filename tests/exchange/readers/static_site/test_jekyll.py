@@ -61,3 +61,14 @@ def test_only_github_pages_builds_a_page_without_front_matter(read):
 def test_liquid_runs_inside_code_and_knows_the_settings(read):
     body = "```\nA{% if site.notes %}1{% else %}B{% endif %}{% if site.a > 1 %}C{% endif %}\n```"
     assert read({"_config.yml": "a: 2", "a.md": post(body=body)})["a.md"].body == "```\nABC\n```"
+
+
+def test_a_collection_is_not_taken_for_an_unset_variable(read):
+    text = "---\n---\n{% unless site.notes %}None yet{% endunless %}"
+    site = read({"_config.yml": "collections: [notes]", "a.md": text})
+    assert site["a.md"].body == "<!-- None yet -->"
+
+
+def test_a_redirect_needs_no_slash(read):
+    site = read({"_config.yml": "", "a.md": "---\nredirect_from: old-name\n---\nText"})
+    assert site.at("/old-name") == "a.md"

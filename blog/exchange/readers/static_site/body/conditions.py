@@ -17,6 +17,7 @@ _TAG = re.compile(
     r"|\{\{-?\s*(?P<output>\w+)\s*(?:\|[^{}]*)?-?\}\}",
     re.DOTALL,
 )
+_RANGE = re.compile(r"\(\d+\.\.\d+\)")
 
 
 @dataclass(slots=True)
@@ -50,6 +51,9 @@ def run(text: str, code: Code, lookup: Lookup) -> tuple[str, bool]:
         if tag["output"] in template.captured:
             template.write(template.use(tag["output"]))
             kept = position
+        elif (value := template.assigned(tag["output"])) and "|" not in tag[0]:
+            template.write(value)
+            kept = position
         elif tag["name"] and template.obey(tag["name"], tag["rest"].strip()):
             kept = past_line(text, tag.start(), position)
     template.write(text[kept:])
@@ -79,10 +83,11 @@ class _Template:
 
     def use(self, name: str) -> str:
         self._unused.pop(name, None)
-        self._repeated += len(self.captured[name])
-        if self._repeated > MAX_CHARACTERS:
-            raise Invalid("Its templates repeat more text than a post can hold.")
-        return self.captured[name]
+        return self._counted(self.captured[name])
+
+    def assigned(self, name: str) -> str:
+        value = self._scope.assigned.get(name)
+        return self._counted(value) if isinstance(value, str) else ""
 
     def obey(self, name: str, rest: str) -> bool:
         """Follow a tag. False if it is one that stays in the text."""
@@ -95,7 +100,7 @@ class _Template:
             self._scope.assigned[variable.strip()] = self._scope.value(value) if certain else None
         elif name in ("if", "unless", "case", "comment", "capture", "set", "for"):
             self._open(name, rest)
-        elif name in ("elsif", "elif", "elseif", "else", "when") and block.name != "for":
+        elif name in ("elsif", "elif", "elseif", "else", "when"):
             if not block.name:
                 return False
             self._branch(self._holds(name, rest))
@@ -103,7 +108,8 @@ class _Template:
             self._close()
         else:
             return name in ("#", "liquid")
-        return name not in ("for", "endfor")
+        # A loop that cannot be followed says, in its comment, what it went through.
+        return name != "for" or bool(self._blocks[-1].shows)
 
     def finish(self) -> str:
         while len(self._blocks) > 1:
@@ -111,12 +117,17 @@ class _Template:
         asides = [f"\n\n{self._aside(text)}" for text in self._unused.values()]
         return "".join(self._blocks[0].parts + asides)
 
+    def _counted(self, text: str) -> str:
+        self._repeated += len(text)
+        if self._repeated > MAX_CHARACTERS:
+            raise Invalid("Its templates repeat more text than a post can hold.")
+        return text
+
     def _open(self, name: str, rest: str) -> None:
         if len(self._blocks) > MAX_DEPTH:
             raise Invalid(f"More than {MAX_DEPTH} template tags are open at once. Close them.")
-        shows = (
-            self._holds(name, rest) if name in ("if", "unless") else name not in ("case", "comment")
-        )
+        is_test = name in ("if", "unless", "for")
+        shows = self._holds(name, rest) if is_test else name not in ("case", "comment")
         self._blocks.append(_Block(name, rest, shows, shows))
 
     def _branch(self, holds: bool | None) -> None:
@@ -143,6 +154,9 @@ class _Template:
         return words and f"<!-- {words} -->" + "\n" * text.endswith("\n")
 
     def _holds(self, name: str, test: str) -> bool | None:
+        if name == "for":
+            items = test.partition(" in ")[2].strip().partition(" ")[0]
+            return bool(_RANGE.fullmatch(items) or self._scope.value(items)) or None
         if name == "when":
             subject = self._blocks[-1].subject
             test = " or ".join(f"{subject} == {each}" for each in re.split(r",| or ", test))

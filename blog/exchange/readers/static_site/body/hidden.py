@@ -32,6 +32,8 @@ _STYLED = (
     rf"(?:\A|(?<=\n\n))(?:{_UNSEEN}(?:\n[^\n]+)++|(?:[^\n]+\n)+?{_UNSEEN}$)"
     rf"|(?:\*\*?[^*\n]+\*\*?|\[[^\[\]\n]*\]\([^()\n]*\)){_UNSEEN}"
 )
+# Markdown would end the paragraph, and so its hiding, at the first empty line.
+_PARAGRAPH = r"<p\s[^<>]*display:\s*none(?:(?!</?p\b).)*+</p>"
 _GO = r"\{\{-?\s*/\*(?:(?!\{\{-?\s*/\*).)*?\*/\s*-?\}\}"
 # `{#top}` is no remark but a heading's id.
 _NUNJUCKS = r"(?<![$\\{])\{#(?![\w:.-]*+\s*+(?:[.\w][^{}#\n]*)?\})(?:(?!\{#).)*?#\}"
@@ -42,6 +44,7 @@ _MDX = (
     r"|\{\s*false\s*&&(?:[^{}]|\{[^{}]*\})*+\}"
 )
 _MODULE = r"(?:\A|(?<=\n\n))(?:import|export)[ {][^\n]*(?:\n+[ \t})\]][^\n]*|\n[^\n]+)*"
+_JSX_UNSEEN = re.compile(r"""style=\{\{[^{}]*\bdisplay:\s*["']none["'][^{}]*\}\}""")
 _SHORTCODE = re.compile(r"\{\{[<%]\s*(\w[\w./-]*)|\{%-?\s*([\w-]+)(\()?")
 
 
@@ -69,6 +72,7 @@ def without_hidden(entry: Entry, dialect: Dialect, variable: Lookup, report: Rep
         (_GO, "/*" in text),
         (_KRAMDOWN, is_markdown and "{::" in text),
         (_STYLED, is_markdown and ("none" in text or "hidden" in text) and "{" in text),
+        (_PARAGRAPH, is_markdown and "display:" in text),
         (_OBSIDIAN, is_markdown and dialect.obsidian and "%%" in text),
         (_MDX, is_markdown and "{" in text),
         (_MODULE, dialect.mdx),
@@ -76,6 +80,7 @@ def without_hidden(entry: Entry, dialect: Dialect, variable: Lookup, report: Rep
     ]
     for pattern in (pattern for pattern, applies in remarks if applies):
         text = _without(text, pattern, entry.format)
+    text = Code(text, entry.format).sub_outside(_JSX_UNSEEN, lambda found: "hidden")
     if text != entry.body:
         report.skipped("Remarks and other text that the old page did not show", entry.label)
     return text.strip("\n")

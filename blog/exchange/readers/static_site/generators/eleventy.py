@@ -38,6 +38,8 @@ class Eleventy(SiteConfig):
         self._config = (tree.existing(options.get("config", ""), *CONFIGS) or [CONFIGS[0]])[0]
         self._code = code = javascript.read(tree, self._config)
         self.content = place(options.get("input") or self._folder("input", ""))
+        prefix = javascript.constant(code, javascript.setting(code, "pathPrefix") or "")
+        self.url = f"/{(options.get('pathprefix') or prefix or '').strip('/')}"
         includes = self._folder("includes", "_includes")
         layouts = self._in_content(self._folder("layouts", includes))
         data = self._in_content(self._folder("data", "_data"))

@@ -22,6 +22,7 @@ BUILT_IN = {
     "excerpt", "github", "id", "name", "next", "pages", "path", "posts", "previous",
     "related_posts", "slug", "static_files", "tags", "time", "title", "url",
 }  # fmt: skip
+UNDATED = "Jekyll builds no post without a date in its file's name"
 
 _BUILDS_BARE_PAGES = re.compile(r"^[^#\n]*(?:github-pages|optional-front-matter)", re.MULTILINE)
 
@@ -95,7 +96,7 @@ class Jekyll(SiteConfig):
             return Withheld("Its page only sent readers to another address")
         if kind == "posts":
             if not POST_NAME.match(path.name):
-                return Withheld("Jekyll builds no post without a date in its file's name")
+                return Withheld(UNDATED)
             return visibility.EXCLUDED if path.name in self._too_old else None
         if kind != "pages" and not self._options(kind).flag("output"):
             return Withheld("Its collection has no pages of its own")
@@ -111,7 +112,7 @@ class Jekyll(SiteConfig):
     def variable(self, page: Page, name: str) -> Any:
         """What neither the settings nor the front matter set is nil, unless Jekyll sets it."""
         found = re.fullmatch(r"(?:site|page)\.([\w-]+)", name)
-        is_given = found and found[1] not in BUILT_IN
+        is_given = found and found[1] not in BUILT_IN and found[1] not in self._collections
         value = super().variable(page, name) if "." in name else None
         return False if value is None and is_given else value
 

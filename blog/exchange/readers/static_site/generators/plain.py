@@ -9,14 +9,17 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from blog.exchange.readers.fields import Fields
+from blog.exchange.readers.formats import DOCUMENTS
 from blog.exchange.readers.static_site import permalinks, visibility
 from blog.exchange.readers.static_site.generators import (
     eleventy_addresses,
     eleventy_data,
+    jekyll,
     jekyll_addresses,
     pelican,
 )
 from blog.exchange.readers.static_site.generators.hugo_addresses import urlize
+from blog.exchange.readers.static_site.generators.jekyll_addresses import POST_NAME
 from blog.exchange.readers.static_site.generators.sections import Sections
 from blog.exchange.readers.static_site.site_config import MACHINERY, Page, SiteConfig
 from blog.exchange.readers.static_site.tree import Tree, Values, merged
@@ -35,6 +38,10 @@ class Plain(SiteConfig):
 
     def __init__(self, tree: Tree) -> None:
         self.has_spaced_lists = tree.root.name == "_posts"
+        # Hexo's folder has the same name, and its files need no date in theirs.
+        names = [file.name for file in tree.files if file.suffix in DOCUMENTS]
+        dated = sum(bool(POST_NAME.match(name)) for name in names)
+        self._is_jekylls = self.has_spaced_lists and dated >= len(names) / 2 > 0
         self._sections = Sections(tree, self.locate)
         self._sections.lend_translations()
         self._data = cache(lambda stem: eleventy_data.beside(tree, stem) if tree.files else {})
@@ -56,6 +63,8 @@ class Plain(SiteConfig):
         for name in map(str.lower, page.file.parent.parts):
             if name in PRIVATE_FOLDERS or (name[0] == "_" and name not in JEKYLL_FOLDERS):
                 return visibility.doubt(f"In a folder called {name}")
+        if self._is_jekylls and not POST_NAME.match(page.file.name):
+            return visibility.doubt(jekyll.UNDATED)
         if _HELD_BACK.search(page.file.stem):
             return visibility.doubt("Its name marks it as a draft")
         return self._sections.withheld(page.path, page.language)
