@@ -71,6 +71,10 @@ class Strained:
     def save(self, form: bytes) -> int:
         return self.ask("/admin/posts/new", form, **self._owner)
 
+    def read(self, slug: str) -> set[int]:
+        paths = (f"/posts/{slug}", "/feed.xml", "/search?q=odd", f"/api/v1/posts/{slug}")
+        return {self.ask(path, None, **{"accept-encoding": "gzip"}) for path in paths}
+
     def leave_unfinished(self, sent: bytes, times: int) -> str:
         with ExitStack() as stack:
             for _ in range(times):
@@ -109,9 +113,13 @@ def main(source: Path) -> None:
             strained.measure(
                 "200 wrong logins (an admin page)", strained.guess_passwords, "/admin/posts"
             )
-            for name, body in POSTS.items():
-                form = urlencode({"title": name, "body": body, "do": "publish"}).encode()
-                strained.measure(f"saving {name}", partial(strained.save, form))
+            for number, (name, body) in enumerate(POSTS.items()):
+                fields = {"title": f"Odd {number}", "body": body, "do": "publish"}
+                strained.measure(
+                    f"saving {name}", partial(strained.save, urlencode(fields).encode())
+                )
+                server.settle()
+                strained.measure("reading it", partial(strained.read, f"odd-{number}"))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import os
 import shutil
 import sqlite3
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -17,6 +18,7 @@ from blog.store import integrity
 BACKUPS = "backups"  # a folder in the blog's own
 PARTIAL = ".partial"
 _SCRATCH = ".kindred-scratch-"
+_ABANDONED_SECONDS = 3600
 
 
 def copy_database(source: Path, target: Path) -> None:
@@ -53,6 +55,14 @@ def sweep(parent: Path) -> None:
     for folder in parent.glob(f"{_SCRATCH}*"):
         with suppress(OSError), FileLock(folder / "lock", blocking=False):
             shutil.rmtree(folder)
+
+
+def sweep_partials(folder: Path) -> None:
+    """Remove what `replacing` left in one of our own folders when its process was killed."""
+    for partial in folder.glob(f".*{PARTIAL}"):
+        with suppress(OSError):
+            if partial.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                partial.unlink()
 
 
 @contextmanager

@@ -31,8 +31,9 @@ class Keeper:
         """Do whatever is due."""
         db, today = self._db, now().date()
         try:
-            for folder in (db.folder, db.folder / copies.BACKUPS):
+            for folder in (db.folder, db.folder / copies.BACKUPS, db.media):
                 copies.sweep(folder)
+                copies.sweep_partials(folder)
             if backup.is_due(db):
                 backup.daily(db)
             elif self._checked_on != today:

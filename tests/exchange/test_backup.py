@@ -133,8 +133,10 @@ def test_what_a_killed_backup_left_is_removed_and_work_under_way_is_not(db, publ
     with copies.scratch(disk) as under_way:
         backup.write(db, disk / "blog.zip")
         assert set(disk.iterdir()) == {under_way, disk / "blog.zip"}
+    (upload := db.media / ".upload.partial").touch()
+    os.utime(upload, (0, 0))
     Keeper(db).look()
-    assert not list(db.folder.glob(".*"))
+    assert not list(db.folder.rglob(".*"))
 
 
 def test_a_backup_writes_nothing_in_the_blogs_folder(db, publish, tmp_path):

@@ -20,6 +20,7 @@ from blog.store.tables import post_texts
 LENGTH = 220  # characters: two or three lines of a list
 LEAD_IN = 60  # of which this many come before the first match
 OPENING = 500  # characters in which a single term is nearly always met, so the rest is not read
+SEARCHED = 100_000  # of a longer post, no more is looked through, as other readers would wait
 MATCHES_COMPARED = 30  # in looking for the passage with the most of the terms
 
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
@@ -53,7 +54,7 @@ def of_posts(conn: Connection, query: Query, found: Sequence[Post]) -> dict[int,
     texts = {post_id: (text, code) for post_id, text, code in rows}
     snippets = {}
     for post in found:
-        text, code = texts[post.id]
+        text, code = (part[:SEARCHED] for part in texts[post.id])
         opening = text[: text.find("\n", OPENING) + 1] if len(query.terms) == 1 else ""
         passages = (_passage(pattern, part) for part in (opening, text, code) if part)
         snippets[post.id] = _pieces(pattern, next(filter(None, passages), post.summary))

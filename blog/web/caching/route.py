@@ -52,11 +52,11 @@ class Cached:
         page = visit.edition.pages.get(key)
         if page is None:
             slow = self.slow(visit) if callable(self.slow) else self.slow
-            response = await run_in_threadpool(self._run, visit) if slow else self._run(visit)
-            if response.status_code != 200:
-                await response(scope, receive, send)
+            made = await run_in_threadpool(self._run, visit) if slow else self._run(visit)
+            if isinstance(made, Response):
+                await made(scope, receive, send)
                 return
-            page = Page(response, visit.edition.reader_headers)
+            page = made
             visit.edition.pages.put(key, page)
         await page.send(scope, send)
 
@@ -64,9 +64,12 @@ class Cached:
         """Whether the request has a parameter that the handler does not take."""
         return any(name not in self.query for name in visit.request.query_params)
 
-    def _run(self, visit: Visit) -> Response:
+    def _run(self, visit: Visit) -> Page | Response:
+        """A page to keep, or any other answer."""
         with visit.db.read() as conn:
-            return self.handler(visit, conn)
+            response = self.handler(visit, conn)
+        is_page = response.status_code == 200
+        return Page(response, visit.edition.reader_headers) if is_page else response
 
 
 def elsewhere(visit: Visit, conn: Connection) -> Response | None:

@@ -3,7 +3,9 @@
 import hashlib
 import zlib
 from collections import OrderedDict
+from functools import partial
 
+from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 from starlette.types import Scope, Send
 
@@ -14,6 +16,7 @@ Key = tuple[str, bytes]  # the path and the query string
 
 GZIP_LEVEL = 4  # within 4% of the smallest output, in a third of the time
 GZIP_FROM_BYTES = 500
+LARGE_BYTES = 200_000  # takes milliseconds to compress, for which other readers must not wait
 ENTRY_OVERHEAD_BYTES = 2000  # the key, the header lists and the objects that hold them
 
 
@@ -46,12 +49,13 @@ class Page:
                 status, headers, body = 304, self._headers, b""
                 break
             if name == b"accept-encoding" and takes_gzip(value):
-                headers, body = self._gzipped or self._compress()
+                headers, body = self._gzipped or await self._compress()
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": body})
 
-    def _compress(self) -> tuple[Headers, bytes]:
-        packed = zlib.compress(self._body, GZIP_LEVEL, wbits=31)
+    async def _compress(self) -> tuple[Headers, bytes]:
+        pack = partial(zlib.compress, self._body, GZIP_LEVEL, wbits=31)
+        packed = pack() if len(self._body) < LARGE_BYTES else await run_in_threadpool(pack)
         self._gzipped = self._variant(packed, (b"content-encoding", b"gzip"))
         return self._gzipped
 
