@@ -169,6 +169,8 @@ class Source:
     series: list[Series] = field(default_factory=list)
     outside_series: list[str] = field(default_factory=list)
     """The files of the posts that the author took out of a series."""
+    left_untagged: set[str] = field(default_factory=set)
+    """The files of the posts that the author wants no tags suggested for."""
     has_default_category: bool = True
     """Whether the old engine may have put every post in one category that nobody chose."""
     exact: bool = False

@@ -34,7 +34,8 @@ def without_styles(html: str, hidden: list[str]) -> str:
     styled_nodes = tree.css("[style]")
     for node in styled_nodes:
         _translate(node, (node.attrs["style"] or "").lower())
-    unseen = tree.css(", ".join(['[hidden]:not([hidden="until-found"])', *_hidden_by_sheets(tree)]))
+    mark_hidden(tree)
+    unseen = tree.css('[hidden]:not([hidden="until-found"])')
     if not (styled_nodes or unseen):
         return html
     if any(node.text(strip=True) for node in unseen):
@@ -43,6 +44,13 @@ def without_styles(html: str, hidden: list[str]) -> str:
         node.decompose(recursive=False)
     styled = (tree.body and tree.body.inner_html) or ""
     return styled.replace(_LESS, "<").replace(_GREATER, ">")
+
+
+def mark_hidden(page: LexborHTMLParser) -> None:
+    """Give the `hidden` attribute to what the page's own <style> hides."""
+    if selectors := _hidden_by_sheets(page):
+        for node in page.css(", ".join(selectors)):
+            node.attrs["hidden"] = ""
 
 
 def _translate(node: LexborNode, style: str) -> None:
@@ -61,7 +69,7 @@ def _translate(node: LexborNode, style: str) -> None:
 
 
 def _hidden_by_sheets(tree: LexborHTMLParser) -> set[str]:
-    """The classes and ids that the post's own <style> hides on every screen."""
+    """The classes and ids that are hidden on every screen."""
     found, depth, selectors = set(), 0, ""
     for sheet in tree.css("style:not([media])"):
         for text, brace in _RULE.findall(sheet.text() + "{"):

@@ -76,14 +76,21 @@ def answer(conn: Connection, names_by_post: Mapping[int, Sequence[str]]) -> Revi
     chosen = {post_id: tags.tidy(names_by_post[post_id]) for post_id in still.all()}
     if not chosen:
         raise Conflict("Those posts have tags already, or have been reviewed or withdrawn.")
-    made = insert(tag_reviews).values(made_at=now()).returning(tag_reviews.c.id)
-    review_id = conn.execute(made).scalar_one()
-    conn.execute(
-        insert(tag_answers),
-        [{"post_id": i, "review_id": review_id, "names": names} for i, names in chosen.items()],
-    )
+    _record(conn, chosen)
     writing.retag(conn, {post_id: names for post_id, names in chosen.items() if names})
     return latest(conn, 1)[0]
+
+
+def left_untagged(conn: Connection) -> Sequence[int]:
+    nothing = func.json_array_length(tag_answers.c.names) == 0
+    return conn.scalars(select(tag_answers.c.post_id).where(nothing)).all()
+
+
+def leave_untagged(conn: Connection, post_ids: Sequence[int]) -> None:
+    """Take over such answers from an export, for the posts that have none here."""
+    answered = set(conn.scalars(select(tag_answers.c.post_id)))
+    if chosen := {post_id: () for post_id in post_ids if post_id not in answered}:
+        _record(conn, chosen)
 
 
 def latest(conn: Connection, limit: int, offset: int = 0) -> list[Review]:
@@ -107,3 +114,12 @@ def undo(conn: Connection, review_id: int) -> None:
             kept[post_id] = names
     writing.retag(conn, kept)
     conn.execute(delete(tag_reviews).where(tag_reviews.c.id == review_id))
+
+
+def _record(conn: Connection, chosen: Mapping[int, Sequence[str]]) -> None:
+    made = insert(tag_reviews).values(made_at=now()).returning(tag_reviews.c.id)
+    review_id = conn.execute(made).scalar_one()
+    conn.execute(
+        insert(tag_answers),
+        [{"post_id": i, "review_id": review_id, "names": names} for i, names in chosen.items()],
+    )

@@ -29,6 +29,7 @@ class Manifest(BaseModel):
     decisions: list[Decision] = []
     series: list[Series] = []
     outside_series: list[str] = []
+    left_untagged: list[str] = []
 
 
 class FrontMatter(BaseModel):

@@ -18,7 +18,7 @@ from blog.content.categories import decisions
 from blog.content.categories import records as categories
 from blog.content.jobs import Progress
 from blog.content.media import library
-from blog.content.posts import reading, tags
+from blog.content.posts import reading, tag_review, tags
 from blog.content.visibility import status_of
 from blog.errors import Conflict, Invalid
 from blog.exchange.export import hugo
@@ -125,6 +125,7 @@ def _manifest(
             for each in conn.execute(decided)
         ],
         outside_series=parts[None],
+        left_untagged=[files[i] for i in tag_review.left_untagged(conn) if i in files],
     )
 
 

@@ -15,7 +15,7 @@ from blog.content.categories import decisions, steering
 from blog.content.categories import records as categories
 from blog.content.categories.decisions import Action, Decision
 from blog.content.categories.records import PlacedBy
-from blog.content.posts import related, writing
+from blog.content.posts import related, tag_review, writing
 from blog.content.posts.manuscript import Prepared
 from blog.content.urls import tag_path
 from blog.errors import Conflict
@@ -91,6 +91,8 @@ class Writer:
         _add_redirects(conn, addresses, category_ids)
         self._add_rules(conn, addresses)
         self._series.store(conn, addresses.slots)
+        untagged = (slot for slot in addresses.slots if slot.file in self._source.left_untagged)
+        tag_review.leave_untagged(conn, [slot.post_id for slot in untagged if slot.post_id])
 
     def _file(self, conn: Connection) -> dict[str, int]:
         """Make the categories and put the posts in them. Returns every category's id by its key."""

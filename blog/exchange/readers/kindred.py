@@ -33,6 +33,7 @@ def read(root: Path, source: Source) -> Iterator[Entry]:
     source.settings, source.categories = manifest.settings, manifest.categories
     source.redirects, source.category_urls = manifest.redirects, manifest.category_redirects
     source.series, source.outside_series = manifest.series, manifest.outside_series
+    source.left_untagged = set(manifest.left_untagged)
     source.media, source.decisions, source.files = (
         manifest.media,
         manifest.decisions,

@@ -1,5 +1,6 @@
 """Routes that anyone may read, and whose answers are cached."""
 
+import re
 from collections.abc import Callable, Sequence
 from urllib.parse import quote, urlencode
 
@@ -14,6 +15,11 @@ from starlette.types import Receive, Scope, Send
 from blog.content import redirects
 from blog.web.caching.store import Page
 from blog.web.visit import Visit
+
+# What other engines put after the address of a post or a list.
+_OLD_ENDING = re.compile(
+    r"/(?:index\.(?:html|php)|page/\d+|comment-page-\d+)$|(?<=.)(?<!^/posts)/amp$"
+)
 
 Reading = Callable[[Visit, Connection], Response]
 Slow = bool | Callable[[Visit], bool]
@@ -76,10 +82,10 @@ def elsewhere(visit: Visit, conn: Connection) -> Response | None:
     """Where a request goes that no route could answer, if anywhere."""
     if redirect := moved_by_query(visit, conn) or _moved(visit, conn):
         return redirect
-    path = visit.path.strip("/")
+    path = _OLD_ENDING.sub("", visit.path.rstrip("/")).strip("/")
     if path.startswith(("tags/", "categories/")):  # other engines keep a label's capitals
         path = path.lower()
-    if path and path != visit.path[1:]:
+    if f"/{path}" != visit.path:
         query = visit.request.scope["query_string"].decode("latin-1")
         return visit.redirect(f"/{quote(path)}?{query}".removesuffix("?"), 308)
     return None

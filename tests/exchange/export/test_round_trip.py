@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from blog.content import redirects, settings
 from blog.content.categories import records as categories
 from blog.content.media import library
-from blog.content.posts import comments, related, writing
+from blog.content.posts import comments, reading, related, tag_review, writing
 from blog.content.posts.manuscript import Manuscript
 from blog.errors import Conflict
 from blog.exchange.export.writer import to_folder
@@ -189,3 +189,15 @@ def test_an_export_can_be_edited_before_it_is_imported(db, publish, tmp_path, li
         ]
         assert content(new)[0][0].feed_id == content(db)[0][0].feed_id
     assert report.names("bad")[0].startswith("posts/broken.md: ")
+
+
+def test_a_post_that_was_left_without_tags_is_not_asked_about_again(db, publish, tmp_path):
+    _, left = publish("Open"), publish("Left")
+    with db.write() as conn:
+        tag_review.answer(conn, {left.id: []})
+    to_folder(db, tmp_path / "out")
+    with Database(tmp_path / "copy") as copy:
+        for _ in range(2):
+            import_path(copy, tmp_path / "out")
+        with copy.read() as conn:
+            assert tag_review.left_untagged(conn) == [reading.by_slug(conn, "left").id]

@@ -106,3 +106,19 @@ def test_a_wrong_address_suggests_posts_by_its_words(publish, read):
     publish("Latest")
     assert read("/2019/05/quince-jelly.html", 404).texts(".lede a, .teaser h2") == ["Quince jam"]
     assert read("/quince.php", 404).texts(".teaser h2") == ["Latest", "Quince jam"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("/posts/rye/index.html", "/posts/rye"),
+        ("/posts/rye/amp/", "/posts/rye"),
+        ("/posts/rye/comment-page-2/", "/posts/rye"),
+        ("/tags/Dark-Bread/page/2/", "/tags/dark-bread"),
+        ("/index.php", "/"),
+        ("/posts/amp", None),
+    ],
+)
+def test_other_engines_endings_are_dropped(publish, client, old, new):
+    publish("Rye", tags=["Dark bread"])
+    assert client.get(old).headers.get("location") == new

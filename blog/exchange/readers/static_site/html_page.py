@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from blog.content.text import name_key
 from blog.exchange.readers import nodes
+from blog.markup.styles import mark_hidden
 
 META_KEYS = {
     "article:published_time": "date",
@@ -27,6 +28,7 @@ def split(html: str) -> tuple[dict[str, str], str]:
             return {"title": nodes.words(nodes.parse(first[1]))}, html[first.end() :]
         return {}, html
     page = LexborHTMLParser(html)
+    mark_hidden(page)  # its head does not come along
     values = {}
     if time := page.css_first("time[datetime]"):
         values["date"] = time.attributes["datetime"] or ""

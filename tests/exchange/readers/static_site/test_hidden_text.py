@@ -84,3 +84,9 @@ def test_a_heading_in_a_remark_is_not_the_title(read):
 def test_templates_that_would_never_finish_are_refused(load, blog, text):
     assert "template" in load({"a.md": text, "b.md": "Text"}).names("bad")[0]
     assert set(blog.posts) == {"b"}
+
+
+def test_what_a_pages_head_hides_stays_hidden(load, blog):
+    head = "<head><title>Rye</title><style>.note { display: none }</style></head>"
+    load({"rye.html": f'<html>{head}<body><p>Seen</p><p class="note">Secret</p></body></html>'})
+    assert blog.body("rye").html == "<p>Seen</p>"
