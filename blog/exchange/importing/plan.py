@@ -1,7 +1,7 @@
 """Decides, before anything is written, which entries are new and what address each will have."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -95,11 +95,15 @@ def decide(conn: Connection, distinct: Sequence[Slot], source: Source) -> None:
     _recognise(distinct, stored, source)
     new = [slot for slot in distinct if slot.is_new]
     taken = {row.slug for row in stored if row.trashed_at is None}
-    # A renamed post keeps its old address.
     old = set(conn.scalars(select(tables.redirects.c.path)))
-    contested = (slot for slot in new if redirects.normal_form(slot.path) in old)
-    taken |= {slot.slug for slot in contested if redirects.in_use(conn, slot.path)}
-    _assign_slugs(new, taken, source)
+
+    def is_spoken_for(slug: str, kind: str) -> bool:
+        """By the engine, or as the old address of a renamed post."""
+        path = post_path(slug, kind)
+        is_old = redirects.normal_form(path) in old and redirects.in_use(conn, path)
+        return is_old or urls.is_reserved(slug, kind)
+
+    _assign_slugs(new, taken, is_spoken_for, source)
     feed_ids = {row.feed_id for row in stored}
     for slot in new:  # a feed reader would show only one of two posts with the same id
         slot.feed_id = None if slot.feed_id in feed_ids else slot.feed_id
@@ -149,7 +153,12 @@ def _already_here(slot: Slot, row: Row[Any], source: Source) -> None:
     source.report.already_here += 1
 
 
-def _assign_slugs(slots: Sequence[Slot], taken: set[str], source: Source) -> None:
+def _assign_slugs(
+    slots: Sequence[Slot],
+    taken: set[str],
+    is_spoken_for: Callable[[str, str], bool],
+    source: Source,
+) -> None:
     """Give each slot the slug it asks for if that is free, then number the others."""
     clashing: dict[tuple[str, str], list[Slot]] = {}
     for slot in sorted(
@@ -157,12 +166,16 @@ def _assign_slugs(slots: Sequence[Slot], taken: set[str], source: Source) -> Non
     ):
         if slot.trashed:
             continue
-        if slot.slug in taken or urls.is_reserved(slot.slug, slot.kind):
+        if slot.slug in taken or is_spoken_for(slot.slug, slot.kind):
             clashing.setdefault((slot.slug, slot.kind), []).append(slot)
         else:
             taken.add(slot.slug)
-    for (wanted, _), rivals in clashing.items():
-        free = (slug for slug in urls.numbered(wanted) if slug != wanted and slug not in taken)
+    for (wanted, kind), rivals in clashing.items():
+        free = (
+            slug
+            for slug in urls.numbered(wanted)
+            if not (slug in taken or is_spoken_for(slug, kind))
+        )
         for slot, slug in zip(rivals, free, strict=False):
             taken.add(slug)
             slot.slug = slug

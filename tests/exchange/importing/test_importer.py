@@ -179,6 +179,8 @@ def test_the_command_imports_indexes_and_exports(command, write, tmp_path):
 
 
 def test_an_imported_post_leaves_a_renamed_posts_old_address_alone(db, load, blog, publish):
-    writing.edit(db, publish("Rye").id, {"slug": "dark-rye"})
+    post = publish("Rye")
+    for slug in ("rye-2", "dark-rye"):
+        writing.edit(db, post.id, {"slug": slug})
     load(jsonl({"title": "Another rye", "slug": "rye"}))
-    assert blog.each("title") == {"dark-rye": "Rye", "rye-2": "Another rye"}
+    assert blog.each("title") == {"dark-rye": "Rye", "rye-3": "Another rye"}
