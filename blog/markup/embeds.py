@@ -12,7 +12,9 @@ from blog.markup.links import EMBED_LABELS
 from blog.markup.tags import attributes, start_tag
 
 _IFRAME = re.compile(r"<iframe\b([^<>]*)>(?:[^<]*</iframe\s*>)?", re.IGNORECASE)
-_RAW_ATTRIBUTE = re.compile(r"""\s(src|title|height)\s*=\s*("[^"]*"|'[^']*'|\S+)""", re.IGNORECASE)
+_RAW_ATTRIBUTE = re.compile(
+    r"""\s(src|title|height|style)\s*=\s*("[^"]*"|'[^']*'|\S+)""", re.IGNORECASE
+)
 _BARE_LINK = re.compile(r'<p><a href="([^"<>]*)">\1</a></p>')
 _MARKED_LINK = re.compile(r'(<a class="embed"[^>]*>)[^<]*</a>')
 

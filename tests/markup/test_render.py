@@ -210,6 +210,7 @@ def test_addresses_in_links_and_code_are_left_as_they_are():
         '<span style="color:red; DISPLAY : none !important">a <b>note</b></span>',
         "<div hidden><p hidden>note</p></div>",
         "<p style='visibility:hidden'>note</p>",
+        '<iframe src="https://example.org/note" style="display:none"></iframe>',
         '<style>p {color:red} b, .aside {display:none}</style><p class="aside">note</p>',
     ],
 )
@@ -242,3 +243,7 @@ def test_endless_quotes_are_refused_before_they_are_parsed(marker, monkeypatch):
     monkeypatch.delattr("comrak.render_markdown")
     with pytest.raises(TooLarge, match="deep"):
         render(marker * 100_000, "markdown")
+
+
+def test_a_formula_on_lines_of_its_own_may_be_in_words():
+    assert page("So:\n\n$$\nnet income = gross income - tax\n$$\n").css_first("math")
