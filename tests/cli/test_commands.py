@@ -40,6 +40,7 @@ def test_posts_lists_every_status_with_the_documented_fields(publish, command):
             "category": None,
             "pinned": False,
             "tags": ["Me"],
+            "series": None,
             "related": [],
         }
     ]

@@ -23,8 +23,9 @@ def test_a_category_has_key_words_typical_posts_and_members(anonymous):
 
 def test_related_posts_come_with_scores_and_shared_words(anonymous):
     found = {p["slug"]: p for p in anonymous.get(f"/posts/{POST}/related").json()["items"]}
-    assert 0 < found[OTHER]["score"] < 1
-    assert found[OTHER]["shared_words"]
+    assert 0 < found["backing-up-sqlite"]["score"] < 1
+    assert found["backing-up-sqlite"]["shared_words"]
+    assert OTHER not in found  # it is in the same series
 
 
 def test_a_post_is_pinned_explained_and_unpinned(db, api):

@@ -46,7 +46,7 @@ def test_a_page_lives_at_the_top_level_and_a_post_does_not(publish, client, read
     publish("Rye")
     assert read("/about").texts("h1, time") == ["About"]
     assert client.get("/posts/about").headers["location"] == "/about"
-    assert read("/rye", 404).values(".teaser h2 a") == ["/posts/rye"]
+    assert read("/rye", 404).values(".lede a") == ["/posts/rye"]
 
 
 def test_a_post_describes_itself_to_other_sites(db, publish, configure, read):
