@@ -8,19 +8,18 @@ _PUNCTUATION = "\u3000-\u303f\uff00-\uffef“”"
 UNSPACED = re.compile(f"[{_LETTERS}{_PUNCTUATION}]")  # scripts that leave no space around one
 
 _ANY = rf'[^\s<>"{_PUNCTUATION}]'
-_BEFORE_PROSE = rf"(?:(?!(?<=[a-z0-9])[{_LETTERS}]){_ANY})"
+_BEFORE_PROSE = rf"(?:(?!(?<=[a-zA-Z0-9])[{_LETTERS}]){_ANY})"
 # In "见https://example.org/rye了解", the address ends with its last Latin letter. One that is
 # set off by a space may have such a word in its path, but not in its host.
-_ADDRESS = re.compile(
-    rf"(?<={UNSPACED.pattern})https?://\w{_BEFORE_PROSE}*+"
-    rf"|\bhttps?://\w(?:(?![/?#]){_BEFORE_PROSE})*+(?:[/?#]{_ANY}*+)?",
-    re.ASCII | re.IGNORECASE,
+_ADDRESS = (
+    rf"(?<={UNSPACED.pattern})(?i:https?)://\w{_BEFORE_PROSE}*+"
+    rf"|\b(?i:https?)://\w(?:(?![/?#]){_BEFORE_PROSE})*+(?:[/?#]{_ANY}*+)?"
 )
 _SENTENCE_PUNCTUATION = ".,;:!?'*’»…"
 
 
 def spans(text: str) -> Iterator[tuple[int, int]]:
-    for found in _ADDRESS.finditer(text):
+    for found in re.finditer(_ADDRESS, text, re.ASCII):  # compiled at first use: that takes 10 ms
         yield found.start(), found.start() + len(_without_trailing_punctuation(found[0]))
 
 
