@@ -72,3 +72,7 @@ def numbered(slug: str) -> Iterator[str]:
 
 def _cut(slug: str, size: int) -> str:
     return slug.encode()[:size].decode(errors="ignore").rstrip("-_")
+
+
+def is_under(path: str, folder: str) -> bool:
+    return path.startswith(folder) and path[len(folder) : len(folder) + 1] in ("", "/")

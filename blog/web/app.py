@@ -60,6 +60,7 @@ def create_app(db: Database, cache_bytes: int = CACHE_BYTES, keeper: Keeper | No
         lifespan=lifespan,
     )
     app.router.redirect_slashes = False  # Starlette would build the address from the Host header
-    app.state.services = Services(db, theme, Throttle(), Repeats(db), keeper or Keeper(db))
-    app.state.tally, app.state.surveyor = tally, surveyor
+    app.state.services = Services(
+        db, theme, Throttle(), Repeats(db), keeper or Keeper(db), tally, surveyor
+    )
     return Front(app, editions)

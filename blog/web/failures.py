@@ -9,10 +9,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
 from blog import errors
+from blog.content.urls import is_under
 from blog.markup.characters import printable
 from blog.web import policy
 from blog.web.caching import route
-from blog.web.caching.middleware import is_under
 from blog.web.reader.missing import not_found, refused
 from blog.web.visit import Visit
 
@@ -43,7 +43,7 @@ def respond(request: Request, error: Exception) -> Response:
     visit, status = Visit(request), status_of(error)
     title, detail = HTTPStatus(status).phrase, _detail(error, visit)
     if isinstance(error, errors.Damaged):
-        request.app.state.services.keeper.note(error)
+        visit.services.keeper.note(error)
     elif status == 503:
         logger.warning("%s %s: %s", request.method, quote(visit.path), detail)
 

@@ -5,12 +5,12 @@ from starlette.responses import JSONResponse, Response
 
 from blog.errors import Damaged
 from blog.indexer.status import status
-from blog.web.visit import Services
+from blog.web.visit import Visit
 
 
 def health(request: Request) -> Response:
     """200 whenever readers are being served, which depends on neither indexer nor backups."""
-    services: Services = request.app.state.services
+    services = Visit(request).services
     index, trouble = status(services.db), services.keeper.trouble
     is_well = index.running and not index.error and not trouble
     storage = "damaged" if isinstance(trouble, Damaged) else "backup failed" if trouble else "ok"

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from markupsafe import Markup
@@ -18,7 +18,11 @@ from blog.web.caching.edition import Edition
 from blog.web.guards import Throttle
 from blog.web.keeper import Keeper
 from blog.web.repeats import Repeats
+from blog.web.tally import Tally
 from blog.web.theme import Theme
+
+if TYPE_CHECKING:
+    from blog.web.survey import Surveyor
 
 _NO_FORM = FormData()
 
@@ -32,12 +36,15 @@ class Services:
     throttle: Throttle
     repeats: Repeats
     keeper: Keeper
+    tally: Tally
+    surveyor: "Surveyor"
 
 
 class Visit:
     def __init__(self, request: Request, query: QueryParams | None = None) -> None:
         services: Services = request.app.state.services
         self.request = request
+        self.services = services
         self.db = services.db
         self.theme = services.theme
         self.throttle = services.throttle
@@ -57,6 +64,10 @@ class Visit:
     def ids(self, name: str) -> list[int]:
         """The numbers that the form gives under one name, such as ticked check boxes."""
         return [number(str(value)) for value in self.form.getlist(name)]
+
+    def count(self, name: str) -> int:
+        """The number in a field of the form; 0 if it is empty."""
+        return number(self.field(name)) if self.field(name) else 0
 
     def page_number(self) -> int:
         return number(self.query.get("page") or "1")

@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import Protocol
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
+from blog.content.urls import is_under
+
 _USUAL_PORTS = (None, 80, 443)
 _DROPPED_BY_BROWSERS = re.compile(r"[\t\r\n]")
 
@@ -33,7 +35,7 @@ def request_for(address: str, url: str, page: str = "/") -> str | None:
     address = site.path * rooted + _DROPPED_BY_BROWSERS.sub("", address).replace("\\", "/")
     try:
         given = urlsplit(address)
-        is_own = url and _host(given) == _host(site) and _is_under(given.path, site.path)
+        is_own = url and _host(given) == _host(site) and is_under(given.path, site.path)
     except ValueError:
         return None
     if given.scheme not in ("", "http", "https") or not (is_own if given.netloc else given.path):
@@ -41,7 +43,7 @@ def request_for(address: str, url: str, page: str = "/") -> str | None:
     is_relative = not (given.netloc or given.path.startswith("/"))
     folder = (site.path + page).rpartition("/")[0] + "/" if is_relative else ""
     path = _without_dots(folder + given.path)
-    path = path.removeprefix(site.path) if _is_under(path, site.path) else path
+    path = path.removeprefix(site.path) if is_under(path, site.path) else path
     return f"{encoded(path) or '/'}?{encoded(given.query)}".removesuffix("?")
 
 
@@ -79,7 +81,3 @@ def _host(address: SplitResult) -> tuple[str, int | None]:
     """Links to a site are written with and without www, and over http and https."""
     port = None if address.port in _USUAL_PORTS else address.port
     return (address.hostname or "").removeprefix("www."), port
-
-
-def _is_under(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder}/")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from blog.content.text import counted
 from blog.indexer.status import Status
-from blog.web.visit import Services, Visit
+from blog.web.visit import Visit
 
 
 class Caution(NamedTuple):
@@ -15,8 +15,7 @@ class Caution(NamedTuple):
 
 
 def standing(visit: Visit, index: Status) -> Iterator[Caution]:
-    services: Services = visit.request.app.state.services
-    if trouble := services.keeper.trouble:
+    if trouble := visit.services.keeper.trouble:
         yield Caution(f"{trouble} Backups have stopped, and the earlier ones are kept.", True)
     elif index.error:  # after the other, which would be its cause
         yield Caution(

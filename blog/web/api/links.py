@@ -122,7 +122,7 @@ def list_not_found(call: Call, query: Paged) -> List[MissingAddress]:
 
     The most asked for come first.
     """
-    call.request.app.state.tally.save()
+    call.services.tally.save()
     with call.db.read() as conn:
         site = Probe.of(call, conn)
         offset = query.number() or 0
@@ -138,7 +138,7 @@ def list_not_found(call: Call, query: Paged) -> List[MissingAddress]:
 
 def clear_not_found(call: Call) -> None:
     """Clear the list of addresses that were not found."""
-    call.request.app.state.tally.save()
+    call.services.tally.save()
     with call.db.write(public=False) as conn:
         missing.forget_all(conn)
 

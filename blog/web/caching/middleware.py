@@ -2,6 +2,7 @@
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from blog.content.urls import is_under
 from blog.web.caching.edition import Editions
 from blog.web.caching.encoding import takes_gzip
 
@@ -46,10 +47,6 @@ class Front:
             await send(message)
 
         await self.app(scope, receive, send_with_headers)
-
-
-def is_under(path: str, folder: str) -> bool:
-    return path.startswith(folder) and path[len(folder) : len(folder) + 1] in ("", "/")
 
 
 def has_token(scope: Scope) -> bool:

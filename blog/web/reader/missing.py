@@ -27,7 +27,7 @@ def not_found(visit: Visit) -> Response:
     if request.method == "GET" and missing.is_a_readers(
         visit.path, request.headers.get("user-agent", "")
     ):
-        request.app.state.tally.count(visit.path)
+        visit.services.tally.count(visit.path)
     named = _POST_LIKE.fullmatch(visit.path)
     query = queries.parse_loosely(named[1] if named else "", visit.settings.language)
     with visit.db.read() as conn:

@@ -21,7 +21,6 @@ from blog.web.admin.access import AdminVisit
 from blog.web.admin.editor.form import PostForm
 from blog.web.admin.media import LIMITS
 from blog.web.reader import stylesheet
-from blog.web.visit import number
 
 PATHS = ("/posts/new", "/posts/{id:int}")
 _WRITING = Lock()
@@ -67,9 +66,9 @@ class EditorState:
         form = editing.form.as_sent(visit.form)
         if editing.post is None:
             form = replace(form, loaded=blank.form.loaded, version=None)
-        elif known.base and int(known.base["version"]) > _count(visit, "version"):
+        elif known.base and int(known.base["version"]) > visit.count("version"):
             form = editing.form.as_sent({**visit.form, **known.base})
-        turn = _count(visit, "turn") or known.turn
+        turn = visit.count("turn") or known.turn
         return replace(editing, form=form, turn=turn, overtaken=turn < known.turn)
 
     @classmethod
@@ -163,7 +162,3 @@ def change_of_status(post: Post, known: str) -> str | None:
     if post.status == known or post.trashed_at:
         return None
     return f"This {post.kind} {_BECAME[post.status]}."
-
-
-def _count(visit: AdminVisit, name: str) -> int:
-    return number(visit.field(name)) if visit.field(name) else 0

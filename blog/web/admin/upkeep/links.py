@@ -12,7 +12,6 @@ from blog.content.posts import reading
 from blog.content.text import counted
 from blog.web.admin.access import AdminVisit, action, page
 from blog.web.probe import Probe
-from blog.web.survey import Surveyor
 from blog.web.visit import number
 
 PATH = "/admin/upkeep/links"
@@ -32,8 +31,7 @@ def first_tab(visit: AdminVisit, conn: Connection) -> Response:
 
 def broken_links(visit: AdminVisit, conn: Connection) -> Response:
     """The survey may be from before the last change, so the rows on the page are checked again."""
-    surveyor: Surveyor = visit.request.app.state.surveyor
-    found, is_current = surveyor.ask(visit, conn)
+    found, is_current = visit.services.surveyor.ask(visit, conn)
     views = {name: list(filter(holds, found)) for name, (_, holds) in VIEWS.items()}
     filled = [name for name in views if views[name]]
     view = next((name for name in (visit.query.get("view"), *filled) if name in filled), "sure")
@@ -62,7 +60,7 @@ def repair(visit: AdminVisit) -> Response:
 def repair_sure(visit: AdminVisit) -> Response:
     """Each round goes on after the last link of the round before."""
     graph.catch_up(visit.db)
-    after, before = (number(visit.field(n)) if visit.field(n) else 0 for n in ("after", "repaired"))
+    after, before = visit.count("after"), visit.count("repaired")
     with visit.db.read() as conn:
         found = broken.find(conn, Probe.of(visit, conn), after=after, thorough=False)
         outcome = repairs.repair_sure(visit.db, found, REPAIR_SECONDS)

@@ -13,7 +13,7 @@ PAGE_SIZE = 20
 
 
 def not_found(visit: AdminVisit, _: Connection) -> Response:
-    visit.request.app.state.tally.save()
+    visit.services.tally.save()
     offset = (visit.page_number() - 1) * PAGE_SIZE
     with visit.db.read() as conn:  # a snapshot that has those counts
         site = Probe.of(visit, conn)
